@@ -1,0 +1,53 @@
+"""The look that all figures share, and how they are saved."""
+
+from collections.abc import Iterable
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+# Journal widths, in inches.
+COLUMN_WIDTH = 3.4
+PAGE_WIDTH = 7.0
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, GREY = COLOURS = (
+    "#0072B2",
+    "#D55E00",
+    "#009E73",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+    "#666666",
+)
+
+
+def new_figure(width: float, height: float, *, layout: str | None = "constrained") -> Figure:
+    """An empty figure in the shared style. `layout=None` draws much faster, but leaves margins to the caller."""
+    mpl.rcParams.update(
+        {
+            "font.size": 8,
+            "axes.titlesize": 8,
+            "legend.fontsize": 7,
+            "xtick.labelsize": 7,
+            "ytick.labelsize": 7,
+            "legend.frameon": False,
+            "axes.linewidth": 0.6,
+            "lines.linewidth": 1.2,
+            "lines.markersize": 3,
+            "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+            "savefig.dpi": 200,
+            # Journals reject Type 3 fonts.
+            "pdf.fonttype": 42,
+            # Users' names reach labels, where a dollar sign must stay one.
+            "text.parse_math": False,
+        }
+    )
+    return Figure(figsize=(width, height), layout=layout)  # type: ignore[arg-type]
+
+
+def save_figure(figure: Figure, paths: Iterable[str]) -> None:
+    """Save as each of the `.png` and `.pdf` paths. Nothing is dated, so equal figures give equal bytes."""
+    for path in paths:
+        figure.savefig(path, metadata={"CreationDate": None} if path.endswith(".pdf") else None)
+        # The first drawing has settled the layout.
+        figure.set_layout_engine(None if figure.get_layout_engine() is None else "none")

@@ -1,0 +1,1 @@
+"""Kernels as Fourier series, whatever their source, and their files."""

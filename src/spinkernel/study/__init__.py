@@ -1,0 +1,1 @@
+"""What a study folder needs around its jobs: config, logs and fingerprints."""
