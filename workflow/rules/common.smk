@@ -29,3 +29,11 @@ wildcard_constraints:
     cycles=r"\d+",
     tau=r"[\d.e+-]+",
     source="simulated|measured|virtual",
+
+
+STRAYS = []
+
+
+def remove_strays(pattern, keep):
+    """When a run starts, delete what matches this glob under results/, but for the paths to keep."""
+    STRAYS.append((pattern, keep))
