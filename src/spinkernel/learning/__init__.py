@@ -1,0 +1,1 @@
+"""The paper's learning tasks, on a kernel of any source."""

@@ -1,0 +1,1 @@
+"""Self-contained pages, and the sections that they are made of."""
