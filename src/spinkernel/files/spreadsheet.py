@@ -1,0 +1,120 @@
+"""CSV files as people and spreadsheets save them, and result tables that are safe to open in one."""
+
+import csv
+import io
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from spinkernel.errors import InputError
+from spinkernel.files.table import Row, Table, is_number, name_key
+
+# The separator and the header are found among this many rows.
+_OPENING_ROWS = 100
+
+
+def read_table(path: str | PathLike[str], columns: Iterable[str] = ()) -> Table:
+    """The header is the first row that names all `columns`; without any, the full row above the first numbers.
+
+    A file that starts with numbers has no header, and its `names` are empty texts.
+    """
+    separator, rows = _read_rows(path)
+    wanted = list(columns)
+    names, body = _split_at_names(path, rows, wanted) if wanted else _split_at_numbers(rows)
+    if not body:
+        raise InputError(f"{path}: there are no rows below the header")
+    return Table(str(path), names, body, separator)
+
+
+def read_matrix(path: str | PathLike[str]) -> np.ndarray:
+    """A table of numbers alone. Names or running numbers above and beside a square matrix are dropped."""
+    table = read_table(path)
+    width, height = len(table.names), len(table)
+    labelled = any(table.names) and width == height + 1
+    matrix = np.column_stack([table.numbers(column) for column in range(labelled, width)])
+    numbered = any(np.array_equal(matrix[0], start + np.arange(width)) for start in (0, 1))
+    return matrix[1:] if numbered and height == width + 1 else matrix
+
+
+def write_table(path: str | PathLike[str], columns: Mapping[str, Iterable[Any]]) -> None:
+    """`columns` maps each name to its values, as a DataFrame does. None and NaN leave a cell empty."""
+    names, values = zip(*columns.items(), strict=True)
+    with Path(path).open("w", newline="", encoding="utf-8", errors="backslashreplace") as file:
+        rows = (names, *zip(*values, strict=True))
+        csv.writer(file).writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        # A spreadsheet would run these as formulas.
+        return f"'{value}" if re.match(r"\s*[=+@-]|[\t\r]", value) and not is_number(value) else value
+    return None if isinstance(value, float | np.floating) and math.isnan(value) else value
+
+
+def _read_rows(path: str | PathLike[str]) -> tuple[str, list[Row]]:
+    try:
+        text = Path(path).read_text(encoding="utf-8-sig", errors="backslashreplace")
+        if "\0" in text:
+            raise InputError(f"{path}: this is not plain text; save it as 'CSV UTF-8'")
+        opening = "\n".join(text.split("\n", _OPENING_ROWS)[:_OPENING_ROWS])
+        separator = max("\t;, ", key=lambda candidate: _merit(_split(opening, candidate), candidate))
+        rows = _split(text, separator)
+    except (OSError, csv.Error) as error:
+        raise InputError(f"{path}: cannot be read ({getattr(error, 'strerror', error)})") from error
+    if not rows:
+        raise InputError(f"{path}: the file is empty")
+    return separator, rows
+
+
+def _split(text: str, separator: str) -> list[Row]:
+    if separator == " ":
+        text = text.replace("\t", " ")
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+
+
+def _merit(rows: list[Row], separator: str) -> tuple[int, int]:
+    """The right separator frees the most numbers. In a table of words, it splits the most rows."""
+    if separator == " " and not (rows and all(map(is_number, _filled(rows[-1][1])))):
+        return -1, 0
+    numbers = sum(is_number(cell) for _, cells in rows[-20:] for cell in cells)
+    return numbers, 0 if numbers else sum(len(cells) > 1 for _, cells in rows)
+
+
+def _filled(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip()]
+
+
+def _split_at_names(
+    path: str | PathLike[str], rows: list[Row], wanted: list[str]
+) -> tuple[list[str], list[Row]]:
+    keys = set(map(name_key, wanted))
+    found = [len(keys & set(map(name_key, cells))) for _, cells in rows[:_OPENING_ROWS]]
+    if not any(found):
+        raise InputError(f"{path}: no header row names the column(s) {', '.join(wanted)}")
+    header = found.index(max(found))
+    line, names = rows[header]
+    if missing := [name for name in wanted if name_key(name) not in map(name_key, names)]:
+        raise InputError(f"{path}, line {line}: no column {missing[0]!r} among {', '.join(_filled(names))}")
+    return names, rows[header + 1 :]
+
+
+def _split_at_numbers(rows: list[Row]) -> tuple[list[str], list[Row]]:
+    opening = [cells for _, cells in rows[:_OPENING_ROWS]]
+    width = Counter(len(_filled(cells)) for cells in reversed(opening)).most_common(1)[0][0]
+    for index, cells in enumerate(opening):
+        filled = _filled(cells)
+        # The corner above a column of row labels is often left blank.
+        if not cells[0].strip() and len(filled) == width - 1 and cells[width - 1 : width] == filled[-1:]:
+            return cells, rows[index + 1 :]
+        if len(filled) >= width and not any(map(is_number, filled)):
+            return cells, rows[index + 1 :]
+        if 2 * sum(map(is_number, filled)) > width or len(filled) >= width:
+            return [""] * width, rows[index:]
+    return [], []

@@ -1,0 +1,108 @@
+"""The cells of a CSV file, read as text or as numbers. Errors name the file, the line and the value."""
+
+import math
+import re
+from functools import cached_property
+from typing import NoReturn
+
+import numpy as np
+
+from spinkernel.errors import InputError
+
+Row = tuple[int, list[str]]
+"""The number of a line, and its cells."""
+
+_NUMBER = re.compile(r"\s*[+−-]?(\d+[.,]?\d*|[.,]\d+)([eE][+−-]?\d+)?\s*")
+# 1,234 and 1.234: a fraction in one country, a thousand in another.
+_MAY_BE_THOUSANDS = re.compile(r"\s*[+−-]?[1-9]\d{0,2}[.,]\d{3}\s*")
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def name_key(name: str) -> str:
+    """Column names match whatever their letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name.casefold()) or name.strip()
+
+
+class Table:
+    """A column is given by its name or by its position. `name in table` says whether there is one."""
+
+    def __init__(self, path: str, names: list[str], rows: list[Row], separator: str) -> None:
+        self.path = path
+        self.lines = [line for line, _ in rows]
+        self.names = [name.strip() for name in names]
+        if any(self.names):
+            while not self.names[-1]:
+                self.names.pop()
+        self._rows = [cells for _, cells in rows]
+        self._separator = separator
+        width = len(self.names)
+        for row, cells in enumerate(self._rows):
+            if len(cells) < width:
+                cells += [""] * (width - len(cells))
+            elif len(cells) > width and "".join(cells[width:]).strip():
+                hint = "; with decimal commas, separate the columns by semicolons" if separator == "," else ""
+                self.refuse(row, f"{len(cells)} cells, but the table has {width} columns{hint}")
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __contains__(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.names)
+
+    def refuse(self, row: int, cause: str) -> NoReturn:
+        raise InputError(f"{self.path}, line {self.lines[row]}: {cause}")
+
+    def position(self, column: str | int) -> int:
+        if isinstance(column, int):
+            return column
+        alike = [index for index, name in enumerate(self.names) if name_key(name) == name_key(column)]
+        matches = [index for index in alike if self.names[index] == column] or alike
+        if len(matches) != 1:
+            count = "more than one" if matches else "no"
+            raise InputError(f"{self.path}: {count} column {column!r} among {', '.join(self.names)}")
+        return matches[0]
+
+    def texts(self, column: str | int) -> list[str]:
+        position = self.position(column)
+        return [cells[position].strip() for cells in self._rows]
+
+    def numbers(self, column: str | int) -> np.ndarray:
+        """Finite numbers, with a decimal point or comma. Anything else, an empty cell too, is refused."""
+        texts = self.texts(column)
+        values = {text: self._number(text) for text in dict.fromkeys(texts)}
+        for text, value in values.items():
+            if not math.isfinite(value):
+                self.refuse(texts.index(text), self._fault(text, self.position(column)))
+        return np.array([values[text] for text in texts])
+
+    def _number(self, text: str) -> float:
+        if not is_number(text) or self._is_ambiguous(text):
+            return math.nan
+        return float(text.replace(",", ".").replace("−", "-"))
+
+    def _is_ambiguous(self, text: str) -> bool:
+        if not _MAY_BE_THOUSANDS.fullmatch(text):
+            return False
+        if "." in text:
+            return "," in self._decimal_marks
+        return self._decimal_marks != {","} and (self._separator != ";" or "." in self._decimal_marks)
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """The marks that the file uses where they can only be decimal."""
+        distinct = {cell for cells in self._rows for cell in cells}
+        plain = "".join(
+            cell for cell in distinct if is_number(cell) and not _MAY_BE_THOUSANDS.fullmatch(cell)
+        )
+        return {mark for mark in ".," if mark in plain}
+
+    def _fault(self, text: str, position: int) -> str:
+        column = f"column {self.names[position] or position + 1}"
+        if not text:
+            return f"{column} is empty"
+        if self._is_ambiguous(text):
+            return f"{text!r} in {column} may be a fraction or thousands; write all numbers like 1234.5"
+        return f"{text!r} in {column} is not a finite number like -1234.5"

@@ -1,0 +1,1 @@
+"""From FIDs to kernel values, and from those to a kernel."""

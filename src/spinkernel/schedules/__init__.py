@@ -1,0 +1,1 @@
+"""Which kernel value each FID of an acquisition measures."""
