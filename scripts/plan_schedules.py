@@ -1,0 +1,11 @@
+from spinkernel.pulses.campaign import Plan
+from spinkernel.pulses.planning import plan_schedules
+from spinkernel.schedules.files import write_schedule
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    plans = [Plan(**plan) for plan in snakemake.params.settings["plans"]]
+    schedules = [schedule for plan in plans for schedule in plan_schedules(plan).values()]
+    for path, schedule in zip(snakemake.output.schedules, schedules, strict=True):
+        write_schedule(path, schedule)
+        print(f"{path}: {len(schedule)} rows")

@@ -1,0 +1,1 @@
+"""From a campaign's settings to schedules and to the programs that play them."""
