@@ -1,0 +1,103 @@
+"""Which data sets a folder holds, told by file names. Light enough to run while the Snakefile is parsed."""
+
+import re
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from spinkernel.errors import InputError
+
+VIRTUAL_MARK = "VIRTUAL DATA from spinkernel's virtual spectrometer, not measured"
+
+# Opencore adds these to a job's name while it runs, and when it is saved before its end.
+OPENCORE_STAGE = re.compile(r"_(array|autorepeat|unfinished)$")
+_BRUKER_PARAMETERS = ("acqus", "acqu2s", "acqu3s", "acqu4s")
+_SPECTRA = {"1r": "bruker", "2rr": "bruker", "3rrr": "bruker", "phasefile": "varian"}
+
+
+@dataclass(frozen=True)
+class DataSet:
+    vendor: str
+    """One of "bruker", "varian", "tecmag" and "opencore"."""
+    data_files: tuple[Path, ...]
+    """One file, but for an Opencore job that was saved at several stages."""
+    parameter_files: tuple[Path, ...] = ()
+    processed: bool = False
+    """It is a spectrum. Where only a file's content tells so, `read_fids` finds it out."""
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """All that `read_fids` opens."""
+        return self.data_files + self.parameter_files
+
+    @property
+    def virtual(self) -> bool:
+        return any(VIRTUAL_MARK.encode() in path.read_bytes() for path in self.parameter_files)
+
+    def parameter_file(self, name: str) -> Path | None:
+        return next((path for path in self.parameter_files if path.name.lower() == name.lower()), None)
+
+
+def data_sets(folder: str | PathLike[str]) -> list[DataSet]:
+    """The raw data sets in the folder itself or, where it has none, the processed one. Never an error."""
+    folder = Path(folder)
+    # Copies that passed through some file systems come back in capitals.
+    files = {
+        path.name.lower(): path
+        for path in sorted(folder.glob("*"))
+        if not path.name.startswith(".") and path.is_file()
+    }
+    tecmag = [DataSet("tecmag", (path,)) for name, path in files.items() if name.endswith(".tnt")]
+    return [*_bruker_and_varian(files), *_opencore(files), *tecmag] or _processed(folder)
+
+
+def only_data_set(folder: str | PathLike[str]) -> DataSet:
+    """The folder's one raw data set."""
+    if not Path(folder).is_dir():
+        raise InputError(f"{folder}: not a folder; name the folder that holds the spectrometer's files")
+    found = data_sets(folder)
+    names = ", ".join(str(data_set.data_files[0].relative_to(folder)) for data_set in found)
+    if not found:
+        raise InputError(f"{folder}: no raw data in the folder itself (fid, ser, *.opd, *.sm2d or *.tnt)")
+    if len(found) > 1:
+        raise InputError(f"{folder}: {len(found)} different data sets ({names}); give each its own folder")
+    if found[0].processed:
+        raise InputError(f"{folder}: processed data ({names}) in place of raw FIDs; copy fid or ser as well")
+    return found[0]
+
+
+def _bruker_and_varian(files: dict[str, Path]) -> list[DataSet]:
+    """Both call a data file `fid`, so the parameter file decides whose it is."""
+    bruker_parameters = tuple(files[name] for name in _BRUKER_PARAMETERS if name in files)
+    found = [DataSet("bruker", (files["ser"],), bruker_parameters)] if "ser" in files else []
+    if "fid" in files and "procpar" in files:
+        found.append(DataSet("varian", (files["fid"],), (files["procpar"],)))
+    elif "fid" in files:
+        found.append(DataSet("bruker", (files["fid"],), bruker_parameters))
+    return found
+
+
+def _opencore(files: dict[str, Path]) -> list[DataSet]:
+    """One data set per job. An `.sm2d` beside an `.opd` holds the same FIDs with fewer digits."""
+    jobs: dict[str, dict[str, Path]] = {}
+    for suffix in (".opd", ".sm2d"):
+        for name, path in files.items():
+            if name.endswith(suffix):
+                stem = name.removesuffix(suffix)
+                jobs.setdefault(OPENCORE_STAGE.sub("", stem), {}).setdefault(stem, path)
+    found = []
+    for job, stages in jobs.items():
+        names = [stem + suffix for stem in stages for suffix in (".opp", ".sm2p")]
+        # A job may itself be named like a stage, and a job's second run is saved as NAME_1.
+        names += [f"{name}.nmrjob" for name in dict.fromkeys([*stages, job, re.sub(r"_\d+$", "", job)])]
+        parameters = tuple(files[name] for name in names if name in files)
+        found.append(DataSet("opencore", tuple(stages.values()), parameters))
+    return found
+
+
+def _processed(folder: Path) -> list[DataSet]:
+    for pattern in ("*", "pdata/*/*", "datdir/*"):
+        for path in sorted(folder.glob(pattern)):
+            if vendor := _SPECTRA.get(path.name.lower()):
+                return [DataSet(vendor, (path,), processed=True)]
+    return []

@@ -1,0 +1,48 @@
+"""Read the raw FIDs in a folder, whoever made the spectrometer."""
+
+from dataclasses import replace
+from os import PathLike
+
+import numpy as np
+
+from spinkernel.errors import InputError
+from spinkernel.memory import require_memory
+from spinkernel.vendors.fids import Fids
+from spinkernel.vendors.locating import DataSet, only_data_set
+
+# Four-byte numbers are held both as stored and as doubles.
+_MEMORY_PER_STORED_BYTE = 3
+
+
+def read_fids(folder: str | PathLike[str]) -> Fids:
+    """The one Bruker, Varian, Tecmag or Opencore data set in the folder, as far as its run went."""
+    data_set = only_data_set(folder)
+    try:
+        size = sum(path.stat().st_size for path in data_set.data_files)
+        require_memory(_MEMORY_PER_STORED_BYTE * size, "reading it")
+        fids = _decode(data_set)
+        _check_points(fids.data, data_set.data_files[0].name)
+        return replace(fids, virtual=data_set.virtual)
+    except (InputError, OSError) as error:
+        raise InputError(f"{folder}: {error}") from error
+
+
+def _decode(data_set: DataSet) -> Fids:
+    # nmrglue takes most of a second to import, and Opencore's files do without it.
+    if data_set.vendor == "opencore":
+        from spinkernel.vendors import opencore
+
+        return opencore.read(data_set)
+    from spinkernel.vendors import bruker, tecmag, varian
+
+    return {"bruker": bruker.read, "tecmag": tecmag.read, "varian": varian.read}[data_set.vendor](data_set)
+
+
+def _check_points(data: np.ndarray, name: str) -> None:
+    if not len(data):
+        raise InputError(f"{name} holds no signal: all is zero, as when a run stops before its first FID")
+    # No receiver comes near this, but bytes that are not FIDs do when they are read as floating point.
+    parts = data.view(float)
+    sound = (parts.max(axis=1) < 1e30) & (parts.min(axis=1) > -1e30)
+    if not sound.all():
+        raise InputError(f"{name} is damaged: FID {sound.argmin() + 1} holds NaN, infinite or absurd values")
