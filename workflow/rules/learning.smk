@@ -1,0 +1,116 @@
+"""Datasets, Gram matrices and fits: one job for each kind of task and source of kernels."""
+
+from spinkernel.errors import InputError
+
+DATASETS, RIDGE, SVM = config["datasets"], config["ridge"], config["svm"]
+SOURCES = [EXPERIMENT_SOURCE, "simulated"]
+TASK_COMPONENTS = {"regression": 1, "classification": 2}
+
+if (highest_floor := max([RIDGE["floor"], *RIDGE["other_floors"]])) > RIDGE["ceiling"]:
+    raise InputError(f"config.yaml: the floor {highest_floor:g} is above ridge.ceiling, {RIDGE['ceiling']:g}")
+
+for stale_source in {"measured", "virtual"} - {EXPERIMENT_SOURCE}:
+    for stale_folder in ("grams", "fits", "logs/learning"):
+        remove_strays(f"results/{stale_folder}/{stale_source}_*", [])
+
+
+wildcard_constraints:
+    task_kind="regression|classification",
+
+
+def kernel_slots(kind, *sources):
+    """Every τ or N that a figure has a place for, with its kernel file where there is one."""
+    components = TASK_COMPONENTS[kind]
+    planned = dict.fromkeys(CAMPAIGN_CYCLES[components])
+    paths = {
+        "simulated": simulated_kernels(components),
+        EXPERIMENT_SOURCE: planned | experimental_kernels(components),
+    }
+    return [
+        {"source": source, "time": time, "path": path}
+        for source in sources
+        for time, path in sorted(paths[source].items())
+    ]
+
+
+def kernel_files(kind, *sources):
+    return [slot["path"] for slot in kernel_slots(kind, *sources) if slot["path"]]
+
+
+rule learning:
+    input:
+        expand("results/fits/{source}_{task_kind}.csv", source=SOURCES, task_kind=TASK_COMPONENTS),
+
+
+rule draw_datasets:
+    output:
+        draws="results/datasets/{task_kind}.npz",
+    log:
+        "results/logs/learning/draw_{task_kind}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: {key: DATASETS[key] for key in ("seed", "draws", wildcards.task_kind)},
+    script:
+        "../../scripts/draw_datasets.py"
+
+
+rule assemble_grams:
+    input:
+        kernels=lambda wildcards: kernel_files(wildcards.task_kind, wildcards.source),
+        draws=rules.draw_datasets.output.draws,
+    output:
+        grams="results/grams/{source}_{task_kind}.npz",
+    log:
+        "results/logs/learning/{source}_{task_kind}_grams.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: {"slots": kernel_slots(wildcards.task_kind, wildcards.source)},
+    script:
+        "../../scripts/assemble_grams.py"
+
+
+rule fit_regression:
+    input:
+        kernels=lambda wildcards: kernel_files("regression", wildcards.source),
+        draws="results/datasets/regression.npz",
+        grams="results/grams/{source}_regression.npz",
+    output:
+        scores="results/fits/{source}_regression.csv",
+        curves="results/fits/{source}_regression.npz",
+    log:
+        "results/logs/learning/{source}_regression.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: {
+            "slots": kernel_slots("regression", wildcards.source),
+            "ridge": RIDGE,
+            "half_range_deg": DATASETS["regression"]["half_range_deg"],
+            "period_deg": DATASETS["regression"]["period_deg"],
+        },
+    script:
+        "../../scripts/fit_regression.py"
+
+
+rule fit_classification:
+    input:
+        kernels=lambda wildcards: kernel_files("classification", wildcards.source),
+        draws="results/datasets/classification.npz",
+        grams="results/grams/{source}_classification.npz",
+    output:
+        scores="results/fits/{source}_classification.csv",
+        maps="results/fits/{source}_classification.npz",
+    log:
+        "results/logs/learning/{source}_classification.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: {
+            "slots": kernel_slots("classification", wildcards.source),
+            "svm": SVM,
+            "half_range_deg": DATASETS["classification"]["half_range_deg"],
+        },
+    script:
+        "../../scripts/fit_classification.py"

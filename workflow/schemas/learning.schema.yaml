@@ -37,6 +37,6 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      penalty: &penalty {type: number, exclusiveMinimum: 0, maximum: 1.0e+30}
+      penalty: &penalty {type: number, exclusiveMinimum: 0, maximum: 1.0e+12}
       other_penalties: {type: array, uniqueItems: true, items: *penalty}
       max_iterations: {type: integer, minimum: 1, maximum: 1000000000}

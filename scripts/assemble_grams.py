@@ -1,0 +1,15 @@
+from spinkernel.files.archives import save_archive
+from spinkernel.learning.draws import first_draws, load_draws
+from spinkernel.learning.grams import all_cases
+from spinkernel.learning.slots import load_slots
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    slots = load_slots(snakemake.params.settings["slots"])
+    cases = all_cases(slots, first_draws(load_draws(snakemake.input.draws)))
+    description = {
+        "source": snakemake.wildcards.source,
+        "rows": "the evaluation points, which start with the training points, then the held-out points",
+        "columns": "the training points",
+    }
+    save_archive(snakemake.output.grams, description, **{case.name: case.gram() for case in cases})

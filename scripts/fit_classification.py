@@ -1,0 +1,13 @@
+from spinkernel.files.archives import load_archive, save_archive
+from spinkernel.learning.classification import COLUMNS, learn_classes
+from spinkernel.learning.draws import load_draws
+from spinkernel.learning.scores import write_scores
+from spinkernel.learning.slots import load_slots
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    settings = snakemake.params.settings
+    slots, draws = load_slots(settings["slots"]), load_draws(snakemake.input.draws)
+    rows, maps = learn_classes(slots, draws, load_archive(snakemake.input.grams)[1], settings)
+    write_scores(snakemake.output.scores, COLUMNS, rows)
+    save_archive(snakemake.output.maps, {"source": snakemake.wildcards.source}, **maps)

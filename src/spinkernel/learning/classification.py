@@ -1,0 +1,44 @@
+"""Classification on every kernel and draw: the scores of all, and the decision maps of the first draw."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from spinkernel.learning.draws import Draws
+from spinkernel.learning.grams import KEY_COLUMNS, all_cases, with_grams
+from spinkernel.learning.slots import Slot
+from spinkernel.learning.svm import fit_svm
+
+COLUMNS = (*KEY_COLUMNS, "penalty", "hinge_loss", "held_out_accuracy", "capped", "rank", "least_eigenvalue")
+MAP_POINTS = 51
+# A map reaches a little past the data.
+MAP_MARGIN = 1.1
+
+
+def learn_classes(
+    slots: Sequence[Slot], draws: Draws, grams: Mapping[str, np.ndarray], settings: Mapping[str, Any]
+) -> tuple[list[tuple], dict[str, np.ndarray]]:
+    """Rows of `COLUMNS`, and maps [x₂, x₁] over `x_deg` with names such as `moons_N3`."""
+    x_deg = np.linspace(-MAP_MARGIN, MAP_MARGIN, MAP_POINTS) * settings["half_range_deg"]
+    grid = np.radians(np.stack(np.meshgrid(x_deg, x_deg), axis=-1)).reshape(-1, 2)
+    maps, rows = {"x_deg": x_deg}, []
+    for case, gram in with_grams(all_cases(slots, draws), grams):
+        fits = list(fit_svm(gram, case.dataset, settings["svm"]))
+        condition = _condition(gram[: gram.shape[1]])
+        rows += [
+            (*case.keys, fit.penalty, fit.hinge_loss, fit.held_out_accuracy, fit.capped, *condition)
+            for fit in fits
+        ]
+        # A slot's first case is the first draw, with the kernel as its file gives it.
+        if (name := f"{case.task}_{case.slot.name}") not in maps:
+            decision = case.slot.kernel(grid, case.dataset.training.x) @ fits[0].weights + fits[0].intercept
+            maps[name] = decision.reshape(MAP_POINTS, MAP_POINTS)
+    return rows, maps
+
+
+def _condition(gram: np.ndarray) -> tuple[int, float]:
+    """The rank, at NumPy's tolerance, and the least eigenvalue."""
+    values = np.linalg.eigvalsh(gram)
+    tolerance = np.abs(values).max() * len(values) * np.finfo(float).eps
+    return int(np.sum(np.abs(values) > tolerance)), values[0]
