@@ -1,0 +1,16 @@
+from spinkernel.claims.judging import claims_table, gather_evidence, trends_table
+from spinkernel.claims.losses import loss_table
+from spinkernel.files.spreadsheet import write_table
+from spinkernel.learning.scores import read_scores
+from spinkernel.learning.slots import load_slots
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    settings = snakemake.params.settings
+    slots = {kind: load_slots(entries) for kind, entries in settings["slots"].items()}
+    evidence = gather_evidence(slots, {kind: read_scores(snakemake.input[kind]) for kind in slots})
+    for source, kinds in evidence.items():
+        path = snakemake.output.table2 if source == "simulated" else snakemake.output.table1
+        write_table(path, loss_table(kinds["classification"], settings["penalty"]))
+    write_table(snakemake.output.trends, trends_table(evidence))
+    write_table(snakemake.output.claims, claims_table(evidence, settings["stated"]))

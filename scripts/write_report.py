@@ -1,0 +1,20 @@
+from hashlib import sha256
+from pathlib import Path
+
+from spinkernel.report.main_page import write_report
+from spinkernel.report.sections import load_section
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    settings, files = snakemake.params.settings, snakemake.input
+    write_report(
+        snakemake.output.report,
+        claims=files.claims,
+        figures=files.figures,
+        tables=files.tables,
+        further=[load_section(path) for path in files.further],
+        quality=[load_section(path) for path in files.quality],
+        source=settings["source"],
+        config=settings["config"],
+        checksums={path: sha256(Path(path).read_bytes()).hexdigest() for path in files.kernels},
+    )

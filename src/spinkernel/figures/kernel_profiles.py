@@ -1,0 +1,101 @@
+"""Kernels of one component: their shapes (Figs. 1c and S3) and their multiple-quantum spectra (Fig. 1d)."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from spinkernel.figures.apparatus import draw_circuit, draw_molecule
+from spinkernel.figures.plates import Plate, mark_decades, set_title, show_note, side_name, time_colours
+from spinkernel.figures.style import COLUMN_WIDTH, PAGE_WIDTH
+from spinkernel.kernels.series import orders
+from spinkernel.learning.slots import Slot, usable
+
+DIFFERENCES_DEG = np.linspace(-90, 90, 181)
+LEGEND_COLUMNS, LEGEND_ROW_HEIGHT = 3, 0.15
+LEAST_INTENSITY = 1e-4
+
+
+def plot_simulated_profiles(slots: Sequence[Slot]) -> Plate:
+    """Fig. S3."""
+    plate = Plate(COLUMN_WIDTH, 2.65 + _legend_height(slots))
+    axes = plate.axes(0.55, 0.1, 2.72, 2.0)
+    _plot_shapes(plate, axes, slots, "")
+    _add_legend(plate, slots)
+    return plate
+
+
+def plot_overview(slots: Sequence[Slot]) -> Plate:
+    """Fig. 1."""
+    plate = Plate(PAGE_WIDTH, 4.6 + _legend_height(slots))
+    molecule, circuit = plate.axes(0.6, 0.22, 2.8, 1.55), plate.axes(4.1, 0.22, 2.8, 1.55)
+    draw_molecule(molecule)
+    draw_circuit(circuit)
+    set_title(molecule, "(a) adamantane, C₁₀H₁₆")
+    set_title(circuit, "(b) the circuit that encodes x")
+    shapes, spectra = plate.axes(0.6, 2.1, 2.8, 1.95), plate.axes(4.1, 2.1, 2.8, 1.95)
+    set_title(shapes, f"(c) kernel: {side_name(slots)}")
+    set_title(spectra, f"(d) spectra: {side_name(slots)}")
+    if usable(slots):
+        _plot_shapes(plate, shapes, slots, "c")
+        _plot_spectra(plate, spectra, slots)
+    else:
+        for axes in (shapes, spectra):
+            show_note(axes, " or ".join(sorted({slot.lack.partition(":")[0] for slot in slots})))
+    _add_legend(plate, slots)
+    return plate
+
+
+def _coloured(slots: Sequence[Slot]) -> list[tuple[Slot, np.ndarray]]:
+    return [pair for pair in zip(slots, time_colours(len(slots)), strict=True) if not pair[0].lack]
+
+
+def _plot_shapes(plate: Plate, axes: Axes, slots: Sequence[Slot], panel: str) -> None:
+    # The paper shows the echo's decay too, which only reference rows can give.
+    decays = all(slot.kernel.settings.get("echo_height") is not None for slot in usable(slots))
+    for slot, colour in _coloured(slots):
+        values = slot.kernel(np.radians(DIFFERENCES_DEG)[:, None], [[0.0]])[:, 0]
+        signal = {"signal": values * slot.kernel.settings["echo_height"]} if decays else {}
+        axes.plot(DIFFERENCES_DEG, signal.get("signal", values), color=colour)
+        plate.record(slot, panel=panel, difference_deg=DIFFERENCES_DEG, k=values, **signal)
+    axes.set(xlim=(-90, 90), xticks=range(-90, 91, 45), xlabel="x − x′ (degrees)")
+    axes.set_ylabel("k × echo height (plain FID = 1)" if decays else "k(x, x′)")
+
+
+def _plot_spectra(plate: Plate, axes: Axes, slots: Sequence[Slot]) -> None:
+    """As fitted, before the repair, so that the noise shows."""
+    highest = 10
+    for slot, colour in _coloured(slots):
+        fitted, error = slot.kernel.unrepaired, slot.kernel.settings["intensity_error"]
+        assert fitted is not None
+        order, intensity = (values[len(fitted) // 2 :] for values in (orders(len(fitted)), fitted))
+        plate.record(slot, panel="d", order=order, intensity=intensity, intensity_error=error)
+        clear = intensity > max(3 * error, LEAST_INTENSITY)
+        axes.errorbar(
+            order, np.where(clear, intensity, np.nan), error, fmt="o-", color=colour, elinewidth=0.6
+        )
+        axes.plot(order[~clear], intensity[~clear], "o", color=colour, markerfacecolor="none", mew=0.5)
+        highest = max(highest, order[clear].max(initial=0))
+    axes.set(yscale="log", xlim=(-1, highest + 3), ylim=(LEAST_INTENSITY, 1.3))
+    axes.set(xlabel="coherence order m", ylabel="intensity")
+    axes.locator_params(axis="x", integer=True, steps=[1, 2, 4, 10])
+    mark_decades(axes.yaxis)
+
+
+def _legend_height(slots: Sequence[Slot]) -> float:
+    return LEGEND_ROW_HEIGHT * ceil(len(slots) / LEGEND_COLUMNS)
+
+
+def _add_legend(plate: Plate, slots: Sequence[Slot]) -> None:
+    handles = []
+    for slot, colour in zip(slots, time_colours(len(slots)), strict=True):
+        if slot.lack:
+            plate.record(slot, status=slot.lack)
+            handles.append(Line2D([], [], linestyle="", label=f"{slot.label}, {slot.lack}"))
+        else:
+            handles.append(Line2D([], [], color=colour, label=slot.label))
+    plate.figure.legend(
+        handles=handles, loc="lower center", ncols=LEGEND_COLUMNS, handlelength=1.2, columnspacing=1
+    )

@@ -1,0 +1,68 @@
+"""Fig. 3: the regression error against the evolution time."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from pandas import DataFrame
+
+from spinkernel.figures.plates import Plate, mark_decades, set_title, show_note, side_name
+from spinkernel.figures.style import BLUE, GREY, PAGE_WIDTH, VERMILION
+from spinkernel.learning.datasets import REGRESSION_TASKS
+from spinkernel.learning.grams import NOISE_FREE, PAIR_NOISE, REPAIRED
+from spinkernel.learning.scores import SPREAD
+from spinkernel.learning.slots import Slot, sides, time_symbol, usable
+
+COLOURS = {NOISE_FREE: BLUE, REPAIRED: BLUE, PAIR_NOISE: VERMILION}
+LOOKS: dict[str, dict] = {
+    "error": {"marker": "o"},
+    "held_out_error": {"marker": "s", "linestyle": "--", "markerfacecolor": "white", "linewidth": 0.9},
+}
+
+
+def plot_errors(slots: Sequence[Slot], scores: DataFrame) -> Plate:
+    """`scores` are those of one floor of λ."""
+    plate = Plate(PAGE_WIDTH, 4.7)
+    for column, (letter, side) in enumerate(zip("ab", sides(slots), strict=True)):
+        for row, task in enumerate(REGRESSION_TASKS):
+            axes = plate.axes(0.6 + 3.5 * column, 0.5 + 2.1 * row, 2.8, 1.68)
+            set_title(axes, f"({letter}) {side_name(side)}: {task}")
+            _plot_panel(plate, axes, side, task, scores[scores.task == task])
+    handles = [
+        Line2D([], [], color=BLUE, label="kernel as a series"),
+        Line2D([], [], color=VERMILION, label="with the paper's per-pair noise"),
+        Line2D([], [], color=GREY, label="paper's protocol", **LOOKS["error"]),
+        Line2D([], [], color=GREY, label="held-out points", **LOOKS["held_out_error"]),
+    ]
+    plate.figure.legend(handles=handles, loc="upper center", ncols=4)
+    return plate
+
+
+def _plot_panel(plate: Plate, axes: Axes, slots: Sequence[Slot], task: str, scores: DataFrame) -> None:
+    source = slots[0].source
+    lacking = [slot for slot in slots if slot.lack]
+    for slot in lacking:
+        plate.record(slot, task=task, status=slot.lack)
+    if not usable(slots):
+        show_note(axes, "\n".join(f"{slot.label}: {slot.lack}" for slot in lacking))
+        return
+    for processing, rows in scores[scores.source == source].groupby("processing"):
+        table = rows[rows.seed == rows.seed.min()].set_index("time")[list(LOOKS)]
+        table[["error_low", "error_high"]] = rows.groupby("time").error.quantile(SPREAD).unstack()
+        for slot in usable(slots):
+            plate.record(slot, task=task, processing=processing, time=slot.time, **table.loc[slot.time])
+        # Lines break where a kernel is missing.
+        table = table.reindex([slot.time for slot in slots])
+        colour = COLOURS[processing]
+        axes.fill_between(
+            table.index, table.error_low, table.error_high, color=colour, alpha=0.15, linewidth=0
+        )
+        for measure, look in LOOKS.items():
+            axes.plot(table.index, table[measure], color=colour, **look)
+    for slot in lacking:
+        place = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "center"}
+        axes.text(slot.time, 0.5, slot.lack, rotation=90, color=GREY, fontsize=7, **place)
+        axes.update_datalim([(slot.time, 1)], updatey=False)
+    axes.set(yscale="log", xlabel=time_symbol(source), ylabel="mean squared error")
+    axes.locator_params(axis="x", integer=source != "simulated", nbins=6, steps=[1, 2, 5, 10])
+    mark_decades(axes.yaxis)
