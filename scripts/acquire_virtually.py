@@ -1,0 +1,23 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from spinkernel.kernels.storage import load_kernel
+from spinkernel.schedules.files import read_schedule
+from spinkernel.study.logs import logged
+from spinkernel.vendors.writing import write_fids
+from spinkernel.virtual.spectrometer import VirtualSpectrometer
+
+with logged(snakemake.log[0]):
+    settings = snakemake.params.settings
+    spectrometer = VirtualSpectrometer(**settings["spectrometer"])
+    parts = zip(snakemake.input.models, snakemake.input.schedules, snakemake.output.schedules, strict=True)
+    for model, schedule, copy in parts:
+        folder = Path(copy).parent
+        # Seeded by name, so that a part's noise does not depend on which other parts there are.
+        rng = np.random.default_rng([settings["seed"], *folder.as_posix().encode()])
+        fids = spectrometer.acquire(load_kernel(model), read_schedule(schedule), rng)
+        write_fids(folder, fids, settings["vendor"])
+        shutil.copyfile(schedule, copy)
+        print(f"{folder}: {len(fids.data)} virtual FIDs")

@@ -1,0 +1,10 @@
+from spinkernel.kernels.storage import save_kernel
+from spinkernel.study.logs import logged
+from spinkernel.virtual.model import Model
+
+with logged(snakemake.log[0]):
+    settings = snakemake.params.settings
+    kernels = Model(**settings["model"]).kernels(settings["components"], settings["cycles"])
+    for path, cycles in zip(snakemake.output.kernels, settings["cycles"], strict=True):
+        save_kernel(path, kernels[cycles])
+        print(f"{path}: a series of shape {kernels[cycles].coefficients.shape}")

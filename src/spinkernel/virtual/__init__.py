@@ -1,0 +1,1 @@
+"""A stand-in for the spectrometer and its adamantane sample."""
