@@ -22,7 +22,7 @@ spectrometer:
     channel: 3
     # In percent of full scale. Deliberately low: calibrate, then raise it.
     amplitude_percent: 10
-    # The synthesiser is set this far below frequency_mhz. Negative where the console mixes down.
+    # The synthesiser is set this far below frequency_mhz. Opencore's examples use -180 on channels 1 and 2.
     intermediate_mhz: 180
   bruker:
     # 1 is f1, and so on. The observed channel is nearly always f1.

@@ -7,12 +7,12 @@ properties:
       pulse_us: *positive
       gap_us: *positive
       pattern: {type: string, pattern: "^[+-]{8}$", maxLength: 8}
-      z_filter_us: *positive
-      recovery_s: *positive
+      z_filter_us: {type: number, minimum: 20, maximum: 1000000}
+      recovery_s: {type: number, minimum: 0.001, maximum: 6000}
       scans: {type: integer, minimum: 4, multipleOf: 4}
-      dead_time_us: *positive
-      dwell_us: *positive
-      points: {type: integer, minimum: 16}
+      dead_time_us: {type: number, exclusiveMinimum: 0, maximum: 1000}
+      dwell_us: {type: number, exclusiveMinimum: 0, maximum: 1000}
+      points: {type: integer, minimum: 16, maximum: 65536}
       opencore:
         type: object
         additionalProperties: false

@@ -10,6 +10,14 @@ from spinkernel.errors import InputError
 PHASE_STEPS = 1024
 REFERENCE_ROWS = 2
 MOST_PARTS = 99
+# What a part's folder holds beside its schedule.csv.
+BUNDLE_FILES = (
+    "README.md",
+    "opencore/program.ppg",
+    "opencore/job.nmrjob",
+    "bruker/program.txt",
+    "bruker/parameters.txt",
+)
 
 
 @dataclass(frozen=True)
@@ -86,7 +94,7 @@ def _divided(plan: Plan, row_limit: int) -> Plan:
         if plan.most_rows(math.ceil(plan.distinct_points / parts)) <= row_limit:
             return replace(plan, parts=parts)
     raise InputError(
-        f"spectrometer.campaign: the {plan.distinct_points:,} distinct points of {plan.kernel_name} do not fit "
-        f"in {MOST_PARTS} parts of {row_limit} rows; take a coarser grid, raise part_hours or part_rows, "
+        f"spectrometer.campaign: the {plan.distinct_points:,} distinct points of {plan.kernel_name} do not "
+        f"fit in {MOST_PARTS} parts of {row_limit} rows; take a coarser grid, raise part_hours or part_rows, "
         "or lower scans or recovery_s"
     )

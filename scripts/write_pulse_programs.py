@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from spinkernel.pulses.bundles import render_bundle
+from spinkernel.schedules.files import read_schedule
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    for schedule in map(Path, snakemake.input.schedules):
+        part = "/".join(schedule.parent.parts[-2:])
+        for name, text in render_bundle(part, read_schedule(schedule), snakemake.params.settings).items():
+            (schedule.parent / name).write_text(text, encoding="utf-8")

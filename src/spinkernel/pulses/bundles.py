@@ -1,0 +1,67 @@
+"""The files to carry to the spectrometer for one part of a campaign."""
+
+import hashlib
+from functools import cache
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from spinkernel.pulses.campaign import BUNDLE_FILES, PHASE_STEPS
+from spinkernel.pulses.limits import scan_seconds
+from spinkernel.pulses.sequence import Block, Sequence, blocks
+from spinkernel.schedules.schedule import Schedule
+
+
+def render_bundle(part: str, schedule: Schedule, spectrometer: dict[str, Any]) -> dict[str, str]:
+    """The text of each file, by its path in the part's folder. `part` is a name such as D1_N3/part01."""
+    sequence = Sequence.from_settings(spectrometer)
+    played = blocks(schedule.components)
+    seconds = spectrometer["scans"] * sum(
+        scan_seconds(spectrometer, len(played) * cycles) for cycles in schedule.cycles.tolist()
+    )
+    context = spectrometer | {
+        "part": part,
+        "schedule": schedule,
+        "sequence": sequence,
+        "blocks": [(block, _phase_codes(schedule, block)) for block in played],
+        "phase_steps": PHASE_STEPS,
+        "reference_rows": np.flatnonzero(schedule.is_reference).tolist(),
+        "hours": seconds / 3600,
+        "job": "<job>",
+    }
+    texts = {
+        path: _templates().get_template(f"{path.replace('/', '_')}.j2").render(context)
+        for path in BUNDLE_FILES
+    }
+    # Opencore deletes a job's data when its name is run again with other parameters.
+    digest = hashlib.sha256("".join(texts.values()).encode()).hexdigest()[:8]
+    job = f"{part.replace('/', '_')}_{digest}"
+    return {path: text.replace("<job>", job) for path, text in texts.items()}
+
+
+def _phase_codes(schedule: Schedule, block: Block) -> list[list[int]]:
+    """The phase of X in each row, then that of X̄, in steps."""
+    angles = schedule.forward_deg if block.direction == "forward" else schedule.backward_deg
+    codes = np.rint((angles[:, block.component - 1] + block.shift_deg) * PHASE_STEPS / 360).astype(int)
+    return [((codes + offset) % PHASE_STEPS).tolist() for offset in (0, PHASE_STEPS // 2)]
+
+
+def _opencore_degrees(code: int) -> str:
+    """The compiler rounds degrees × 1023/360 to a code. It wraps 360 to 0, so the last code needs less."""
+    return f"{min(code * 360 / (PHASE_STEPS - 1), 359.95):.2f}"
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("spinkernel.pulses"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["opencore_degrees"] = _opencore_degrees
+    # Neither console reads an exponent before a unit.
+    environment.filters["decimal"] = lambda value: np.format_float_positional(float(value), 9, trim="-")
+    return environment
