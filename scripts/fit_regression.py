@@ -1,6 +1,6 @@
 from spinkernel.files.archives import load_archive, save_archive
-from spinkernel.learning.regression import COLUMNS, learn_functions
 from spinkernel.learning.draws import load_draws
+from spinkernel.learning.regression import COLUMNS, learn_functions
 from spinkernel.learning.scores import write_scores
 from spinkernel.learning.slots import load_slots
 from spinkernel.study.logs import logged

@@ -1,5 +1,5 @@
 from spinkernel.claims.judging import claims_table, gather_evidence, trends_table
-from spinkernel.claims.losses import loss_table
+from spinkernel.claims.tables import loss_table
 from spinkernel.files.spreadsheet import write_table
 from spinkernel.learning.scores import read_scores
 from spinkernel.learning.slots import load_slots

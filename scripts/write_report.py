@@ -1,6 +1,3 @@
-from hashlib import sha256
-from pathlib import Path
-
 from spinkernel.report.main_page import write_report
 from spinkernel.report.sections import load_section
 from spinkernel.study.logs import logged
@@ -16,5 +13,5 @@ with logged(snakemake.log[0]):
         quality=[load_section(path) for path in files.quality],
         source=settings["source"],
         config=settings["config"],
-        checksums={path: sha256(Path(path).read_bytes()).hexdigest() for path in files.kernels},
+        inputs=files.checksummed,
     )

@@ -1,4 +1,4 @@
-"""The paper's figures, in few jobs because importing matplotlib takes longer than drawing one."""
+# The paper's figures, in few jobs because importing matplotlib takes longer than drawing one.
 
 from itertools import zip_longest
 

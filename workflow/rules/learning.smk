@@ -1,4 +1,4 @@
-"""Datasets, Gram matrices and fits: one job for each kind of task and source of kernels."""
+# Datasets, Gram matrices and fits: one job for each kind of task and source of kernels.
 
 from spinkernel.errors import InputError
 

@@ -1,9 +1,19 @@
-"""The paper's tables, the verdicts on its claims, and the report."""
+# The paper's tables, the verdicts on its claims, and the report.
 
 from spinkernel.claims.paper import STATED_KEYS
 from spinkernel.report.settings import setting_at
 
 ALL_KERNELS = [path for kind in TASK_COMPONENTS for path in kernel_files(kind, *SOURCES)]
+# All that the run reads from outside results/: the files that the config names, and the raw data.
+USERS_FILES = [
+    *{
+        str(path): None
+        for earlier in workflow.rules
+        for path in earlier.input
+        if isinstance(path, str) and not path.startswith("results/")
+    },
+    *(path for entry in RAW_DATA.entries for path in entry.files),
+]
 
 
 rule tables:
@@ -42,7 +52,7 @@ rule write_report:
         tables=expand("results/tables/{name}.csv", name=["table1", "table2", "trends"]),
         further=own_data_sections(),
         quality=quality_pages(),
-        kernels=ALL_KERNELS,
+        checksummed=[*USERS_FILES, *ALL_KERNELS],
     output:
         report="results/report.html",
     log:

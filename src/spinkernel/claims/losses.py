@@ -1,8 +1,4 @@
-"""Tables 1 and 2, and the rules for the claims on hinge losses."""
-
-from collections.abc import Iterator
-from itertools import product
-from typing import Any
+"""Rules for the claims on hinge losses."""
 
 from pandas import DataFrame
 
@@ -20,8 +16,7 @@ from spinkernel.claims.verdicts import (
     listed,
     on_draws,
 )
-from spinkernel.learning.datasets import CLASSIFICATION_TASKS
-from spinkernel.learning.grams import REPAIRED, processings
+from spinkernel.learning.grams import REPAIRED, UNREPAIRED
 from spinkernel.learning.slots import time_symbol
 
 # The loss of a model that answers 0 everywhere.
@@ -30,48 +25,16 @@ USELESS_LOSS = 1.0
 ROUNDING = 0.005
 
 VALUES_RULE = (
-    f"A value of the paper is met if it lies within the range of our draws, give or take {ROUNDING}; losses above "
-    f"{USELESS_LOSS:g} count as {USELESS_LOSS:g}. Reproduced if all are met at every C; not reproduced if one lies "
-    "outside all that the sweep of C gives; otherwise not determined by the paper."
+    f"A value of the paper is met if it lies within the range of our draws, give or take {ROUNDING}; "
+    f"losses above {USELESS_LOSS:g} count as {USELESS_LOSS:g}. Reproduced if all are met at every C; not "
+    "reproduced if one lies outside all that the sweep of C gives; otherwise not determined by the paper."
 )
 BREAKDOWN_RULE = (
-    f"A fit breaks down if its training loss is above {USELESS_LOSS:g}, the loss of a model that always answers 0. "
-    f"Reproduced if {CLEAR_SHARE:.0%} of the draws do so with the unrepaired kernel at every C, not reproduced if "
-    "at none; otherwise not determined by the paper. Rank alone cannot decide it, as any short series is singular."
+    f"A fit breaks down if its training loss is above {USELESS_LOSS:g}, the loss of a model that always "
+    f"answers 0. Reproduced if {CLEAR_SHARE:.0%} of the draws do so with the unrepaired kernel at every C, "
+    "not reproduced if at none; otherwise not determined by the paper. The rank cannot decide it: any short "
+    "series gives a singular matrix, and most of those classify well."
 )
-
-
-def loss_table(evidence: Evidence, penalty: float) -> DataFrame:
-    """The first draw's loss beside the paper's, with the range over all draws."""
-    names = [
-        "source",
-        "dataset",
-        "time",
-        "processing",
-        "paper",
-        "hinge_loss",
-        "least_of_draws",
-        "most_of_draws",
-    ]
-    table = DataFrame(_loss_rows(evidence, penalty), columns=[*names, "held_out_accuracy", "status"])
-    return table.rename(columns={"time": "tau" if evidence.source == "simulated" else "N"})
-
-
-def _loss_rows(evidence: Evidence, penalty: float) -> Iterator[dict[str, Any]]:
-    source, scores = evidence.source, evidence.scores[evidence.scores.penalty == penalty]
-    for task, slot in product(CLASSIFICATION_TASKS, evidence.slots):
-        for processing in processings(source, task):
-            row = {"source": source, "dataset": task, "time": slot.time, "processing": processing}
-            row |= {"paper": reported_losses(source)[task].get(slot.time), "status": slot.lack}
-            if not slot.lack:
-                fits = scores[
-                    (scores.task == task) & (scores.time == slot.time) & (scores.processing == processing)
-                ]
-                first = fits.loc[fits.seed.idxmin()]
-                row |= {"hinge_loss": first.hinge_loss, "held_out_accuracy": first.held_out_accuracy}
-                row |= {"least_of_draws": fits.hinge_loss.min(), "most_of_draws": fits.hinge_loss.max()}
-                row |= {"status": "capped" if first.capped else "converged"}
-            yield row
 
 
 def judge_values(evidence: Evidence) -> Finding:
@@ -98,22 +61,16 @@ def judge_values(evidence: Evidence) -> Finding:
 
 
 def judge_breakdown(evidence: Evidence) -> Finding:
-    def moons(scores: DataFrame) -> DataFrame:
-        return scores[(scores.task == "moons") & (scores.time == 1)]
-
-    fits, repaired = (
-        moons(evidence.papers_scores),
-        moons(evidence.scores[evidence.scores.processing == REPAIRED]),
-    )
-    if fits.empty:
+    moons = evidence.scores[(evidence.scores.task == "moons") & (evidence.scores.time == 1)]
+    if moons.empty:
         return lacking(evidence.source, "a complete kernel of two components at N = 1")
-    broken, broken_repaired = (
-        (each.hinge_loss > USELESS_LOSS).groupby(each.penalty).sum() for each in (fits, repaired)
-    )
+    broken = (moons.hinge_loss > USELESS_LOSS).groupby([moons.processing, moons.penalty]).sum()
+    counts, fits = broken[UNREPAIRED], moons[moons.processing == UNREPAIRED]
+    repaired = f"; with the kernel repaired, in {listed(broken[REPAIRED])}" if REPAIRED in broken else ""
     result = (
-        f"With C = {listed(broken.index)}, the fit breaks down in {listed(broken)} of {evidence.draws} draws; "
-        f"with the kernel repaired, in {listed(broken_repaired)}. The largest loss is {fits.hinge_loss.max():.2g}. "
-        f"The unrepaired Gram matrix has the median rank {fits['rank'].median():g} "
-        f"and least eigenvalue {fits.least_eigenvalue.median():.2g}."
+        f"With C = {listed(counts.index)}, the fit breaks down in {listed(counts)} of {evidence.draws} "
+        f"draws{repaired}. The largest loss is {fits.hinge_loss.max():.2g}. The unrepaired Gram matrix has "
+        f"the median rank {fits['rank'].median():g} and least eigenvalue "
+        f"{fits.least_eigenvalue.median():.2g}."
     )
-    return on_draws(evidence, across_settings((broken >= CLEAR_SHARE * evidence.draws).to_frame()), result)
+    return on_draws(evidence, across_settings((counts >= CLEAR_SHARE * evidence.draws).to_frame()), result)

@@ -43,11 +43,13 @@ def judge_sharpening(evidence: Evidence) -> Finding:
 
 
 def judge_order(evidence: Evidence) -> Finding:
-    kernel = next((slot.kernel for slot in usable(evidence.slots) if slot.time == CYCLES), None)
-    if kernel is None or kernel.unrepaired is None or orders(len(kernel.unrepaired))[-1] < ORDER:
-        return lacking(evidence.source, f"a complete kernel at N = {CYCLES} whose rows resolve order {ORDER}")
-    order, error = orders(len(kernel.unrepaired)), kernel.settings["intensity_error"]
-    intensity = kernel.unrepaired[order == ORDER].item()
+    slot = next((slot for slot in usable(evidence.slots) if slot.time == CYCLES), None)
+    if slot is None:
+        return lacking(evidence.source, f"a complete kernel of one component at N = {CYCLES}")
+    order, error = orders(len(slot.fitted)), slot.kernel.settings["intensity_error"]
+    if order[-1] < ORDER:
+        return Finding(NOT_REPRODUCED, f"The rows show no order above {order[-1]}.")
+    intensity = slot.fitted[order == ORDER].item()
     return Finding(
         REPRODUCED if intensity > STANDARD_ERRORS * error else NOT_REPRODUCED,
         f"Order {ORDER} has the intensity {intensity:.3g} ± {error:.1g}.",

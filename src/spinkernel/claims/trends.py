@@ -42,15 +42,13 @@ _COUNTING = (
     f"and rises in the opposite case. There must be {LEAST_DRAWS} draws or more. "
 )
 _COMBINING = (
-    "Reproduced if that holds for both tasks at every {0}, partly if for just one task, not reproduced if for "
-    "neither; not determined by the paper if the outcome changes with {0}."
+    "Reproduced if that holds for both tasks at every {0}, partly if for just one task, not reproduced "
+    "if for neither; not determined by the paper if the outcome changes with the {0}."
 )
-FALL_RULE = f"{_COUNTING}The error falls if {CLEAR_SHARE:.0%} of the draws do. " + _COMBINING.format(
-    "floor of λ"
-)
+FALL_RULE = f"{_COUNTING}The error falls if {CLEAR_SHARE:.0%} of them do. {_COMBINING.format('floor of λ')}"
 NO_TREND_RULE = (
-    f"{_COUNTING}There is no trend if under {CLEAR_SHARE:.0%} of the draws fall and under {CLEAR_SHARE:.0%} rise. "
-    + _COMBINING.format("C")
+    f"{_COUNTING}There is no trend if under {CLEAR_SHARE:.0%} of them fall and under {CLEAR_SHARE:.0%} rise. "
+    + _COMBINING.format("value of C")
 )
 
 
@@ -93,9 +91,8 @@ def _describe(rows: DataFrame, symbol: str, expect_fall: bool) -> str:
     main, ordered = rows.iloc[0], rows.sort_values("value")
     rising = "" if expect_fall else f", and rises in {listed(ordered.rising)},"
     ends = " to ".join(
-        "{:.2g} [{:.2g}, {:.2g}] at {} = {:g}".format(
-            *(main[f"{end}_{part}"] for part in ("median", "low", "high")), symbol, main[f"{end}_time"]
-        )
+        f"{main[f'{end}_median']:.2g} [{main[f'{end}_low']:.2g}, {main[f'{end}_high']:.2g}] "
+        f"at {symbol} = {main[f'{end}_time']:g}"
         for end in ("first", "last")
     )
     return (

@@ -11,6 +11,8 @@ from spinkernel.figures.style import GREY, SKY
 # Bond lengths in ångströms.
 CARBON_CARBON, CARBON_HYDROGEN = 1.54, 1.09
 TETRAHEDRON = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]) / np.sqrt(3)
+# The azimuth and elevation from which no atom hides another.
+VIEW_DEG = (22, 8)
 
 
 def adamantane() -> tuple[np.ndarray, np.ndarray]:
@@ -24,11 +26,16 @@ def adamantane() -> tuple[np.ndarray, np.ndarray]:
     return np.array(carbons), np.array(hydrogens)
 
 
+def _view(azimuth: float, elevation: float) -> np.ndarray:
+    """The directions to the right, up and towards the viewer."""
+    right = np.array([-np.sin(azimuth), np.cos(azimuth), 0])
+    towards = np.array([np.cos(azimuth), np.sin(azimuth), np.tan(elevation)]) * np.cos(elevation)
+    return np.array([right, np.cross(towards, right), towards])
+
+
 def draw_molecule(axes: Axes) -> None:
     carbons, hydrogens = adamantane()
-    # Rows: to the right, up and towards the viewer, chosen so that no atom hides another.
-    view = np.linalg.qr(np.array([[1.0, 1.0, 1.15], [0.75, -1.0, 0.5], [0.0, 0.0, 1.0]]).T)[0].T[[1, 0, 2]]
-    atoms = np.concatenate([carbons, hydrogens]) @ -view.T
+    atoms = np.concatenate([carbons, hydrogens]) @ _view(*np.radians(VIEW_DEG)).T
     for one, other in combinations(atoms, 2):
         if np.linalg.norm(one - other) < 1.05 * CARBON_CARBON:
             depth = min(one[2], other[2]) - 0.01
@@ -46,7 +53,7 @@ def draw_molecule(axes: Axes) -> None:
 
 
 def draw_circuit(axes: Axes) -> None:
-    words = {"ha": "center", "va": "center", "parse_math": True, "zorder": 4}
+    words: dict = {"ha": "center", "va": "center", "parse_math": True, "zorder": 4}
     for y in (1.0, 2.6, 3.4, 4.2):
         axes.plot([1.0, 6.15, np.nan, 6.85, 9.9], [y] * 5, color=GREY, linewidth=0.8)
         axes.text(6.5, y, "⋯", **words)

@@ -9,11 +9,12 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from pandas import DataFrame
 
-from spinkernel.figures.plates import Plate, set_title, side_name
+from spinkernel.figures.labels import set_title, side_name
+from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import BLUE, PAGE_WIDTH, VERMILION
 from spinkernel.learning.datasets import Points
 from spinkernel.learning.grams import our_processing
-from spinkernel.learning.slots import Slot, sides
+from spinkernel.learning.slots import Slot, sides, usable
 
 SIZE, ROW_HEIGHT = 1.3, 1.6
 # Pale ends, so that the points stand out. The margin lies at ±1.
@@ -38,13 +39,12 @@ def plot_maps(
             if slot.lack:
                 plate.show_lack(axes, slot, task=task)
                 continue
-            is_capped = capped[slot.source, task, slot.time, our_processing(slot.source)]
+            is_capped = capped[slot.source, task, slot.time, our_processing(slot)]
             _plot_map(plate, axes, slot, task, training[task], maps, is_capped)
-            first_across = column == 0
-            last_down = row == len(side) - 1 or bool(side[row + 1].lack)
+            first_across, last_down = column == 0, slot is usable(side)[-1]
             axes.tick_params(labelleft=first_across, labelbottom=last_down)
             axes.set_ylabel("x₂ (degrees)" if first_across else "", labelpad=1)
-            axes.set_xlabel("x₁ (degrees)" if row == len(side) - 1 else "", labelpad=2)
+            axes.set_xlabel("x₁ (degrees)" if last_down else "", labelpad=2)
     bar = plate.axes(2.5, plate.height - 0.42, 2.2, 0.08)
     plate.figure.colorbar(ScalarMappable(SCALE, SHADES), bar, orientation="horizontal", extend="both")
     bar.set_xlabel("decision function", labelpad=1)

@@ -5,10 +5,18 @@ from math import ceil
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from spinkernel.figures.apparatus import draw_circuit, draw_molecule
-from spinkernel.figures.plates import Plate, mark_decades, set_title, show_note, side_name, time_colours
+from spinkernel.figures.labels import (
+    coloured,
+    lack_summary,
+    mark_decades,
+    set_title,
+    show_note,
+    side_name,
+    slot_handles,
+)
+from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import COLUMN_WIDTH, PAGE_WIDTH
 from spinkernel.kernels.series import orders
 from spinkernel.learning.slots import Slot, usable
@@ -43,19 +51,15 @@ def plot_overview(slots: Sequence[Slot]) -> Plate:
         _plot_spectra(plate, spectra, slots)
     else:
         for axes in (shapes, spectra):
-            show_note(axes, " or ".join(sorted({slot.lack.partition(":")[0] for slot in slots})))
+            show_note(axes, lack_summary(slots))
     _add_legend(plate, slots)
     return plate
-
-
-def _coloured(slots: Sequence[Slot]) -> list[tuple[Slot, np.ndarray]]:
-    return [pair for pair in zip(slots, time_colours(len(slots)), strict=True) if not pair[0].lack]
 
 
 def _plot_shapes(plate: Plate, axes: Axes, slots: Sequence[Slot], panel: str) -> None:
     # The paper shows the echo's decay too, which only reference rows can give.
     decays = all(slot.kernel.settings.get("echo_height") is not None for slot in usable(slots))
-    for slot, colour in _coloured(slots):
+    for slot, colour in coloured(slots):
         values = slot.kernel(np.radians(DIFFERENCES_DEG)[:, None], [[0.0]])[:, 0]
         signal = {"signal": values * slot.kernel.settings["echo_height"]} if decays else {}
         axes.plot(DIFFERENCES_DEG, signal.get("signal", values), color=colour)
@@ -67,9 +71,8 @@ def _plot_shapes(plate: Plate, axes: Axes, slots: Sequence[Slot], panel: str) ->
 def _plot_spectra(plate: Plate, axes: Axes, slots: Sequence[Slot]) -> None:
     """As fitted, before the repair, so that the noise shows."""
     highest = 10
-    for slot, colour in _coloured(slots):
-        fitted, error = slot.kernel.unrepaired, slot.kernel.settings["intensity_error"]
-        assert fitted is not None
+    for slot, colour in coloured(slots):
+        fitted, error = slot.fitted, slot.kernel.settings["intensity_error"]
         order, intensity = (values[len(fitted) // 2 :] for values in (orders(len(fitted)), fitted))
         plate.record(slot, panel="d", order=order, intensity=intensity, intensity_error=error)
         clear = intensity > max(3 * error, LEAST_INTENSITY)
@@ -89,13 +92,8 @@ def _legend_height(slots: Sequence[Slot]) -> float:
 
 
 def _add_legend(plate: Plate, slots: Sequence[Slot]) -> None:
-    handles = []
-    for slot, colour in zip(slots, time_colours(len(slots)), strict=True):
+    for slot in slots:
         if slot.lack:
             plate.record(slot, status=slot.lack)
-            handles.append(Line2D([], [], linestyle="", label=f"{slot.label}, {slot.lack}"))
-        else:
-            handles.append(Line2D([], [], color=colour, label=slot.label))
-    plate.figure.legend(
-        handles=handles, loc="lower center", ncols=LEGEND_COLUMNS, handlelength=1.2, columnspacing=1
-    )
+    look: dict = {"loc": "lower center", "ncols": LEGEND_COLUMNS, "handlelength": 1.2, "columnspacing": 1}
+    plate.figure.legend(handles=slot_handles(slots), **look)

@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 
-from spinkernel.figures.plates import Plate, show_note
+from spinkernel.figures.labels import show_note
+from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import PAGE_WIDTH
 from spinkernel.learning.slots import Slot
 
@@ -33,7 +34,7 @@ def plot_slices(slot: Slot | None) -> Plate:
     for index, (slice_deg, tile) in enumerate(zip(SLICES_DEG, values, strict=True)):
         x, y = ACROSS * (index % COLUMNS), -DOWN * (index // COLUMNS)
         extent = (x - edge, x + edge, y - edge, y + edge)
-        axes.imshow(shades.to_rgba(tile, bytes=True), origin="lower", extent=extent, interpolation="none")
+        axes.imshow(shades.to_rgba(tile, bytes=True), origin="lower", extent=extent, interpolation="bilinear")
         axes.text(x, y + edge + 7, _minus(f"P₃ = {slice_deg:g}°"), ha="center", fontsize=7)
     labels = [_minus(str(tick)) for tick in TICKS_DEG]
     # The colour bar takes the last tile's place.

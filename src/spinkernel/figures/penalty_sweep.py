@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from itertools import product
 
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from pandas import DataFrame
 
-from spinkernel.figures.plates import Plate, mark_decades, set_title, show_note, side_name, time_colours
-from spinkernel.figures.style import PAGE_WIDTH
+from spinkernel.figures.labels import coloured, lack_summary, mark_decades, set_title, show_note, slot_handles
+from spinkernel.figures.plates import Plate
+from spinkernel.figures.style import GREY, PAGE_WIDTH
 from spinkernel.learning.datasets import CLASSIFICATION_TASKS
 from spinkernel.learning.grams import UNREPAIRED
 from spinkernel.learning.slots import Slot, sides, usable
@@ -16,47 +18,46 @@ MEASURES = {"hinge_loss": "training hinge loss", "held_out_accuracy": "held-out 
 
 
 def plot_sweep(slots: Sequence[Slot], scores: DataFrame) -> Plate:
-    """Medians over the draws. Dashed lines are unrepaired kernels, and crosses mark where fits were capped."""
-    plate = Plate(PAGE_WIDTH, 3.75)
+    """Medians over the draws. Dashed lines are unrepaired kernels, and crosses mark capped fits."""
+    plate = Plate(PAGE_WIDTH, 4.05 + 0.15 * max(map(len, sides(slots))))
     summary = scores.groupby(["source", "task", "time", "processing", "penalty"], as_index=False).agg(
         **{measure: (measure, "median") for measure in MEASURES}, capped_draws=("capped", "sum")
     )
     for (half, side), (column, task) in product(enumerate(sides(slots)), enumerate(CLASSIFICATION_TASKS)):
-        left = 0.55 + 3.45 * half + 1.5 * column
-        panels = {
-            measure: plate.axes(left, 0.25 + 1.6 * row, 1.38, 1.45) for row, measure in enumerate(MEASURES)
-        }
-        set_title(panels["hinge_loss"], f"{side_name(side).split()[0]}: {task}")
         rows = summary[(summary.source == side[0].source) & (summary.task == task)]
-        for slot, colour in zip(side, time_colours(len(side)), strict=True):
+        for slot in side:
             if slot.lack:
                 plate.record(slot, task=task, status=slot.lack)
-            for processing, line in rows[rows.time == slot.time].groupby("processing"):
-                plate.record(slot, **line.drop(columns=["source", "time"]))
-                look = {"linestyle": "--"} if processing == UNREPAIRED else {"label": slot.label}
-                for measure, axes in panels.items():
-                    _plot_line(axes, line, measure, color=colour, **look)
-        for measure, axes in panels.items():
-            if not usable(side):
-                show_note(axes, "\n".join(f"{slot.label}: {slot.lack.partition(':')[0]}" for slot in side))
-                continue
-            _label(axes, measure, leftmost=column == 0)
-        if usable(side) and column == 0:
-            panels["held_out_accuracy"].legend(loc="lower left", handlelength=1, fontsize=6.5, borderpad=0)
+            else:
+                plate.record(slot, **rows[rows.time == slot.time].drop(columns=["source", "time"]))
+        for row, measure in enumerate(MEASURES):
+            axes = plate.axes(0.55 + 3.45 * half + 1.5 * column, 0.45 + 1.6 * row, 1.38, 1.45)
+            _plot_panel(axes, side, rows, measure, leftmost=column == 0)
+            set_title(axes, "" if row else f"{side[0].source}: {task}")
+    for half, side in enumerate(sides(slots)):
+        corner = ((0.5 + 3.45 * half) / plate.width, 1 - 3.9 / plate.height)
+        plate.figure.legend(handles=slot_handles(side), loc="upper left", bbox_to_anchor=corner)
+    handles = [
+        Line2D([], [], color=GREY, linestyle="--", label="before the repair"),
+        Line2D([], [], color="black", linestyle="", marker="x", label="some fits capped"),
+    ]
+    plate.figure.legend(handles=handles, loc="upper center", ncols=2)
     return plate
 
 
-def _plot_line(axes: Axes, line: DataFrame, measure: str, **look: object) -> None:
-    # A loss above 1 is a fit that broke down, and would flatten every other line.
-    values = line[measure].clip(upper=1)
-    axes.plot(line.penalty, values, marker="o", markersize=2, linewidth=0.9, **look)  # type: ignore[arg-type]
-    capped = line.capped_draws > 0
-    axes.plot(line.penalty[capped], values[capped], "x", color="black", markersize=4, markeredgewidth=0.6)
-
-
-def _label(axes: Axes, measure: str, *, leftmost: bool) -> None:
+def _plot_panel(axes: Axes, slots: Sequence[Slot], rows: DataFrame, measure: str, *, leftmost: bool) -> None:
+    if not usable(slots):
+        show_note(axes, lack_summary(slots))
+        return
+    for slot, colour in coloured(slots):
+        for processing, line in rows[rows.time == slot.time].groupby("processing"):
+            # A loss above 1 is a fit that broke down, and would flatten every other line.
+            values, capped = line[measure].clip(upper=1), line.capped_draws > 0
+            look = "o--" if processing == UNREPAIRED else "o-"
+            axes.plot(line.penalty, values, look, color=colour, markersize=2, linewidth=0.9)
+            axes.plot(line.penalty[capped], values[capped], "kx", markersize=4, markeredgewidth=0.6)
     is_loss = measure == "hinge_loss"
-    axes.set(xscale="log", ylim=(-0.04, 1.04) if is_loss else (0.2, 1.03), xlabel="" if is_loss else "C")
+    axes.set(xscale="log", ylim=(-0.04, 1.04) if is_loss else (0.38, 1.025), xlabel="" if is_loss else "C")
     axes.set_ylabel(MEASURES[measure] if leftmost else "")
     axes.tick_params(labelleft=leftmost, labelbottom=not is_loss)
     mark_decades(axes.xaxis)

@@ -1,22 +1,17 @@
-"""A figure together with the numbers that it plots, and the pieces that the paper's figures share."""
+"""A figure together with the numbers that it plots."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullLocator
 
-from spinkernel.figures.style import GREY, new_figure, save_figure
+from spinkernel.figures.labels import show_note
+from spinkernel.figures.style import new_figure, save_figure
 from spinkernel.files.spreadsheet import write_table
 from spinkernel.learning.slots import Slot
-
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass
@@ -61,46 +56,3 @@ class Plate:
             for block in self._blocks
             for cell in (block[name].tolist() if name in block else [None] * len(block["source"]))
         ]
-
-
-def show_note(axes: Axes, text: str) -> None:
-    """Stands in for a plot."""
-    axes.set(xticks=[], yticks=[], facecolor="0.96")
-    axes.text(0.5, 0.5, text, transform=axes.transAxes, ha="center", va="center", color=GREY)
-
-
-def set_title(axes: Axes, text: str) -> None:
-    # A fixed height spares matplotlib from measuring every tick label.
-    axes.set_title(text, loc="left", y=1, pad=4)
-
-
-def panel_letter(index: int) -> str:
-    """a to z, then aa, bb and so on."""
-    return ascii_lowercase[index % 26] * (index // 26 + 1)
-
-
-def time_colours(count: int) -> np.ndarray:
-    """From dark to light as the evolution time grows."""
-    return colormaps["viridis"](np.linspace(0, 0.85, count))
-
-
-def mark_decades(axis: Axis) -> None:
-    """Label a logarithmic axis in plain text, since the shared style parses no mathematics."""
-    axis.set_major_locator(LogLocator(numticks=6))
-    axis.set_minor_locator(NullLocator())
-    axis.set_major_formatter(_power_of_ten)
-
-
-def _power_of_ten(value: float, _position: int) -> str:
-    exponent = round(np.log10(value))
-    return (
-        f"10{str(exponent).translate(_SUPERSCRIPTS)}"
-        if np.isclose(value / 10.0**exponent, 1)
-        else f"{value:g}"
-    )
-
-
-def side_name(slots: Sequence[Slot]) -> str:
-    return {"simulated": "simulation", "measured": "experiment", "virtual": "virtual spectrometer"}[
-        slots[0].source
-    ]

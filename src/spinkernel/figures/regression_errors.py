@@ -6,26 +6,32 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from pandas import DataFrame
 
-from spinkernel.figures.plates import Plate, mark_decades, set_title, show_note, side_name
+from spinkernel.figures.labels import mark_decades, set_title, show_note, side_name
+from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import BLUE, GREY, PAGE_WIDTH, VERMILION
 from spinkernel.learning.datasets import REGRESSION_TASKS
-from spinkernel.learning.grams import NOISE_FREE, PAIR_NOISE, REPAIRED
+from spinkernel.learning.grams import PAIR_NOISE
 from spinkernel.learning.scores import SPREAD
 from spinkernel.learning.slots import Slot, sides, time_symbol, usable
 
-COLOURS = {NOISE_FREE: BLUE, REPAIRED: BLUE, PAIR_NOISE: VERMILION}
 LOOKS: dict[str, dict] = {
     "error": {"marker": "o"},
-    "held_out_error": {"marker": "s", "linestyle": "--", "markerfacecolor": "white", "linewidth": 0.9},
+    "held_out_error": {
+        "marker": "s",
+        "linestyle": "--",
+        "markerfacecolor": "none",
+        "markersize": 5,
+        "linewidth": 0.9,
+    },
 }
 
 
 def plot_errors(slots: Sequence[Slot], scores: DataFrame) -> Plate:
     """`scores` are those of one floor of λ."""
-    plate = Plate(PAGE_WIDTH, 4.7)
+    plate = Plate(PAGE_WIDTH, 4.85)
     for column, (letter, side) in enumerate(zip("ab", sides(slots), strict=True)):
         for row, task in enumerate(REGRESSION_TASKS):
-            axes = plate.axes(0.6 + 3.5 * column, 0.5 + 2.1 * row, 2.8, 1.68)
+            axes = plate.axes(0.6 + 3.5 * column, 0.5 + 2.25 * row, 2.8, 1.68)
             set_title(axes, f"({letter}) {side_name(side)}: {task}")
             _plot_panel(plate, axes, side, task, scores[scores.task == task])
     handles = [
@@ -53,14 +59,14 @@ def _plot_panel(plate: Plate, axes: Axes, slots: Sequence[Slot], task: str, scor
             plate.record(slot, task=task, processing=processing, time=slot.time, **table.loc[slot.time])
         # Lines break where a kernel is missing.
         table = table.reindex([slot.time for slot in slots])
-        colour = COLOURS[processing]
+        colour = VERMILION if processing == PAIR_NOISE else BLUE
         axes.fill_between(
             table.index, table.error_low, table.error_high, color=colour, alpha=0.15, linewidth=0
         )
         for measure, look in LOOKS.items():
             axes.plot(table.index, table[measure], color=colour, **look)
     for slot in lacking:
-        place = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "center"}
+        place: dict = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "center"}
         axes.text(slot.time, 0.5, slot.lack, rotation=90, color=GREY, fontsize=7, **place)
         axes.update_datalim([(slot.time, 1)], updatey=False)
     axes.set(yscale="log", xlabel=time_symbol(source), ylabel="mean squared error")

@@ -5,7 +5,8 @@ from math import ceil
 
 import numpy as np
 
-from spinkernel.figures.plates import Plate, panel_letter, set_title
+from spinkernel.figures.labels import panel_letter, set_title
+from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import BLUE, GREEN, PAGE_WIDTH
 from spinkernel.learning.datasets import Points
 from spinkernel.learning.slots import Slot, sides
@@ -30,7 +31,7 @@ def plot_fits(task: str, slots: Sequence[Slot], training: Points, curves: Mappin
         if slot.lack:
             plate.show_lack(axes, slot, panel=letter)
             continue
-        series = {
+        series: dict[str, tuple] = {
             "true function": (x_deg, truth, {"color": "0.8", "linewidth": 3}),
             "prediction": (x_deg, curves[f"{task}_{slot.name}"], {"color": GREEN}),
             "training data": (training_deg, training.y, {"color": BLUE, "linestyle": "", "marker": "o"}),

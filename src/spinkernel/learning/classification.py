@@ -32,7 +32,7 @@ def learn_classes(
         ]
         # A slot's first case is the first draw, with the kernel as its file gives it.
         if (name := f"{case.task}_{case.slot.name}") not in maps:
-            decision = case.slot.kernel(grid, case.dataset.training.x) @ fits[0].weights + fits[0].intercept
+            decision = case.kernel_at(grid) @ fits[0].weights + fits[0].intercept
             maps[name] = decision.reshape(MAP_POINTS, MAP_POINTS)
     return rows, maps
 

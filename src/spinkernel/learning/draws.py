@@ -31,7 +31,7 @@ def first_training(draws: Draws) -> dict[str, Points]:
 
 
 def save_draws(path: str | PathLike[str], draws: Draws) -> None:
-    """Arrays such as `sin_training_x` (radians) and `sin_training_y`, whose first axis runs over the seeds."""
+    """Arrays such as `sin_training_x`, in radians, whose first axis runs over the seeds."""
     arrays = {}
     for task, datasets in draws.items():
         for role in _ROLES:

@@ -15,9 +15,13 @@ NOISE_FREE, REPAIRED, UNREPAIRED, PAIR_NOISE = "noise-free", "repaired", "unrepa
 KEY_COLUMNS = ("source", "task", "time", "processing", "seed")
 
 
-def our_processing(source: str) -> str:
-    """The kernel as its file gives it."""
-    return NOISE_FREE if source == "simulated" else REPAIRED
+def our_processing(slot: Slot) -> str:
+    """The kernel as its file gives it: the config can turn the repair off."""
+    if slot.source == "simulated":
+        return NOISE_FREE
+    if slot.lack or not slot.kernel.settings["repair"]:
+        return REPAIRED
+    return UNREPAIRED if np.array_equal(slot.kernel.coefficients, slot.fitted) else REPAIRED
 
 
 def papers_processing(source: str, task: str) -> str:
@@ -27,8 +31,8 @@ def papers_processing(source: str, task: str) -> str:
     return PAIR_NOISE if task in REGRESSION_TASKS else UNREPAIRED
 
 
-def processings(source: str, task: str) -> list[str]:
-    return list(dict.fromkeys([our_processing(source), papers_processing(source, task)]))
+def processings(slot: Slot, task: str) -> list[str]:
+    return list(dict.fromkeys([our_processing(slot), papers_processing(slot.source, task)]))
 
 
 @dataclass(frozen=True)
@@ -48,22 +52,24 @@ class Case:
         """The `KEY_COLUMNS` that a row of scores starts with."""
         return self.slot.source, self.task, self.slot.time, self.processing, self.seed
 
+    def kernel_at(self, x: np.ndarray) -> np.ndarray:
+        """A row for each of these angles and a column for each training point, without per-pair noise."""
+        if self.processing == UNREPAIRED:
+            return series_gram(self.slot.fitted, x, self.dataset.training.x)
+        return self.slot.kernel(x, self.dataset.training.x)
+
     def gram(self) -> np.ndarray:
-        """A column for each training point. The rows are the evaluation points, then the held-out ones."""
-        kernel, columns = self.slot.kernel, self.dataset.training.x
-        rows = np.concatenate([self.dataset.evaluation.x, self.dataset.held_out.x])
-        if self.processing == UNREPAIRED and kernel.unrepaired is not None:
-            return series_gram(kernel.unrepaired, rows, columns)
-        gram = kernel(rows, columns)
+        """The rows are the evaluation points, then the held-out ones."""
+        gram = self.kernel_at(np.concatenate([self.dataset.evaluation.x, self.dataset.held_out.x]))
         if self.processing == PAIR_NOISE:
             generator = np.random.default_rng([self.seed, int(self.slot.time)])
-            gram += _pair_noise(generator, kernel.settings["noise"], *gram.shape)
+            gram += _pair_noise(generator, self.slot.kernel.settings["noise"], *gram.shape)
         return gram
 
 
 def all_cases(slots: Iterable[Slot], draws: Draws) -> Iterator[Case]:
     for task, slot in product(draws, usable(slots)):
-        for processing, (seed, dataset) in product(processings(slot.source, task), draws[task].items()):
+        for processing, (seed, dataset) in product(processings(slot, task), draws[task].items()):
             yield Case(slot, processing, task, seed, dataset)
 
 

@@ -30,5 +30,5 @@ def learn_functions(
         rows += [(*case.keys, fit.floor, fit.strength, fit.error, fit.held_out_error) for fit in fits]
         # A slot's first case is the first draw, with the kernel as its file gives it.
         if (name := f"{case.task}_{case.slot.name}") not in curves:
-            curves[name] = case.slot.kernel(x, case.dataset.training.x) @ fits[0].weights
+            curves[name] = case.kernel_at(x) @ fits[0].weights
     return rows, curves

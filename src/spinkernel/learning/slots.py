@@ -1,8 +1,10 @@
-"""The places that the paper's figures and tables hold for kernels, whether or not there is data to fill them."""
+"""The places that figures and tables hold for kernels, whether or not there is data to fill them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import load_kernel
@@ -43,6 +45,11 @@ class Slot:
         if self.stored is None or self.lack:
             raise LookupError(f"the kernel of {self.label} is {self.lack}")
         return self.stored
+
+    @property
+    def fitted(self) -> np.ndarray:
+        """The coefficients before any repair."""
+        return self.kernel.coefficients if self.kernel.unrepaired is None else self.kernel.unrepaired
 
 
 def load_slots(entries: Iterable[Mapping[str, Any]]) -> list[Slot]:

@@ -11,7 +11,7 @@ _SLICES = (
     "A common shift of all four angles leaves it unchanged, so the slices show all of it."
 )
 _FITS = (
-    "Kernel ridge regression of {function}, first with each {experiment} kernel, repaired, and then with "
+    "Kernel ridge regression of {function}, first with each {experiment} kernel, {repair}, and then with "
     "each simulated one. λ is chosen by the paper's protocol, with the floor {floor:g}."
 )
 _LOSSES = (
@@ -20,19 +20,19 @@ _LOSSES = (
 )
 _CAPTIONS = {
     "fig1": (
-        "(a) The molecule whose protons are the spins. (b) Each input component sets the phase of one period of "
-        "evolution. (c) The {experiment} kernels of one component, scaled by the height of their echo where "
-        "reference FIDs give it. (d) Their Fourier intensities as fitted, before the repair; open circles are "
-        "within three standard errors of zero."
+        "(a) The molecule whose protons are the spins. (b) Each input component sets the phase of one "
+        "period of evolution. (c) The {experiment} kernels of one component, scaled by the height of their "
+        "echo where reference FIDs give it. (d) Their Fourier intensities as fitted, before the repair; "
+        "open circles are within three standard errors of zero."
     ),
     "fig2": _FITS.replace("{function}", "the sine"),
     "fig3": (
-        "The mean squared error with (a) the {experiment} and (b) the simulated kernels, with the floor {floor:g}. "
-        "Lines show the first draw, and bands the 10% to 90% range of {draws} draws by the paper's protocol. "
-        "In (a) the paper's claim is judged on the curve with per-pair noise."
+        "The mean squared error with (a) the {experiment} and (b) the simulated kernels, with λ no lower "
+        "than {floor:g}. Lines show the first draw, and bands the 10% to 90% range of {draws} draws by the "
+        "paper's protocol. In (a) the paper's claim is judged on the curve with per-pair noise."
     ),
     "fig4": (
-        "Support vector machines at C = {penalty:g} with (a) the {experiment} kernels, repaired, and (b) the "
+        "Support vector machines at C = {penalty:g} with (a) the {experiment} kernels, {repair}, and (b) the "
         "simulated ones. Markers are the training points, and the black line divides the classes."
     ),
     "figS1": "The pulse sequence, drawn from the description that the pulse programs are made from.",
@@ -41,15 +41,14 @@ _CAPTIONS = {
     **dict.fromkeys(["figS4", "figS5", "figS6"], _SLICES.replace("{kernel}", "{experiment} kernel")),
     **dict.fromkeys(["figS7", "figS8", "figS9"], _SLICES.replace("{kernel}", "simulated kernel")),
     "penalty_sweep": (
-        "The sweep of the penalty C, as medians over {draws} draws. Dashed lines are the {experiment} kernels "
-        "before their repair. A cross marks a C at which the iteration cap stopped a fit. Losses above 1 are "
-        "drawn at 1."
+        "The sweep of the penalty C with the {experiment} and the simulated kernels, as medians over "
+        "{draws} draws. Losses above 1 are drawn at 1."
     ),
-    "table1": _LOSSES.replace("{kernel}", "{experiment} kernels, repaired and not,"),
+    "table1": _LOSSES.replace("{kernel}", "{experiment} kernels"),
     "table2": _LOSSES.replace("{kernel}", "simulated kernels"),
     "trends": (
-        "The evidence on trends: how many draws fall and rise, and the median with its 10% to 90% range at the "
-        "first and last evolution time."
+        "The evidence on trends: how many draws fall and rise, and the median with its 10% to 90% range at "
+        "the first and the last evolution time."
     ),
 }
 
@@ -62,7 +61,11 @@ def captioned(path: str, source: str, config: Mapping[str, Any]) -> Exhibit:
     caption = _CAPTIONS.get(name) or _CAPTIONS[paper_name]
     number = paper_name.replace("fig", "Fig. ").replace("table", "Table ")
     heading = f"{number}{', continued' if extra else ''}. " if paper_name[-1].isdigit() else ""
-    values = {"floor": config["ridge"]["floor"], "penalty": config["svm"]["penalty"]}
-    return Exhibit(
-        path, heading + caption.format(experiment=source, draws=config["datasets"]["draws"], **values)
-    )
+    values = {
+        "experiment": source,
+        "repair": "repaired" if config["ingest"]["repair"] else "unrepaired",
+        "draws": config["datasets"]["draws"],
+        "floor": config["ridge"]["floor"],
+        "penalty": config["svm"]["penalty"],
+    }
+    return Exhibit(path, heading + caption.format(**values))

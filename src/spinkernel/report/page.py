@@ -31,7 +31,7 @@ def write_template(path: str | PathLike[str], template: str, **values: Any) -> N
     )
     environment.filters |= {"embedded": _embedded, "rows": _rows, "rounded": _rounded}
     page = environment.get_template(template).render(max_rows=MAX_TABLE_ROWS, **values)
-    Path(path).write_text(page, encoding="utf-8")
+    Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
 
 
 def _embedded(png: str) -> str:

@@ -26,7 +26,7 @@ class Section:
 
 
 def save_section(path: str | PathLike[str], section: Section) -> None:
-    Path(path).write_text(json.dumps(asdict(section), indent=1, ensure_ascii=False), encoding="utf-8")
+    Path(path).write_text(json.dumps(asdict(section), indent=1))
 
 
 def load_section(path: str | PathLike[str]) -> Section:

@@ -1,0 +1,50 @@
+from base64 import b64encode
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spinkernel.report.main_page import within_budget
+from spinkernel.report.page import write_page
+from spinkernel.report.provenance import without_machine_paths
+from spinkernel.report.sections import Exhibit, Section, load_section, save_section
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "picture.png").write_bytes(b"x" * 100)
+    return tmp_path
+
+
+def test_a_page_holds_its_exhibits_and_keeps_text_as_text(study):
+    markup = "<b>{{ 1 + 1 }}"
+    (study / "table.csv").write_text(f"{markup},value\n1.10,0.123456789\n" + f"{markup},1\n" * 150)
+    section = Section(markup, [markup], [Exhibit("picture.png", markup)], [Exhibit("table.csv", markup)])
+    write_page("page.html", markup + "!", [section])
+    page = (study / "page.html").read_text()
+    assert "<b>" not in page and "&lt;b&gt;{{ 1 + 1 }}" in page
+    assert b64encode(b"x" * 100).decode() in page
+    assert "<td>1.10</td><td>0.1235</td>" in page
+    assert "first 100 of the 151 rows" in page
+
+
+@given(st.text(), st.lists(st.text(), max_size=3))
+def test_a_section_survives_its_file(tmp_path_factory, title, paragraphs):
+    path = tmp_path_factory.getbasetemp() / "section.json"
+    section = Section(title, paragraphs, [Exhibit("a.png", title)], [])
+    save_section(path, section)
+    assert load_section(path) == section
+
+
+def test_pictures_past_the_budget_are_named_and_all_text_stays(study):
+    sections = [Section(f"run {index}", ["fine"], [Exhibit("picture.png", "")]) for index in range(200)]
+    kept = list(within_budget(sections, 350))
+    assert [len(section.figures) for section in kept] == [1] * 3 + [0] * 197
+    assert kept[-1].paragraphs[0] == "fine" and "picture.png" in kept[-1].paragraphs[1]
+
+
+def test_paths_outside_the_study_lose_their_folders():
+    config = {"a": {"file": "/home/me/d.csv", "more": ["~/x/e.csv", "../me/f.csv", "data/g.csv", 3]}}
+    expected = {"a": {"file": "…/d.csv", "more": ["…/e.csv", "…/f.csv", "data/g.csv", 3]}}
+    assert without_machine_paths(config) == expected
