@@ -1,13 +1,131 @@
 """From acquisitions, measured or virtual, to kernels and quality pages."""
 
-EXPERIMENT_SOURCE = "virtual"
+from snakemake.logging import logger
+
+from spinkernel.ingest.catalogue import Entry, catalogue
+
+INGEST = config["ingest"]
+RAW_DATA = catalogue(Path("raw_data"), include=INGEST["include"], exclude=INGEST["exclude"])
+EXPERIMENT_SOURCE = RAW_DATA.source
+ACQUISITION = "results/acquisitions/{acquisition}.npz"
+QUALITY = "results/quality/acquisitions/{acquisition}"
+FITTED_KERNEL = f"results/kernels/{EXPERIMENT_SOURCE}/D{{components}}_N{{cycles}}.npz"
+
+if workflow.is_main_process:
+    for note in RAW_DATA.notes:
+        logger.warning(note)
+
+
+def virtual_entries():
+    for folder, kernel in virtual_acquisitions().items():
+        schedule = f"{folder}/schedule.csv"
+        yield Entry(folder, folder, schedule, [*virtual_files(folder), schedule], [kernel], virtual=True)
+
+
+ACQUISITIONS = {entry.name: entry for entry in RAW_DATA.entries or virtual_entries()}
+# The files of the acquisitions that feed each (components, cycles).
+POOLS = {}
+for acquisition_name, acquisition_entry in ACQUISITIONS.items():
+    for fed_kernel in acquisition_entry.kernels:
+        POOLS.setdefault(fed_kernel, []).append(ACQUISITION.format(acquisition=acquisition_name))
 
 
 def experimental_kernels(components):
     """The kernel file of each N that has data. A kernel may be incomplete."""
-    return {}
+    counts = sorted(cycles for fed, cycles in POOLS if fed == components)
+    return {cycles: FITTED_KERNEL.format(components=components, cycles=cycles) for cycles in counts}
 
 
 def quality_pages():
     """The report's sections on the data: the state of all kernels, then each acquisition."""
-    return []
+    return ["results/quality/kernels.json", *expand(QUALITY + ".json", acquisition=ACQUISITIONS)]
+
+
+def ingest_settings(wildcards):
+    entry = ACQUISITIONS[wildcards.acquisition]
+    return {
+        **{key: getattr(entry, key) for key in ("folder", "data_folder", "schedule", "problem")},
+        **{key: INGEST[key] for key in ("dead_time_us", "residual_limit")},
+    }
+
+
+FITTED_KERNELS = [*experimental_kernels(1).values(), *experimental_kernels(2).values()]
+remove_strays("results/kernels/measured/*", FITTED_KERNELS)
+remove_strays("results/kernels/virtual/*", FITTED_KERNELS)
+remove_strays("results/acquisitions/*", expand(ACQUISITION, acquisition=ACQUISITIONS))
+remove_strays(
+    "results/quality/acquisitions/*",
+    expand(QUALITY + ".{suffix}", acquisition=ACQUISITIONS, suffix=["png", "csv", "json", "html"]),
+)
+
+
+rule ingest:
+    input:
+        quality_pages(),
+
+
+rule ingest_acquisition:
+    input:
+        files=lambda wildcards: ACQUISITIONS[wildcards.acquisition].files,
+    output:
+        acquisition=ACQUISITION,
+    log:
+        "results/logs/ingest_acquisition/{acquisition}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=ingest_settings,
+    script:
+        "../../scripts/ingest_acquisition.py"
+
+
+rule fit_kernel:
+    input:
+        acquisitions=lambda wildcards: POOLS[int(wildcards.components), int(wildcards.cycles)],
+    output:
+        kernel=FITTED_KERNEL,
+    log:
+        "results/logs/fit_kernel/D{components}_N{cycles}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings={
+            "limits": {key: value for key, value in INGEST.items() if key.endswith("_limit")},
+            "repair": INGEST["repair"],
+        },
+    script:
+        "../../scripts/fit_kernel.py"
+
+
+rule draw_quality_page:
+    input:
+        acquisition=ACQUISITION,
+    output:
+        figure=QUALITY + ".png",
+        table=QUALITY + ".csv",
+        section=QUALITY + ".json",
+        page=QUALITY + ".html",
+    log:
+        "results/logs/draw_quality_page/{acquisition}.log",
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/draw_quality_page.py"
+
+
+rule list_kernel_states:
+    input:
+        kernels=FITTED_KERNELS,
+    output:
+        table="results/quality/kernels.csv",
+        residuals="results/quality/residuals.csv",
+        section="results/quality/kernels.json",
+        page="results/quality/kernels.html",
+    log:
+        "results/logs/list_kernel_states.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings={"source": EXPERIMENT_SOURCE, "notes": RAW_DATA.notes},
+    script:
+        "../../scripts/list_kernel_states.py"
