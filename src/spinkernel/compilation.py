@@ -1,0 +1,34 @@
+"""Numba compilation, cached where neither an edit nor another CPU can pick up the wrong code."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+from llvmlite import binding
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    """Compile on first call. The function runs without the GIL and must not allocate arrays."""
+    shared_folder = numba.config.CACHE_DIR
+    root = Path(shared_folder or platformdirs.user_cache_dir()) / "spinkernel"
+    # Numba reads its cache folder when it wraps a function.
+    numba.config.CACHE_DIR = str(root / _cache_key(Path(inspect.getfile(function)).parent))
+    try:
+        return numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
+    finally:
+        numba.config.CACHE_DIR = shared_folder
+
+
+@cache
+def _cache_key(package: Path) -> str:
+    """Numba watches only the function's own file, and machines that share a disk race for its file names."""
+    cpu = numba.config.CPU_NAME or binding.get_host_cpu_name()
+    features = numba.config.CPU_FEATURES or binding.get_host_cpu_features().flatten()
+    sources = [path.read_bytes() for path in (Path(__file__), *sorted(package.glob("*.py")))]
+    digest = hashlib.sha256(b"".join([features.encode(), numba.__version__.encode(), *sources]))
+    return f"{cpu}-{digest.hexdigest()[:16]}"

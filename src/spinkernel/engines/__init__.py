@@ -1,0 +1,1 @@
+"""Engines evolve vectors, and nothing else. `sectors` describes the vectors."""

@@ -1,0 +1,1 @@
+"""The default engine: Numba, float64, vector instructions, cache tiles and threads."""
