@@ -11,7 +11,7 @@ from spinkernel.virtual.spectrometer import VirtualSpectrometer
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    spectrometer = VirtualSpectrometer(**settings["spectrometer"])
+    spectrometer = VirtualSpectrometer(**settings["signal"])
     parts = zip(snakemake.input.models, snakemake.input.schedules, snakemake.output.schedules, strict=True)
     for model, schedule, copy in parts:
         folder = Path(copy).parent

@@ -1,4 +1,4 @@
-"""The campaign as a virtual spectrometer would acquire it, for as long as there is no measured data."""
+# The campaign on a virtual spectrometer, which stands in until there is measured data.
 
 from spinkernel.errors import InputError
 from spinkernel.pulses.sequence import Sequence
@@ -7,14 +7,6 @@ from spinkernel.vendors.writing import WRITTEN_FILES
 VIRTUAL = config["virtual_spectrometer"]
 CYCLE_US = Sequence.from_settings(SPECTROMETER).cycle_us
 MODEL_KERNEL = "results/virtual/model/D{components}_N{cycles}.npz"
-
-# Opencore's files have no filter delay.
-FILTER_DELAY = VIRTUAL["signal"]["filter_delay_points"] if VIRTUAL["vendor"] == "bruker" else 0
-if 2 * FILTER_DELAY > SPECTROMETER["points"]:
-    raise InputError(
-        f"virtual_spectrometer.signal.filter_delay_points ({FILTER_DELAY}) takes up more than half of "
-        f"spectrometer.points ({SPECTROMETER['points']})"
-    )
 
 # The part that each virtual acquisition plays, with its components and cycles.
 VIRTUAL_PARTS = {
@@ -35,6 +27,27 @@ def virtual_files(folder):
     return [f"{folder}/{name}" for name in WRITTEN_FILES[VIRTUAL["vendor"]]]
 
 
+def model_settings(components):
+    """Nothing of the schedules or the signal, so that changing those does not repeat the model."""
+    model = {key: int(VIRTUAL["model"][key]) for key in ("cells", "seed")}
+    model["samples"] = int(VIRTUAL["model"][f"samples_{components}d"])
+    model |= {"step_us": VIRTUAL["model"]["step_us"], "cycle_us": CYCLE_US}
+    return {"components": components, "cycles": CAMPAIGN_CYCLES[components], "model": model}
+
+
+def signal_settings():
+    # Opencore's files have no filter delay.
+    delay = VIRTUAL["signal"]["filter_delay_points"] if VIRTUAL["vendor"] == "bruker" else 0
+    if 2 * delay > SPECTROMETER["points"]:
+        raise InputError(
+            f"virtual_spectrometer.signal.filter_delay_points ({delay}) takes up more than half of "
+            f"spectrometer.points ({SPECTROMETER['points']})"
+        )
+    shared = ("frequency_mhz", "scans", "points", "dwell_us", "dead_time_us")
+    console = {key: SPECTROMETER[key] for key in shared}
+    return console | VIRTUAL["signal"] | {"cycle_us": CYCLE_US, "filter_delay_points": delay}
+
+
 VIRTUAL_DATA = [path for folder in VIRTUAL_PARTS for path in virtual_files(folder)]
 VIRTUAL_SCHEDULES = [f"{folder}/schedule.csv" for folder in VIRTUAL_PARTS]
 VIRTUAL_MODELS = [MODEL_KERNEL.format(components=d, cycles=n) for d, n in virtual_acquisitions().values()]
@@ -49,32 +62,26 @@ rule virtual_spectrometer:
         VIRTUAL_DATA,
 
 
-# One job for each number of components, since its values of N share work.
-for model_components, model_cycles in CAMPAIGN_CYCLES.items():
+rule model_adamantane_1d:
+    output:
+        kernels=expand(MODEL_KERNEL, components=1, cycles=CAMPAIGN_CYCLES[1]),
+    log:
+        "results/logs/model_adamantane/D1.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=model_settings(1),
+    script:
+        "../../scripts/model_adamantane.py"
 
-    rule:
-        name:
-            f"model_adamantane_{model_components}d"
-        output:
-            kernels=expand(MODEL_KERNEL, components=model_components, cycles=model_cycles),
-        log:
-            f"results/logs/model_adamantane/D{model_components}.log",
-        conda:
-            ENVIRONMENT
-        params:
-            settings={
-                "components": model_components,
-                "cycles": model_cycles,
-                "model": {
-                    "cycle_us": CYCLE_US,
-                    "samples": int(VIRTUAL["model"][f"samples_{model_components}d"]),
-                    "cells": int(VIRTUAL["model"]["cells"]),
-                    "step_us": VIRTUAL["model"]["step_us"],
-                    "seed": int(VIRTUAL["model"]["seed"]),
-                },
-            },
-        script:
-            "../../scripts/model_adamantane.py"
+
+use rule model_adamantane_1d as model_adamantane_2d with:
+    output:
+        kernels=expand(MODEL_KERNEL, components=2, cycles=CAMPAIGN_CYCLES[2]),
+    log:
+        "results/logs/model_adamantane/D2.log",
+    params:
+        settings=model_settings(2),
 
 
 rule acquire_virtually:
@@ -89,15 +96,6 @@ rule acquire_virtually:
     conda:
         ENVIRONMENT
     params:
-        settings={
-            "vendor": VIRTUAL["vendor"],
-            "seed": int(VIRTUAL["seed"]),
-            "spectrometer": {
-                **{key: SPECTROMETER[key] for key in ("frequency_mhz", "scans", "points", "dwell_us", "dead_time_us")},
-                **VIRTUAL["signal"],
-                "cycle_us": CYCLE_US,
-                "filter_delay_points": FILTER_DELAY,
-            },
-        },
+        settings={"vendor": VIRTUAL["vendor"], "seed": int(VIRTUAL["seed"]), "signal": signal_settings()},
     script:
         "../../scripts/acquire_virtually.py"

@@ -10,7 +10,7 @@ from spinkernel.errors import InputError
 VIRTUAL_MARK = "VIRTUAL DATA from spinkernel's virtual spectrometer, not measured"
 
 # Opencore adds these to a job's name while it runs, and when it is saved before its end.
-OPENCORE_STAGE = re.compile(r"_(array|autorepeat|unfinished)$")
+_OPENCORE_STAGE = re.compile(r"_(array|autorepeat|unfinished)$")
 _BRUKER_PARAMETERS = ("acqus", "acqu2s", "acqu3s", "acqu4s")
 _SPECTRA = {"1r": "bruker", "2rr": "bruker", "3rrr": "bruker", "phasefile": "varian"}
 
@@ -84,12 +84,13 @@ def _opencore(files: dict[str, Path]) -> list[DataSet]:
         for name, path in files.items():
             if name.endswith(suffix):
                 stem = name.removesuffix(suffix)
-                jobs.setdefault(OPENCORE_STAGE.sub("", stem), {}).setdefault(stem, path)
+                jobs.setdefault(_OPENCORE_STAGE.sub("", stem), {}).setdefault(stem, path)
     found = []
     for job, stages in jobs.items():
         names = [stem + suffix for stem in stages for suffix in (".opp", ".sm2p")]
-        # A job may itself be named like a stage, and a job's second run is saved as NAME_1.
-        names += [f"{name}.nmrjob" for name in dict.fromkeys([*stages, job, re.sub(r"_\d+$", "", job)])]
+        # Data may have been renamed, and a job's second run is saved as NAME_1.
+        own_job = f"{job}.nmrjob"
+        names += [own_job] if own_job in files else [name for name in files if name.endswith(".nmrjob")]
         parameters = tuple(files[name] for name in names if name in files)
         found.append(DataSet("opencore", tuple(stages.values()), parameters))
     return found

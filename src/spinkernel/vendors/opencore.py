@@ -31,7 +31,8 @@ class _Stage:
 
 
 def read(data_set: DataSet) -> Fids:
-    job = next((_settings(path) for path in data_set.parameter_files if path.suffix.lower() == ".nmrjob"), {})
+    jobs = [path for path in data_set.parameter_files if path.suffix.lower() == ".nmrjob"]
+    job = _settings(jobs[0]) if len(jobs) == 1 else {}
     stages = [_read_stage(path, data_set) for path in data_set.data_files]
     latest = max(stages, key=lambda stage: (len(stage.whole_rows), not stage.unfinished))
     for option in _PROCESSING_OPTIONS:
@@ -75,7 +76,8 @@ def _read_stage(path: Path, data_set: DataSet) -> _Stage:
 
 def _settings(path: Path) -> dict[str, str]:
     """Keys in lower case. The first of a name counts, since free text follows the values that matter."""
-    pairs = re.findall(r"^[ \t]*(\w+)[ \t]*=(.*)$", parameter_text(path), flags=re.MULTILINE)
+    # A file that ends inside its sf1 line was cut there, since a line with # always follows.
+    pairs = re.findall(r"^[ \t]*(?!sf1.*\Z)(\w+)[ \t]*=(.*)", parameter_text(path), flags=re.MULTILINE)
     return {key.lower(): value.strip() for key, value in reversed(pairs)}
 
 

@@ -12,7 +12,7 @@ _DIPOLAR_CONSTANT = 2 * np.pi * 120_120
 
 
 def powder_couplings(cells: int, samples: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """The d of Eq. 14 in rad/s between the 4·cells³ molecules of a periodic cube, for random field directions."""
+    """The d of Eq. 14 in rad/s between a periodic cube's 4·cells³ molecules, for random field directions."""
     tensors = _coupling_tensors(cells)
     for field in rng.normal(size=(samples, 3)):
         yield tensors @ np.outer(field, field).ravel() / (field @ field)

@@ -78,7 +78,7 @@ class Model:
         """One state's share of c[m, m′, q]."""
         for count in cycles:
             inner, outer = self._phases(count), self._phases(2 * count)
-            # Eq. 11 evolves the operator Iz, so states run the other way: x₂ acts first, then x₁ − x₂ from there.
+            # Eq. 11 evolves the operator Iz, so states run the other way: x₂ first, then x₁ − x₂ further on.
             spins = state
             for phases in (outer, inner):
                 spins = at_phases(spins, phases)
@@ -87,12 +87,11 @@ class Model:
             yield (amplitudes[:, None] * amplitudes.conj()).real
 
     def _evolve(self, spins: np.ndarray, couplings: np.ndarray, cycles: int) -> None:
-        evolve(
-            spins, couplings, cycles * self.cycle_us / 1e6, cycles * math.ceil(self.cycle_us / self.step_us)
-        )
+        steps = cycles * math.ceil(self.cycle_us / self.step_us)
+        evolve(spins, couplings, cycles * self.cycle_us / 1e6, steps)
 
     def _phases(self, cycles: int) -> int:
-        """An odd number of phases on 180° that resolves the orders which adamantane reaches in these cycles."""
+        """An odd number of phases on 180° that resolves the orders which these cycles reach."""
         doublings = min(cycles * self.cycle_us / _ORDER_DOUBLING_US, 8)
         return min(math.ceil(6 * 2**doublings) | 1, _MOST_PHASES)
 

@@ -51,7 +51,7 @@ class VirtualSpectrometer:
         )
 
     def _line_shape(self) -> np.ndarray:
-        """A Gaussian FID. Delayed by a fraction of a point, its sudden start rings as a real filter's does."""
+        """A Gaussian FID. Delayed by a fraction of a point, its sudden start rings as in a real filter."""
         points = int(self.points)
         radians_per_hz = 2 * np.pi * (self.dead_time_us + self.dwell_us * np.arange(points)) / 1e6
         decay = (1e3 * self.line_width_khz * radians_per_hz) ** 2 / 2
