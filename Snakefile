@@ -10,3 +10,14 @@ include: "workflow/rules/studies.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/cluster.smk"
 include: "workflow/rules/reruns.smk"
+include: "workflow/rules/startup.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        "results/report.html",
+        rules.simulation.input,
+        rules.pulse_programs.input,
+        rules.figures.input,
+        rules.tables.input,

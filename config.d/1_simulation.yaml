@@ -21,7 +21,8 @@ simulation:
     file: null
     # Multiplies every coupling. 0.5 gives the kernels of τ = 0.01 to 0.06, which the paper's text names.
     scale: 1.0
-  # Every run compares the two engines over this many steps, on at most this many spins.
+  # Every run compares the two engines over these Trotter steps, on at most this many spins.
   engine_check:
-    steps: 2
+    step: 0.001
+    steps: 3
     spins: 20

@@ -1,14 +1,15 @@
-"""The config, and the names that all stages share."""
+# The config, and the names that all stages share.
 
 from pathlib import Path
 
 from snakemake.utils import min_version
 
+from spinkernel.study import job_size
 from spinkernel.study.config import check_config
+from spinkernel.study.project import PROJECT
 
 min_version("9.27")
 
-PROJECT = Path(str(workflow.current_basedir)).parents[1]
 ENVIRONMENT = str(PROJECT / "environment.yml")
 
 for part in sorted(PROJECT.glob("config.d/*.yaml")):
@@ -37,3 +38,16 @@ STRAYS = []
 def remove_strays(pattern, keep):
     """When a run starts, delete what matches this glob under results/, but for the paths to keep."""
     STRAYS.append((pattern, keep))
+
+
+def threads_for(cost):
+    """`cost` gives the estimated seconds and bytes of a job from its wildcards."""
+    return lambda wildcards: job_size.threads(cost(wildcards).seconds)
+
+
+def memory_for(cost):
+    return lambda wildcards: job_size.memory_mb(cost(wildcards).bytes)
+
+
+def runtime_for(cost):
+    return lambda wildcards, threads: job_size.runtime_minutes(cost(wildcards).seconds, threads)

@@ -1,0 +1,70 @@
+# Exact re-runs, for every rule included before this file. docs/reruns.md explains.
+
+import atexit
+import hashlib
+import json
+from functools import cache, partial
+
+from snakemake.iocontainers import Wildcards
+
+from spinkernel.study.code_digest import code_digest
+from spinkernel.study.file_facts import FileFacts
+
+FILE_FACTS = FileFacts(Path(".snakemake/file_facts.json").absolute())
+DECLARED_PARAMS = {each.name: list(each.params._allitems()) for each in workflow.rules}
+
+
+def fingerprint_param(job_rule, wildcards):
+    # A cluster node only runs the job that it was sent.
+    return fingerprint(job_rule, frozenset(wildcards.items())) if workflow.is_main_process else ""
+
+
+@cache
+def fingerprint(job_rule, wildcard_items):
+    """A digest of all that decides a job's results: its code, its params, and where each input comes from."""
+    wildcards = dict(wildcard_items)
+    # Functions are called with the wildcards alone, and JSON refuses what it cannot represent.
+    params = [
+        (name, value(Wildcards(fromdict=wildcards)) if callable(value) else value)
+        for name, value in DECLARED_PARAMS[job_rule.name]
+    ]
+    inputs = [
+        (name, [(path, origin(str(path))) for path in ([paths] if isinstance(paths, str) else paths)])
+        for name, paths in job_rule.expand_input(wildcards)[0]._allitems()
+    ]
+    code = rule_code(job_rule, tuple(dict(params).get("unused_code", ())))
+    return hashlib.sha256(json.dumps([code, params, inputs], sort_keys=True).encode()).hexdigest()
+
+
+@cache
+def origin(path):
+    """The fingerprint of the job that makes a file, or else the digest of its content."""
+    for job_rule in workflow.rules:
+        if job_rule.is_producer(path):
+            return fingerprint(job_rule, frozenset(job_rule.get_wildcards(path).items()))
+    if Path(path).is_dir():
+        raise ValueError(f"{path} is a folder; list its files as inputs")
+    # A file that cannot be read fails its own job, with its own message.
+    return FILE_FACTS.digest(Path(path)) if os.access(path, os.R_OK) else None
+
+
+@cache
+def rule_code(job_rule, unused):
+    if not job_rule.script:
+        return job_rule.shellcmd or job_rule.run_func_src
+    script = Path(str(job_rule.basedir), job_rule.script).resolve()
+    whole_config = config if "snakemake.config" in script.read_text(encoding="utf-8") else None
+    return code_digest(script, FILE_FACTS, unused=unused), whole_config
+
+
+def is_up_to_date(path):
+    """For input functions: whether a result exists, and was made from today's code, settings and data."""
+    record = workflow.persistence._read_record(path)
+    return Path(path).exists() and record is not None and repr(origin(path)) in (record.params or [])
+
+
+for fingerprinted_rule in workflow.rules:
+    if fingerprinted_rule.output:
+        fingerprinted_rule.set_params(fingerprint=partial(fingerprint_param, fingerprinted_rule))
+if workflow.is_main_process:
+    atexit.register(FILE_FACTS.save)

@@ -3,7 +3,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      spins: {type: integer, minimum: 2, maximum: 40}
+      spins: {type: integer, minimum: 2, maximum: 64}
       taus_1d: &taus
         type: array
         minItems: 1
@@ -26,5 +26,6 @@ properties:
         type: object
         additionalProperties: false
         properties:
+          step: {type: number, exclusiveMinimum: 0}
           steps: {type: integer, minimum: 1}
           spins: {type: integer, minimum: 2}

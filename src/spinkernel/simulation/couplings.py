@@ -35,7 +35,9 @@ def checked_couplings(couplings: ArrayLike) -> np.ndarray:
     except (TypeError, ValueError) as error:
         raise InputError(f"couplings must be a matrix of real numbers: {error}") from error
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or len(matrix) < 2:
-        raise InputError(f"couplings must be a square matrix for 2 spins or more, not of shape {matrix.shape}")
+        raise InputError(
+            f"couplings must be a square matrix for 2 spins or more, not of shape {matrix.shape}"
+        )
     if len(bad := np.argwhere(~np.isfinite(matrix))):
         i, j = bad[0]
         raise InputError(f"couplings must be finite, but [{i}, {j}] is {matrix[i, j]}")

@@ -17,7 +17,11 @@ _MOST_SAMPLES = 1024
 
 
 def block_pairs(
-    features: Callable[[np.ndarray], np.ndarray], left: np.ndarray, right: np.ndarray, *, bytes_per_sample: int
+    features: Callable[[np.ndarray], np.ndarray],
+    left: np.ndarray,
+    right: np.ndarray,
+    *,
+    bytes_per_sample: int,
 ) -> Iterator[tuple[slice, slice, np.ndarray, np.ndarray]]:
     """Rows, columns and their features, for each block of the Gram matrix, or of one triangle if `right is left`.
 
@@ -33,7 +37,9 @@ def block_pairs(
         keep = _keeper(stack, len(right) * bytes_per_sample)
         kept = []
         if right is not left:
-            kept = [(block, keep(features(right[block]))) for block in with_progress(column_blocks, "samples")]
+            kept = [
+                (block, keep(features(right[block]))) for block in with_progress(column_blocks, "samples")
+            ]
         for rows in with_progress(row_blocks, "samples"):
             current = features(left[rows])
             for columns, fetch in kept:

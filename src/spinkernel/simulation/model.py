@@ -3,16 +3,19 @@
 import math
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from spinkernel.engines.effort import coupling_rms, step_count
 from spinkernel.errors import InputError
 from spinkernel.memory import require_memory
 from spinkernel.simulation.costs import Cost, estimate_cost
-from spinkernel.simulation.probes import EXACT_SPINS
+from spinkernel.simulation.couplings import checked_couplings
+from spinkernel.simulation.probes import DEFAULT_TOLERANCE, EXACT_SPINS
 
+MOST_SPINS = 64
 MOST_STEPS = 10**7
 MOST_EXACT_STEPS = 10**4
 SMALLEST_TOLERANCE = 0.0005
@@ -26,13 +29,24 @@ class Model:
     state: str
     engine: str
     seed: int
-    tolerance: float
+    tolerance: float = DEFAULT_TOLERANCE
+
+    @classmethod
+    def checked(cls, couplings: ArrayLike, **settings: Any) -> Self:
+        plain = {
+            name: value.item() if isinstance(value, np.generic) else value for name, value in settings.items()
+        }
+        return cls(tuple(map(tuple, checked_couplings(couplings).tolist())), **plain)
 
     def __post_init__(self) -> None:
+        if self.spins > MOST_SPINS:
+            raise InputError(f"{self.spins} spins need 2^{self.spins - 28} GiB of memory or more")
         if not (_is_number(self.tau) and self.tau >= 0):
             raise InputError(f"tau must be a finite number and not negative, but is {self.tau!r}")
         if self.step is not None and not (_is_number(self.step) and self.step > 0):
-            raise InputError(f"step must be a positive number, or None for exact evolution, but is {self.step!r}")
+            raise InputError(
+                f"step must be a positive number, or None for exact evolution, but is {self.step!r}"
+            )
         if self.state not in ("pure", "thermal"):
             raise InputError(f"state must be 'pure' or 'thermal', not {self.state!r}")
         if self.engine not in ("native", "qulacs"):
@@ -73,7 +87,9 @@ class Model:
 
     def require_memory(self, components: int, samples: int = 0) -> None:
         job = f"the {self.state} kernel of {self.spins} spins for {components} component(s)"
-        require_memory(self.cost(components, samples).bytes, job + (f" and {samples:,} samples" if samples else ""))
+        require_memory(
+            self.cost(components, samples).bytes, job + (f" and {samples:,} samples" if samples else "")
+        )
 
 
 def _is_number(value: Any) -> bool:

@@ -44,7 +44,9 @@ def pure_gram(propagator: Propagator, left: np.ndarray, right: np.ndarray) -> np
             phases = np.exp(2j * np.outer(turn, np.arange(sectors)))
             amplitudes = (phases[:, :, None] * amplitudes[:, None]).reshape(len(angles), -1)
         rows = zeros(2 * len(angles), propagator.length)
-        np.matmul(np.stack([amplitudes.real, amplitudes.imag], axis=1).reshape(len(rows), -1), shared, out=rows)
+        np.matmul(
+            np.stack([amplitudes.real, amplitudes.imag], axis=1).reshape(len(rows), -1), shared, out=rows
+        )
         for turn in turns.T[depth - 1 : -1]:
             turn_about_z(rows, 0, turn)
             propagator.forward(rows, 0)

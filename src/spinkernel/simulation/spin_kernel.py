@@ -14,7 +14,6 @@ from spinkernel.errors import InputError
 from spinkernel.kernels.angles import checked_angles
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.progress import with_progress
-from spinkernel.simulation.couplings import checked_couplings
 from spinkernel.simulation.model import Model
 from spinkernel.simulation.probes import DEFAULT_TOLERANCE, FEWEST_DRAWS_FOR_AN_ERROR, draw_count
 from spinkernel.simulation.pure import pure_gram, pure_series
@@ -75,7 +74,10 @@ class SpinKernel:
         used = _draws_needed(model)
         count = max(used, FEWEST_DRAWS_FOR_AN_ERROR)
         if components <= 2:
-            draws = [*_series_draws(model, components, 0, used), *_series_draws(model, components, used, count)]
+            draws = [
+                *_series_draws(model, components, 0, used),
+                *_series_draws(model, components, used, count),
+            ]
             grams = (FourierKernel(draw)(left, right) for draw in draws)
         else:
             grams = (_normalised(*draw) for draw in _gram_draws(model, left, right, count))
@@ -87,7 +89,9 @@ class SpinKernel:
 
     def set_params(self, **params: Any) -> Self:
         if unknown := params.keys() - self.get_params():
-            raise InputError(f"SpinKernel has no parameter {min(unknown)!r}; it has {', '.join(self.get_params())}")
+            raise InputError(
+                f"SpinKernel has no parameter {min(unknown)!r}; it has {', '.join(self.get_params())}"
+            )
         vars(self).update(params)
         return self
 
@@ -97,9 +101,7 @@ class SpinKernel:
 
     def _model(self) -> Model:
         """Made anew for every call, since parameters may have been set or edited in place."""
-        couplings = tuple(map(tuple, checked_couplings(self.couplings).tolist()))
-        numbers = {name: v.item() if isinstance(v, np.generic) else v for name, v in self.get_params().items()}
-        return Model(**numbers | {"couplings": couplings})
+        return Model.checked(**self.get_params())
 
 
 def _draws_needed(model: Model) -> int:
@@ -120,7 +122,9 @@ def _series_draws(model: Model, components: int, first: int, stop: int) -> np.nd
     return np.array([thermal_series(propagator, components, rng) for rng in _generators(model, first, stop)])
 
 
-def _gram_draws(model: Model, left: np.ndarray, right: np.ndarray, count: int) -> Iterator[tuple[np.ndarray, ...]]:
+def _gram_draws(
+    model: Model, left: np.ndarray, right: np.ndarray, count: int
+) -> Iterator[tuple[np.ndarray, ...]]:
     propagator = _propagator(model, left, right)
     return (thermal_gram(propagator, left, right, rng) for rng in _generators(model, 0, count))
 

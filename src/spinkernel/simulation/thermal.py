@@ -52,7 +52,11 @@ def thermal_gram(
     propagator: Propagator, left: np.ndarray, right: np.ndarray, generator: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For any number of components, with A(x) r as a feature: the Gram matrix and both diagonals, unnormalised."""
-    gram, left_squares, right_squares = np.zeros((len(left), len(right))), np.zeros(len(left)), np.zeros(len(right))
+    gram, left_squares, right_squares = (
+        np.zeros((len(left), len(right))),
+        np.zeros(len(left)),
+        np.zeros(len(right)),
+    )
     size = probes_per_draw(propagator.spins)
     for parity in (0, 1):
         probes = probes_on(np.ones(propagator.length, bool), propagator.spins, generator)

@@ -1,27 +1,50 @@
 """Check a config against its schema, naming every wrong key and value."""
 
 import math
+import operator
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import yaml
-from jsonschema import Draft202012Validator, ValidationError
+from jsonschema import Draft202012Validator, ValidationError, validators
 
 from spinkernel.errors import InputError
+
+# JSON Schema counts 20.0 as an integer, which NumPy does not.
+_TYPES = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
+_Validator = validators.extend(Draft202012Validator, type_checker=_TYPES)
 
 
 def check_config(config: dict[str, Any], schema_folder: Path) -> None:
     """Each schema file describes the top-level sections of one stage."""
     sections: dict[str, Any] = {}
     for path in sorted(schema_folder.glob("*.schema.yaml")):
-        sections |= yaml.safe_load(path.read_bytes())["properties"]
+        sections |= yaml.load(path.read_bytes(), yaml.CSafeLoader)["properties"]
     schema = {"properties": sections, "required": list(sections), "additionalProperties": False}
-    problems = [_explain(error) for error in Draft202012Validator(schema).iter_errors(config)]
+    validator = _Validator(schema)
+    _read_numbers(config, list(validator.iter_errors(config)))
+    problems = [_explain(error) for error in validator.iter_errors(config)]
     problems += _non_finite(config, "")
     if problems:
         raise InputError("\n  ".join(["config.yaml is not valid:", *sorted(problems)]))
+
+
+def _read_numbers(config: dict[str, Any], errors: list[ValidationError]) -> None:
+    """YAML reads 1e-3 as text and 20.0 as no integer. Put in the number where the schema asks for one."""
+    for error in errors:
+        _read_numbers(config, error.context)
+        if error.validator == "type" and isinstance(error.instance, str | float):
+            *parents, key = error.absolute_path
+            with suppress(ValueError):
+                number = float(error.instance)
+                if "number" in error.validator_value:
+                    reduce(operator.getitem, parents, config)[key] = number
+                elif "integer" in error.validator_value and number.is_integer():
+                    reduce(operator.getitem, parents, config)[key] = int(number)
 
 
 def _explain(error: ValidationError) -> str:

@@ -23,7 +23,7 @@ _NEGLIGIBLE = 1e-16
 
 # (class, flips outside the lanes mod 8, lane): the sign that turns G into ±K, and 0 outside the class.
 _SECTORS = (np.arange(8)[:, None] + np.bitwise_count(np.arange(LANES))) // 2
-_SIGNS = np.array([(_SECTORS % 2 == odd) * (-1.0) ** (_SECTORS // 2) for odd in (0, 1)])
+_SIGNS = np.array([(odd == _SECTORS % 2) * (-1.0) ** (_SECTORS // 2) for odd in (0, 1)])
 
 
 class NativeExact:
@@ -50,12 +50,16 @@ class NativeExact:
 
             def work(counters: np.ndarray) -> None:
                 panel = zeros(1, self._row_length)[0]
-                _sum_series(rows, parity, tasks, self._weights, self._energies, _SIGNS, scratch, panel, counters)
+                _sum_series(
+                    rows, parity, tasks, self._weights, self._energies, _SIGNS, scratch, panel, counters
+                )
 
             return work
 
         for _ in range(steps):
-            share_work(prepare, states, sweeps=4 * len(self._weights), tiles=states.shape[1] // self._row_length)
+            share_work(
+                prepare, states, sweeps=4 * len(self._weights), tiles=states.shape[1] // self._row_length
+            )
 
 
 def _ising_energies(angles: np.ndarray) -> np.ndarray:
@@ -149,10 +153,18 @@ def _multiply(values: Address, entry: Any, factors: Address, place: Any) -> None
 
 @unrolled
 def _first_term(
-    state: Address, original: Address, terms: Address, work: Address, entry: Any, signs: Address, weight: Vector
+    state: Address,
+    original: Address,
+    terms: Address,
+    work: Address,
+    entry: Any,
+    signs: Address,
+    weight: Vector,
 ) -> None:
     sign = signs.load()
-    _add_term(state + entry, terms + entry, work + entry, sign * sign * (original + entry).load(), sign, weight)
+    _add_term(
+        state + entry, terms + entry, work + entry, sign * sign * (original + entry).load(), sign, weight
+    )
 
 
 @unrolled
@@ -164,7 +176,9 @@ def _next_term(
     _add_term(state + entry, terms + entry, work + entry, term, sign, weight)
 
 
-def _add_term(state: Address, terms: Address, work: Address, term: Vector, sign: Vector, weight: Vector) -> None:
+def _add_term(
+    state: Address, terms: Address, work: Address, term: Vector, sign: Vector, weight: Vector
+) -> None:
     terms.store(term)
     work.store(sign * term)
     state.store(state.load().plus_product(weight * sign, sign * term))

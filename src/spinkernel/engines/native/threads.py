@@ -30,7 +30,9 @@ def thread_count() -> int:
     return min([numba.config.NUMBA_DEFAULT_NUM_THREADS, *given])
 
 
-def share_work(prepare: Callable[[np.ndarray], Worker], states: np.ndarray, *, sweeps: int, tiles: int) -> None:
+def share_work(
+    prepare: Callable[[np.ndarray], Worker], states: np.ndarray, *, sweeps: int, tiles: int
+) -> None:
     """`prepare(rows)` gives a worker for those rows, which every thread of a team calls with the team's counters.
 
     Whole vectors are dealt out evenly. Each one left over is split between threads, `tiles` of them at most.
@@ -49,7 +51,9 @@ def share_work(prepare: Callable[[np.ndarray], Worker], states: np.ndarray, *, s
                 other.result()
 
         if dealt:
-            run([(prepare(rows), _counters()) for rows in np.array_split(states[:dealt], min(threads, dealt))])
+            run(
+                [(prepare(rows), _counters()) for rows in np.array_split(states[:dealt], min(threads, dealt))]
+            )
         if dealt < len(states):
             teams = np.array_split(states[dealt:], min(len(states) - dealt, -(-threads // tiles)))
             size = min(tiles, threads // len(teams))

@@ -55,7 +55,9 @@ def plan_step(spins: int) -> Plan:
     tile_bits = len(passes[0][0])
     tables = Tables(
         pass_starts=np.cumsum([0] + [len(members) for _, members in passes]),
-        tile_offsets=np.array([_sums([LANES << b for b in range(bits) if b not in tile]) for tile, _ in passes]),
+        tile_offsets=np.array(
+            [_sums([LANES << b for b in range(bits) if b not in tile]) for tile, _ in passes]
+        ),
         block_shapes=np.array([block.shape for block in blocks]),
         corners=np.zeros((len(blocks), 2, 1 << 2 * GROUP), np.int64),
         site_counts=np.array([1 << tile_bits - len(block.bits) for block in blocks]),
@@ -67,11 +69,15 @@ def plan_step(spins: int) -> Plan:
         in_state, in_buffer = {bit: LANES << bit for bit in tile}, dict(zip(tile, padded, strict=True))
         for number, block in enumerate(members):
             # The first block of a pass fills the buffer and the last one empties it.
-            layouts = [in_state if outside else in_buffer for outside in (number == 0, number == len(members) - 1)]
+            layouts = [
+                in_state if outside else in_buffer for outside in (number == 0, number == len(members) - 1)
+            ]
             others = [bit for bit in tile if bit not in block.bits]
             sites = tables.sites[start + number, : 1 << len(others)]
             for side, strides in enumerate(layouts):
-                tables.corners[start + number, side, : 1 << len(block.bits)] = _sums([strides[b] for b in block.bits])
+                tables.corners[start + number, side, : 1 << len(block.bits)] = _sums(
+                    [strides[b] for b in block.bits]
+                )
                 sites[:, side] = _sums([strides[bit] for bit in others])
             sites[:, 2] = np.bitwise_count(np.arange(len(sites))) & 1
     return Plan(front, blocks, tables, sum(padded) + LANES)
@@ -86,7 +92,9 @@ def _blocks(front: int, groups: list[tuple[int, ...]]) -> list[Block]:
     return blocks
 
 
-def _passes(blocks: list[Block], groups: list[tuple[int, ...]], bits: int) -> list[tuple[list[int], list[Block]]]:
+def _passes(
+    blocks: list[Block], groups: list[tuple[int, ...]], bits: int
+) -> list[tuple[list[int], list[Block]]]:
     """Each pass takes the tile in which most of the waiting blocks can act."""
     size = min(bits, TILE_BITS)
     tiles = []
@@ -94,10 +102,14 @@ def _passes(blocks: list[Block], groups: list[tuple[int, ...]], bits: int) -> li
         for chosen in combinations(groups, count):
             tile = {*range(RUN_BITS)}.union(*chosen)
             if len(tile) <= size:
-                tiles.append(sorted([*tile, *[bit for bit in range(bits) if bit not in tile][: size - len(tile)]]))
+                tiles.append(
+                    sorted([*tile, *[bit for bit in range(bits) if bit not in tile][: size - len(tile)]])
+                )
     passes = []
     while blocks:
-        tile, members = max(((tile, _ready(blocks, set(tile))) for tile in tiles), key=lambda pair: len(pair[1]))
+        tile, members = max(
+            ((tile, _ready(blocks, set(tile))) for tile in tiles), key=lambda pair: len(pair[1])
+        )
         passes.append((tile, members))
         blocks = [block for block in blocks if block not in members]
     return passes

@@ -1,6 +1,6 @@
 """Trotter steps (Eq. 15) on the native engine."""
 
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -54,7 +54,9 @@ def _apply_block(front: int, shears: bool, shape: int, arguments: tuple[Any, ...
 @overload(_apply_block, prefer_literal=True, inline="always", strict=False)
 def _generate_blocks(front: Any, shears: Any, *_: Any) -> Any:
     def routine(shape: Shape) -> Any:
-        def emit(source: Address, read: Any, target: Address, write: Any, corners: Address, factors: Address) -> None:
+        def emit(
+            source: Address, read: Any, target: Address, write: Any, corners: Address, factors: Address
+        ) -> None:
             writing = corners + (1 << 2 * GROUP)
             shape.apply(source + read, corners, target + write, writing, factors, shears=shears.literal_value)
 

@@ -1,0 +1,29 @@
+"""Hold the native engine against Qulacs."""
+
+import numpy as np
+
+from spinkernel.engines.propagator import Propagator
+from spinkernel.engines.sectors import zeros
+
+LIMIT = 1e-10
+
+
+class EnginesDifferError(RuntimeError):
+    pass
+
+
+def compare_engines(couplings: np.ndarray, step: float, steps: int) -> dict[str, float]:
+    """Evolve one random unit vector on both. Unlike |0⟩ after a few steps, it has weight on every amplitude."""
+    start = np.random.default_rng(0).normal(size=1 << len(couplings) - 1)
+    start /= np.linalg.norm(start)
+    native, qulacs = states = zeros(2, len(start))
+    states[:] = start
+    for engine, state in (("native", native), ("qulacs", qulacs)):
+        Propagator(couplings, steps * step, step, engine).forward(state[None], 0)
+    difference = float(np.linalg.norm(native - qulacs))
+    if not difference <= LIMIT:
+        raise EnginesDifferError(
+            f"the native engine and Qulacs differ by {difference:.3g}; the limit is {LIMIT}"
+        )
+    moved = float(np.linalg.norm(native - start))
+    return {"spins": len(couplings), "steps": steps, "moved": moved, "difference": difference, "limit": LIMIT}

@@ -1,0 +1,16 @@
+"""A simulated kernel with all that its file records."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from spinkernel.kernels.series import FourierKernel
+from spinkernel.simulation.spin_kernel import SpinKernel
+
+
+def series_with_error(kernel: SpinKernel, components: int) -> FourierKernel:
+    """Its settings gain `standard_error`: the largest on a grid of inputs, and 0 where the kernel is exact."""
+    series = kernel.series(components)
+    axis = np.linspace(0, np.pi, 256 if components == 1 else 16, endpoint=False)
+    grid = np.stack(np.meshgrid(*[axis] * components), axis=-1).reshape(-1, components)
+    return replace(series, settings=series.settings | {"standard_error": kernel.standard_error(grid).max()})

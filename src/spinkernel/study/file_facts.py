@@ -1,0 +1,46 @@
+"""What is known of files, remembered between runs so that an idle run reads none of them."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+# A file can change again within one tick of a coarse file system's clock.
+_SETTLED_NS = 2 * 10**9
+
+
+class FileFacts:
+    def __init__(self, store: Path) -> None:
+        self._store = store
+        self._changed = False
+        try:
+            self._known = json.loads(store.read_bytes())
+        except (OSError, ValueError):
+            self._known = {}
+
+    def digest(self, path: Path) -> str:
+        return self.recall(path, _sha256)
+
+    def recall(self, path: Path, find_out: Callable[[Path], Any]) -> Any:
+        """`find_out(path)`, in JSON types. Copying can keep a file's size and time, but not its inode's time."""
+        status = path.stat()
+        state = [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+        key = f"{find_out.__name__} {path}"
+        if key in self._known and self._known[key][0] == state:
+            return self._known[key][1]
+        settled = time.time_ns() - status.st_ctime_ns > _SETTLED_NS
+        fact = find_out(path)
+        if settled:
+            self._known[key], self._changed = [state, fact], True
+        return fact
+
+    def save(self) -> None:
+        if self._changed and self._store.parent.is_dir():
+            self._store.write_text(json.dumps(self._known))
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
