@@ -1,0 +1,13 @@
+from spinkernel.files.archives import save_archive
+from spinkernel.kernels.storage import load_kernel
+from spinkernel.own_data.grams import save_gram
+from spinkernel.own_data.rows import load_rows
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    kernel, angles = load_kernel(snakemake.input.kernel), load_rows(snakemake.input.rows).training_angles
+    description = {"source": kernel.source, "setting": float(snakemake.wildcards.setting)}
+    if kernel.incomplete:
+        save_archive(snakemake.output.gram, description | {"incomplete": kernel.incomplete})
+    else:
+        save_gram(snakemake.output.gram, kernel(angles), description)

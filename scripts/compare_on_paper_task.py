@@ -1,0 +1,10 @@
+from spinkernel.files.spreadsheet import write_table
+from spinkernel.kernels.storage import load_kernel
+from spinkernel.own_data.records import columns_of
+from spinkernel.studies.gaussian_trials import paper_task_trials
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    kernels = {kernel.settings["tau"]: kernel for kernel in map(load_kernel, snakemake.input.kernels)}
+    trials = paper_task_trials(snakemake.wildcards.dataset, kernels, snakemake.params.settings)
+    write_table(snakemake.output.trials, columns_of(trials))

@@ -1,0 +1,11 @@
+from spinkernel.files.archives import load_archive
+from spinkernel.files.spreadsheet import write_table
+from spinkernel.own_data.records import columns_of
+from spinkernel.studies.gaussian_trials import real_data_trials
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    description, arrays = load_archive(snakemake.input.grams)
+    grams = dict(zip(description["taus"], arrays["grams"], strict=True))
+    trials = real_data_trials(snakemake.wildcards.dataset, grams, snakemake.params.settings)
+    write_table(snakemake.output.trials, columns_of(trials))

@@ -1,0 +1,23 @@
+import numpy as np
+
+from spinkernel.files.archives import save_archive
+from spinkernel.own_data.predicting import predict
+from spinkernel.own_data.reading import read_new_rows
+from spinkernel.own_data.rows import load_rows
+from spinkernel.own_data.spin_kernels import chosen_kernel, incomplete_notes
+from spinkernel.own_data.tuning import load_tuning
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    settings, rows = snakemake.params.settings, load_rows(snakemake.input.rows)
+    new = [read_new_rows(path, rows.features)[1] for path in snakemake.input.new]
+    values = np.vstack([rows.values[~rows.training], *new])
+    predicted = {}
+    for model, path in settings["tunings"]:
+        # A source whose kernels are all incomplete had nothing to tune.
+        if len((tuning := load_tuning(path)).settings):
+            kernel = chosen_kernel(model, tuning.setting, settings)
+            predicted[model] = predict(model, rows, tuning, kernel, values, settings["tuning"])
+    save_archive(
+        snakemake.output.predictions, {"left_out": incomplete_notes(snakemake.input.kernels)}, **predicted
+    )

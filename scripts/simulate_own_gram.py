@@ -1,0 +1,9 @@
+from spinkernel.own_data.grams import save_gram
+from spinkernel.own_data.rows import load_rows
+from spinkernel.own_data.spin_kernels import spin_kernel
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    tau, angles = float(snakemake.wildcards.tau), load_rows(snakemake.input.rows).training_angles
+    gram = spin_kernel(snakemake.params.settings, tau)(angles)
+    save_gram(snakemake.output.gram, gram, {"source": "simulated", "setting": tau})

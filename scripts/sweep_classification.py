@@ -1,0 +1,9 @@
+from spinkernel.files.spreadsheet import write_table
+from spinkernel.kernels.storage import load_kernel
+from spinkernel.own_data.records import columns_of
+from spinkernel.studies.sweep_trials import sweep_trials
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    kernel, tau = load_kernel(snakemake.input.kernel), float(snakemake.wildcards.tau)
+    write_table(snakemake.output.trials, columns_of(sweep_trials(kernel, tau, snakemake.params.settings)))

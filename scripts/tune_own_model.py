@@ -1,0 +1,9 @@
+from spinkernel.own_data.predicting import tune_model
+from spinkernel.own_data.rows import load_rows
+from spinkernel.own_data.tuning import save_tuning
+from spinkernel.study.logs import logged
+
+with logged(snakemake.log[0]):
+    rows = load_rows(snakemake.input.rows)
+    tuning = tune_model(snakemake.wildcards.model, rows, snakemake.input.grams, snakemake.params.settings)
+    save_tuning(snakemake.output.tuning, tuning)

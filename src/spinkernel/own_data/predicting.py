@@ -1,0 +1,44 @@
+"""Tune a model on the training rows, and predict for others with the choice that it made."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from spinkernel.memory import require_memory
+from spinkernel.own_data.baselines import BASELINES, Kernel, baseline_kernel, gaussian_widths
+from spinkernel.own_data.grams import load_grams
+from spinkernel.own_data.models import learner_for, tune
+from spinkernel.own_data.preparing import scaler_of
+from spinkernel.own_data.rows import PREDICTION_BATCH, Rows
+from spinkernel.own_data.tuning import Tuning
+
+
+def tune_model(model: str, rows: Rows, gram_files: Sequence[str], settings: Mapping[str, Any]) -> Tuning:
+    """`settings` is the config's `tuning` section, with the `bytes` needed and a baseline's `count` of widths."""
+    require_memory(settings["bytes"], f"tuning on {rows.training.sum():,} rows of {rows.file}")
+    learner = learner_for(rows.task, rows.targets[rows.training], settings)
+    if model not in BASELINES:
+        return tune(learner, load_grams(gram_files))
+    inputs = scaler_of(rows).unlimited(rows.values[rows.training])
+    widths = gaussian_widths(settings["count"])
+    return tune(learner, ((width, baseline_kernel(model, width, inputs)(inputs, inputs)) for width in widths))
+
+
+def predict(
+    model: str,
+    rows: Rows,
+    tuning: Tuning,
+    kernel: Kernel | None,
+    values: np.ndarray,
+    settings: Mapping[str, Any],
+) -> np.ndarray:
+    """Fit to all the training rows and predict for `values`. A baseline makes its own kernel."""
+    scaler = scaler_of(rows)
+    scale = scaler.transform if kernel else scaler.unlimited
+    training, inputs = scale(rows.values[rows.training]), scale(values)
+    kernel = kernel or baseline_kernel(model, tuning.setting, training)
+    learner = learner_for(rows.task, rows.targets[rows.training], settings)
+    fitted = learner.fit(kernel(training, training), tuning.strength)
+    batches = np.split(inputs, range(PREDICTION_BATCH, len(inputs), PREDICTION_BATCH))
+    return np.concatenate([fitted(kernel(batch, training)) for batch in batches])

@@ -1,0 +1,27 @@
+"""What every study ends in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pandas import DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Conclusion:
+    title: str
+    paragraphs: list[str]
+    """The finding first, then how it was reached."""
+    table: DataFrame
+    table_caption: str
+    figure_caption: str
+
+
+def joined(names: Iterable[str]) -> str:
+    *others, last = list(names) or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def extent(values: Iterable[float], form: str = ".2g") -> str:
+    """From the least to the greatest, or one value where they print alike."""
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(f"{value:{form}}" for value in (ordered[0], ordered[-1])))

@@ -1,0 +1,72 @@
+"""Study 4: do the paper's trends survive other couplings and other numbers of spins?"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pandas import DataFrame
+
+from spinkernel.claims.trends import ERROR, HELD_OUT_ERROR, HINGE_LOSS, Measure, count_trends
+from spinkernel.claims.verdicts import CLEAR_SHARE, LEAST_DRAWS, listed
+from spinkernel.studies.conclusion import Conclusion, joined
+
+SHARPENS = "the kernel sharpens"
+_FITTED = {
+    "the error falls": (1, "loss", ERROR),
+    "the held-out error falls": (1, "held_out", HELD_OUT_ERROR),
+    "the hinge loss has no trend": (2, "loss", HINGE_LOSS),
+}
+
+
+def conclude(trials: DataFrame) -> Conclusion:
+    systems = DataFrame(
+        {"spins": rows.spins.iloc[0]} | outcome
+        for _, rows in trials.groupby(["spins", "coupling_seed"])
+        for outcome in _outcomes(rows)
+    )
+    counts = systems.groupby(["trend", "setting", "spins"], sort=False).holds.agg(["sum", "size"])
+    cells = (counts["sum"].astype(str) + " of " + counts["size"].astype(str)).unstack("spins", sort=False)
+    table = cells.add_suffix("_spins").reset_index()
+    draws = trials.seed.nunique()
+    paragraphs = [
+        f"A system is one of {trials.coupling_seed.nunique()} draws of the couplings, at "
+        f"{listed(sorted(set(trials.spins)))} spins. "
+        + " ".join(_sentence(str(trend), rows) for trend, rows in systems.groupby("trend", sort=False)),
+        f"The rules are those of the claims: the width must fall at every step in τ; an error must fall in "
+        f"{CLEAR_SHARE:.0%} of the {draws} draws of the data, for both tasks; a loss has no trend if fewer than that "
+        "fall and fewer rise." + f" Fewer than {LEAST_DRAWS} draws prove little." * (draws < LEAST_DRAWS),
+    ]
+    return Conclusion(
+        "Do the trends survive other couplings and other sizes?",
+        paragraphs,
+        table,
+        "In how many draws of the couplings each trend with τ holds.",
+        "A line for each draw of the couplings: the width of the kernel, and the median held-out error of the "
+        "paper's regression at the main floor of λ.",
+    )
+
+
+def _outcomes(rows: DataFrame) -> Iterator[dict[str, Any]]:
+    widths = rows[rows.components == 1].groupby("tau").width_deg.first()
+    yield {"trend": SHARPENS, "setting": "", "holds": (widths.round(6).diff().iloc[1:] < 0).all()}
+    for trend, (components, column, measure) in _FITTED.items():
+        fits = rows[rows.components == components]
+        # One τ makes no trend.
+        if fits.tau.nunique() > 1:
+            for value, holds in _holds(fits, column, measure).items():
+                yield {"trend": trend, "setting": f"{measure.setting_name} = {value:g}", "holds": holds}
+
+
+def _holds(fits: DataFrame, column: str, measure: Measure) -> dict[float, bool]:
+    scores = fits.rename(columns={"tau": "time", "setting": measure.setting, column: measure.column})
+    counts = DataFrame(count_trends(scores.assign(source="simulated", processing=""), measure))
+    falls, rises = (counts[way] >= CLEAR_SHARE * counts.draws for way in ("falling", "rising"))
+    holds = ~falls & ~rises if measure is HINGE_LOSS else falls
+    return holds.groupby(counts.value).all().to_dict()
+
+
+def _sentence(trend: str, rows: DataFrame) -> str:
+    counts = joined(
+        f"{each.holds.sum()} of {len(each)} systems" + f" at {setting}" * bool(setting)
+        for setting, each in rows.groupby("setting", sort=False)
+    )
+    return f"{trend.capitalize()} in {counts}."

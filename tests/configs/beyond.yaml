@@ -1,0 +1,12 @@
+own_data:
+  spins: 4
+  taus: [0.3, 1.0]
+tuning:
+  ridge_lambdas: [1.0e-4, 0.01, 1]
+  svm_penalties: [1, 100]
+  folds: 3
+studies:
+  taus: [0.1, 0.5]
+  real_data: {datasets: [iris], spins: 4, splits: 2}
+  swap_test: {tau: 0.1}
+  robustness: {seeds: [1], spins: [6]}
