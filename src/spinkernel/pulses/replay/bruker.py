@@ -8,8 +8,7 @@ from typing import Any
 
 from spinkernel.pulses.replay.scans import Scan, Segment, Train, evaluate
 
-# A length, and the phase program of a pulse or None for a delay.
-Timed = tuple[float, str | None]
+# A kind and its arguments. Those of "play" are pairs: a length, and a phase program or None for a delay.
 Instruction = tuple[Any, ...]
 ACTION = re.compile(r"(ipp|iu)(\d+)|(wr|if) #0|(zd)|pl(\d):f\5")
 
@@ -18,9 +17,8 @@ def read_bruker(folder: Path) -> list[list[Scan]]:
     parameters = (folder / "parameters.txt").read_text(encoding="utf-8")
     settings = dict(re.findall(r"^((?:\d )?\w+) (\S+)$", parameters, re.MULTILINE))
     variables = {"ns": float(settings["ns"]), "td1": float(settings["1 td"])}
-    text = re.sub(
-        r";.*|^#include.*|^define delay.*", "", (folder / "program.txt").read_text("utf-8"), flags=re.M
-    )
+    program = (folder / "program.txt").read_text(encoding="utf-8")
+    text = re.sub(r";.*|^#include.*|^define delay.*", "", program, flags=re.MULTILINE)
     if not (parts := re.fullmatch(r"(.*)^1 ze$(.*)^exit$(.*)", text, re.DOTALL | re.MULTILINE)):
         raise ValueError("the program must run from '1 ze' to 'exit'")
     for name, value in re.findall(r'^"(\w+)=(.+)"$', parts[1], re.MULTILINE):
@@ -73,10 +71,9 @@ def _run(
     phases: dict[str, list[float]],
 ) -> list[list[Scan]]:
     @cache
-    def train(place: int, *_phases_deg: float) -> Train:
-        return Train(
-            tuple(Segment(seconds, now[name] if name else None) for seconds, name in code[place][1:])
-        )
+    def train(place: int, *phases_deg: float) -> Train:
+        phase_of = dict(zip(used[place], phases_deg, strict=True))
+        return Train(tuple(Segment(seconds, phase_of.get(name)) for seconds, name in code[place][1:]))
 
     used = [sorted({name for _, name in rest if name}) if kind == "play" else [] for kind, *rest in code]
     now = {name: entries[0] for name, entries in phases.items()}
