@@ -5,6 +5,8 @@ ingest:
   exclude: []
   # Skipped at the start of every FID, after the digital filter's delay, while the probe rings down.
   dead_time_us: 4
+  # The most of each FID that is used after that. Later on, terms other than the magnetisation show in it.
+  window_us: 60
   # Make each fitted kernel positive semidefinite. The unrepaired fit is stored either way.
   repair: true
   # All four limits are in units of k. A kernel is incomplete while its predicted error (root mean square),

@@ -15,6 +15,7 @@ with logged(snakemake.log[0]):
         read_schedule(settings["schedule"]),
         settings["folder"],
         dead_time_us=settings["dead_time_us"],
+        window_us=settings["window_us"],
     )
     check_twins(acquisition, settings["residual_limit"])
     save_acquisition(snakemake.output.acquisition, acquisition)

@@ -4,7 +4,12 @@ import itertools
 from functools import reduce
 
 import numpy as np
+from studies import default_config
 
+from spinkernel.ingest.consistency import check_twins
+from spinkernel.ingest.judging import Limits
+from spinkernel.ingest.pooling import fit_kernel
+from spinkernel.ingest.values import kernel_values
 from spinkernel.schedules.files import write_schedule
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids
@@ -101,3 +106,22 @@ def largest_error(kernel, truth):
     left, right = scattered(kernel.components, 400, seed=99)
     right[:200] = left[:200] + right[:200] / 4
     return np.abs(np.diag(kernel(np.radians(left), np.radians(right))) - truth(left, right)).max()
+
+
+SETTINGS = default_config()["ingest"]
+LIMITS = Limits(**{key: value for key, value in SETTINGS.items() if key.endswith("_limit")})
+
+
+def ingested(fids, schedule, folder="run"):
+    times = {key: SETTINGS[key] for key in ("dead_time_us", "window_us")}
+    acquisition = kernel_values(fids, schedule, folder, **times)
+    check_twins(acquisition, LIMITS.residual_limit)
+    return acquisition
+
+
+def acquire(kernel, schedule, folder="run", **recording):
+    return ingested(record(kernel, schedule, **recording), schedule, folder)
+
+
+def fitted(*acquisitions, cycles=1, **options):
+    return fit_kernel(list(acquisitions), cycles, LIMITS, **options)

@@ -1,4 +1,10 @@
-"""From acquisitions, measured or virtual, to kernels and quality pages."""
+# From acquisitions, measured or virtual, to kernels and quality pages.
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from dataclasses import replace
 
 from snakemake.logging import logger
 
@@ -14,6 +20,24 @@ FITTED_KERNEL = f"results/kernels/{EXPERIMENT_SOURCE}/D{{components}}_N{{cycles}
 if workflow.is_main_process:
     for note in RAW_DATA.notes:
         logger.warning(note)
+
+
+def declarable(path):
+    """Snakemake takes {this} for a wildcard and <this> for a variable, so such a file is an input by a link."""
+    if path.isprintable() and not re.search(r"[{}<>]", path):
+        return path
+    target = Path(path).absolute()
+    plain = re.sub(r"[^\w.]", "_", path[-120:])
+    link = Path(".snakemake/links", f"{hashlib.sha256(os.fsencode(target)).hexdigest()[:8]}-{plain}")
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        link.symlink_to(target)
+    return str(link)
+
+
+RAW_DATA = replace(
+    RAW_DATA, entries=[replace(entry, files=list(map(declarable, entry.files))) for entry in RAW_DATA.entries]
+)
 
 
 def virtual_entries():
@@ -44,8 +68,9 @@ def quality_pages():
 def ingest_settings(wildcards):
     entry = ACQUISITIONS[wildcards.acquisition]
     return {
-        **{key: getattr(entry, key) for key in ("folder", "data_folder", "schedule", "problem")},
-        **{key: INGEST[key] for key in ("dead_time_us", "residual_limit")},
+        "folder": entry.label,
+        **{key: getattr(entry, key) for key in ("data_folder", "schedule", "problem")},
+        **{key: INGEST[key] for key in ("dead_time_us", "window_us", "residual_limit")},
     }
 
 

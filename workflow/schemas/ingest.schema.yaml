@@ -8,6 +8,7 @@ properties:
         items: {type: string, minLength: 1}
       exclude: *patterns
       dead_time_us: {type: number, minimum: 0}
+      window_us: {type: number, exclusiveMinimum: 0}
       repair: {type: boolean}
       error_limit: &limit {type: number, exclusiveMinimum: 0}
       top_weight_limit: *limit

@@ -19,15 +19,15 @@ def quality_figure(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> Figu
     figure.text(0.5, 0.965, f"{acquisition.source} data", ha="center", weight="bold")
     _draw_fids(_panel(figure, 0, "time (µs)", "FID, real part (% of largest)"), acquisition)
     _draw_drift(_panel(figure, 1, "FID number", "drift of the echoes"), acquisition)
-    twins = _panel(figure, 2, "k(x, x′)", "k(x′, x) − k(x, x′)")
+    twins = _panel(figure, 2, "k(x, x′)", "100 × (k(x′, x) − k(x, x′))")
     weights = _panel(figure, 3, "coherence order", "log₁₀ of its weight")
     spectrum = _panel(figure, 4, "eigenvalue, by rank", "log₁₀ of its size (×: negative)")
     residuals = _panel(figure, 5, "k(x, x′)", "residual / noise")
     for index, diagnosis in enumerate(diagnoses):
-        style = {"color": COLOURS[index % len(COLOURS)], "markersize": 3}
+        colour = COLOURS[index % len(COLOURS)]
         values, coefficients = diagnosis.rows.values, diagnosis.fit.coefficients
         first, second = diagnosis.rows.twins()
-        twins.plot(values[first], values[second] - values[first], ".", **style)
+        twins.plot(values[first], 100 * (values[second] - values[first]), ".", color=colour)
         middle = coefficients.shape[2] // 2
         sizes = _logarithm(np.trace(coefficients)[middle:])
         weights.plot(
@@ -35,12 +35,12 @@ def quality_figure(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> Figu
             sizes,
             ".-",
             label=f"N = {diagnosis.tally.cycles}",
-            **style,
+            color=colour,
         )
         ranked = eigenvalues(coefficients)
         for marker, chosen in ((".", ranked > 0), ("x", ranked < 0)):
-            spectrum.plot(np.flatnonzero(chosen) + 1, _logarithm(ranked[chosen]), marker, **style)
-        residuals.plot(values, diagnosis.residuals_over_noise, ".", **style)
+            spectrum.plot(np.flatnonzero(chosen) + 1, _logarithm(ranked[chosen]), marker, color=colour)
+        residuals.plot(values, diagnosis.residuals_over_noise, ".", color=colour)
     for level in (-2, 2):
         residuals.axhline(level, color=GREY, linewidth=0.6, linestyle=":")
     for axes in (weights, spectrum):
@@ -53,7 +53,7 @@ def quality_figure(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> Figu
 def _panel(figure: Figure, index: int, x_label: str, y_label: str) -> Axes:
     row, column = divmod(index, 3)
     axes = figure.add_axes((0.075 + 0.335 * column, 0.595 - 0.49 * row, _WIDTH, _HEIGHT))
-    for axis, label, place in ((axes.xaxis, x_label, (0.5, -0.17)), (axes.yaxis, y_label, (-0.22, 0.5))):
+    for axis, label, place in ((axes.xaxis, x_label, (0.5, -0.17)), (axes.yaxis, y_label, (-0.23, 0.5))):
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axis.set_label_text(label)
         axis.set_label_coords(*place)

@@ -20,7 +20,7 @@ _OPENING_ROWS = 100
 
 
 def read_table(path: str | PathLike[str], columns: Iterable[str] = ()) -> Table:
-    """The header is the first row that names all `columns`; without any, the full row above the first numbers.
+    """The header is the row that names all `columns` or, without any, the full row above the numbers.
 
     A file that starts with numbers has no header, and its `names` are empty texts.
     """

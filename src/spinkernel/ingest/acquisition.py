@@ -60,4 +60,5 @@ def load_acquisition(path: str | PathLike[str]) -> Acquisition:
     parts, arrays = load_archive(path)
     parts["schedule"] = Schedule(*(arrays.pop(field.name) for field in fields(Schedule)))
     parts["tallies"] = [Tally(**tally) for tally in parts["tallies"]]
-    return Acquisition(**parts | arrays)
+    parts.update(arrays)
+    return Acquisition(**parts)

@@ -1,4 +1,4 @@
-"""The acquisitions under raw_data/. This runs while the workflow is parsed, so a bad folder raises nothing."""
+"""The acquisitions under raw_data/. This runs as the workflow is parsed, so a bad folder raises nothing."""
 
 import hashlib
 import os
@@ -29,6 +29,11 @@ class Entry:
     virtual: bool = False
     problem: str = ""
     """What is wrong with the folder, for its job to fail with."""
+
+    @property
+    def label(self) -> str:
+        """The folder as text. Its name may be in another encoding, as archives from Windows leave it."""
+        return os.fsencode(self.folder).decode(errors="backslashreplace")
 
     @property
     def name(self) -> str:
@@ -64,7 +69,7 @@ def catalogue(root: Path, *, include: list[str], exclude: list[str]) -> Catalogu
     if len(chosen) < len(found):
         notes.append(f"ingest.include and ingest.exclude leave out {len(found) - len(chosen)} folder(s).")
     waiting = [entry for entry in chosen if not entry.data_folder and not entry.problem]
-    notes += [f"{entry.folder} has a schedule.csv, but no FIDs yet." for entry in waiting]
+    notes += [f"{entry.label} has a schedule.csv, but no FIDs yet." for entry in waiting]
     acquired = [entry for entry in chosen if entry.data_folder or entry.problem]
     if not (measured := [entry for entry in acquired if not entry.virtual]):
         return Catalogue("virtual", acquired, notes)
@@ -76,7 +81,7 @@ def catalogue(root: Path, *, include: list[str], exclude: list[str]) -> Catalogu
 
 
 def _matches(entry: Entry, root: Path, patterns: list[str]) -> bool:
-    """A pattern may name the folder or one above it: by its name, or by its path from the root or the study."""
+    """A pattern may name the folder or one above it: by name, or by its path from the root or the study."""
     path = Path(unicodedata.normalize("NFC", entry.folder))
     inside = Path(*path.parts[len(root.parts) :])
     names = {
@@ -84,7 +89,7 @@ def _matches(entry: Entry, root: Path, patterns: list[str]) -> bool:
         *(part.as_posix() for whole in (path, inside) for part in (whole, *whole.parents)),
     }
     wanted = [Path(unicodedata.normalize("NFC", pattern)).as_posix() for pattern in patterns]
-    return any(name == pattern or fnmatchcase(name, pattern) for pattern in wanted for name in names)
+    return any(fnmatchcase(name, pattern.replace("[", "[[]")) for pattern in wanted for name in names)
 
 
 def _entries(folder: Path, above: tuple[Path, ...]) -> Iterator[Entry]:
@@ -134,7 +139,7 @@ def _describe(folder: Path, sets: list[DataSet], schedules: list[str], data_fold
     elif len(schedules) > 1:
         problem = f"two schedules ({', '.join(schedules)}); keep the one that the data was run with"
     elif not schedules and not sets[0].processed:
-        problem = "data with no schedule; copy in the schedule.csv that it was run with, or add it to ingest.exclude"
+        problem = "data with no schedule; copy in its schedule.csv, or add the folder to ingest.exclude"
     return Entry(
         folder=str(folder),
         data_folder=(data_folder or str(folder)) if sets else "",

@@ -16,9 +16,9 @@ def check_twins(acquisition: Acquisition, residual_limit: float) -> None:
         differences, errors = rows_of(acquisition, tally.cycles).twin_differences()
         if far_beyond_noise(differences, errors, np.sqrt(2) * max(residual_limit, tally.gain_drift or 0)):
             raise InputError(
-                f"{acquisition.folder}: {WRONG_SCHEDULE}, or the run went wrong: at N = {tally.cycles}, rows that "
-                f"must agree, such as k(x, x′) and k(x′, x), differ by {rms(differences):.2g} where noise explains "
-                f"{rms(errors):.2g} (see ingest.residual_limit)"
+                f"{acquisition.folder}: {WRONG_SCHEDULE}, or the run went wrong: at N = {tally.cycles}, "
+                f"rows that must agree, such as k(x, x′) and k(x′, x), differ by {rms(differences):.2g} "
+                f"where noise explains {rms(errors):.2g} (see ingest.residual_limit)"
             )
 
 
@@ -34,8 +34,8 @@ def without_copies(acquisitions: list[Acquisition]) -> list[Acquisition]:
             kept.append(candidate)
         elif not np.allclose(_columns(original)[:count], _columns(candidate), rtol=0, atol=0.01):
             raise InputError(
-                f"{original.folder} and {candidate.folder} contradict each other: they hold the same FIDs with "
-                "different schedules, so one schedule.csv does not belong to its data"
+                f"{original.folder} and {candidate.folder} contradict each other: they hold the same FIDs "
+                "with different schedules, so one schedule.csv does not belong to its data"
             )
     return [acquisition for acquisition in acquisitions if acquisition in kept]
 
@@ -56,9 +56,9 @@ def check_agreement(one: str, other: str, differences: np.ndarray, errors: np.nd
         differences, errors, limit * max(1, 3 / np.sqrt(len(differences)))
     ):
         raise InputError(
-            f"{one} and {other} contradict each other: their kernel values differ by {rms(differences):.2g} where "
-            f"noise explains {rms(errors):.2g} (see ingest.disagreement_limit). If one is another sample, a bad run "
-            "or has the wrong schedule.csv, add it to ingest.exclude"
+            f"{one} and {other} contradict each other: their kernel values differ by {rms(differences):.2g} "
+            f"where noise explains {rms(errors):.2g} (see ingest.disagreement_limit). If one is another "
+            "sample, a bad run or has the wrong schedule.csv, add it to ingest.exclude"
         )
 
 

@@ -33,4 +33,11 @@ def _smooth(
         misfit = np.sum((np.interp(positions, centres, means) - values) ** 2)
         candidates.append((misfit + 2 * noise**2 * np.sum(1 / sizes), centres, means, sizes))
     _, centres, means, sizes = min(candidates, key=lambda candidate: candidate[0])
-    return np.interp(rows, centres, means), float(1 / np.mean(1 / sizes))
+    trend = np.interp(rows, centres, means)
+    if len(values) > 1:
+        # Before the first echo and after the last, a clear trend goes on for one more interval.
+        for end, inner in ((0, 1), (-1, -2)):
+            step = means[end] - means[inner]
+            beyond = np.clip((rows - centres[end]) / (centres[end] - centres[inner]), 0, 1)
+            trend += beyond * np.sign(step) * max(0, abs(step) - 2 * noise)
+    return trend, float(1 / np.mean(1 / sizes))

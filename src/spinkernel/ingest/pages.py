@@ -33,14 +33,14 @@ def acquisition_section(acquisition: Acquisition, *, figure: str, table: str) ->
     if missing := sum(tally.rows_scheduled - tally.rows_acquired for tally in acquisition.tallies):
         paragraphs.append(f"The run stopped {missing:,} rows before the end of its schedule.")
     paragraphs.append(
-        f"Clipping: {acquisition.clipped_rows:,} FIDs reach the receiver's limit. Their flat start was skipped, "
-        "at a cost in noise. Lower the receiver's gain."
+        f"Clipping: {acquisition.clipped_rows:,} FIDs reach the receiver's limit. Their flat start was "
+        "skipped, at a cost in noise. Lower the receiver's gain."
         if acquisition.clipped_rows
         else "Clipping: none found."
     )
     fitted = (
-        "The lower panels show a fit to this acquisition alone. One part of a larger schedule resolves only low "
-        "orders and leaves a large residual; the table of kernels has the figures of the pooled fit."
+        "The lower panels show a fit to this acquisition alone. One part of a larger schedule resolves only "
+        "low orders and leaves a large residual; the table of kernels has the figures of the pooled fit."
     )
     return Section(
         f"Quality of {acquisition.folder} ({acquisition.source})",

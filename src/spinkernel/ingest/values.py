@@ -16,11 +16,13 @@ LEAST_SIGNAL_TO_NOISE = 3
 _NOISE_MARGIN = 7
 
 
-def kernel_values(fids: Fids, schedule: Schedule, folder: str, *, dead_time_us: float) -> Acquisition:
+def kernel_values(
+    fids: Fids, schedule: Schedule, folder: str, *, dead_time_us: float, window_us: float
+) -> Acquisition:
     """`folder` names the acquisition, in errors too. A stopped run is used as far as it went."""
     try:
         _check_schedule(schedule, len(fids.data))
-        signal = measure_signal(fids, dead_time_us)
+        signal = measure_signal(fids, dead_time_us=dead_time_us, window_us=window_us)
         acquired = schedule[: len(fids.data)]
         values, errors = np.full((2, len(acquired)), np.nan)
         tallies = []

@@ -56,6 +56,6 @@ def _components(table: Table) -> int:
 
 def _cycles(table: Table) -> np.ndarray:
     cycles = table.numbers("cycles")
-    for row in np.flatnonzero((cycles < 0) | (cycles > MOST_CYCLES) | (cycles != np.round(cycles))):
+    for row in np.flatnonzero((cycles < 0) | (cycles > MOST_CYCLES) | (cycles != np.round(cycles))).tolist():
         table.refuse(row, f"cycles must be a whole number from 0 to {MOST_CYCLES:,}, not {cycles[row]:g}")
     return cycles.astype(int)

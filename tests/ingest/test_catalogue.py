@@ -1,0 +1,102 @@
+import shutil
+import unicodedata
+from pathlib import Path
+
+import pytest
+from acquisitions import NEGATIVE, grid, record, schedule_of, write_acquisition
+
+from spinkernel.ingest.catalogue import catalogue
+
+SCHEDULE = schedule_of(grid(1, 45), cycles=3)
+ROOT = Path("raw_data")
+
+
+@pytest.fixture(autouse=True)
+def in_a_study(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def add(name, vendor="opencore", virtual=False):
+    return write_acquisition(ROOT / name, record(NEGATIVE, SCHEDULE, virtual=virtual), SCHEDULE, vendor)
+
+
+def touch(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+
+
+def listed(include=("*",), exclude=()):
+    return catalogue(ROOT, include=list(include), exclude=list(exclude))
+
+
+def problems(**patterns):
+    return {entry.folder.removeprefix("raw_data/"): entry.problem for entry in listed(**patterns).entries}
+
+
+def test_acquisitions_are_found_at_any_depth_under_any_name():
+    names = ["a b", "a-b", 'März/{x} it\'s "2"/deep', "試料"]
+    for name in names:
+        add(name, "bruker")
+    add(".hidden")
+    touch(ROOT / "a b/pdata/1/1r")
+    touch(ROOT / "a b/processed by hand/1r")
+    touch(ROOT / "a b/._ser")
+    touch(ROOT / "notes/plan.txt")
+    assert problems() == dict.fromkeys(names, "")
+    assert len({entry.name for entry in listed().entries}) == len(names)
+    assert {(entry.kernels[0], len(entry.files)) for entry in listed().entries} == {((1, 3), 4)}
+
+
+def test_links_are_followed_but_not_in_circles_and_a_dead_one_is_a_fault(tmp_path):
+    add("../disk/run")
+    (ROOT / "linked").symlink_to(tmp_path / "disk")
+    (tmp_path / "disk/back").symlink_to(tmp_path / "raw_data")
+    (ROOT / "study").symlink_to(tmp_path)
+    assert problems() == {"linked/run": ""}
+    shutil.rmtree(tmp_path / "disk")
+    assert "cannot be read" in problems()["linked"]
+    assert listed().source == "measured"
+
+
+def test_data_may_keep_its_own_folder_beside_the_schedule():
+    (add("sample/1", "bruker") / "schedule.csv").rename(ROOT / "sample/Schedule.CSV")
+    (entry,) = listed().entries
+    assert (entry.folder, entry.data_folder, entry.problem) == ("raw_data/sample", "raw_data/sample/1", "")
+    (add("sample/2", "bruker") / "schedule.csv").unlink()
+    assert "2 different data sets (1/ser, 2/ser)" in problems()["sample"]
+
+
+def test_bad_folders_are_listed_with_their_fault():
+    (add("bare") / "schedule.csv").unlink()
+    add("both")
+    add("both", "bruker")
+    (add("garbled") / "schedule.csv").write_text("?")
+    found = problems()
+    assert "data with no schedule" in found["bare"]
+    assert "2 different data sets" in found["both"]
+    assert listed(include=["garbled"]).entries[0].kernels == []
+
+
+def test_a_schedule_that_awaits_its_data_is_only_noted():
+    touch(ROOT / "next/schedule.csv")
+    assert (listed().source, listed().entries) == ("virtual", [])
+    assert listed().notes == ["raw_data/next has a schedule.csv, but no FIDs yet."]
+
+
+@pytest.mark.parametrize("pattern", ["été", "raw_data/été/", "été/*", "run [*", "été/run [2]", "run [2]"])
+def test_patterns_choose_among_folders(pattern):
+    # As macOS spells accents.
+    chosen = unicodedata.normalize("NFD", "été/run [2]")
+    add(chosen)
+    add("winter/run 2")
+    assert list(problems(exclude=[pattern])) == ["winter/run 2"]
+    assert list(problems(include=[pattern])) == [chosen]
+    assert listed(exclude=["sumer"]).notes == ["ingest.exclude: the pattern 'sumer' matches no acquisition."]
+
+
+def test_virtual_files_serve_only_until_there_is_measured_data():
+    add("rehearsal", virtual=True)
+    assert (listed().source, list(problems())) == ("virtual", ["rehearsal"])
+    add("real")
+    assert (listed().source, list(problems())) == ("measured", ["real"])
+    assert listed(exclude=["real"]).source == "virtual"

@@ -1,0 +1,100 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from acquisitions import (
+    NEGATIVE,
+    acquire,
+    fitted,
+    grid,
+    ingested,
+    largest_error,
+    record,
+    scattered,
+    schedule_of,
+    wave_kernel,
+)
+
+from spinkernel.errors import InputError
+
+OTHER_SAMPLE = wave_kernel({0: 0.25, 2: 0.55, 4: 0.15, 6: 0.05})
+SCHEDULE = schedule_of(grid(1, 5))
+HALF_PERIOD = np.linspace(0, 90, 33)[:, None], np.zeros((33, 1))
+
+
+def scrambled(schedule):
+    """Echoes and references keep their places, so that only the values can give it away."""
+    order = np.arange(len(schedule))
+    free = ~schedule.is_echo & ~schedule.is_reference
+    order[free] = np.random.default_rng(3).permutation(order[free])
+    return schedule[order]
+
+
+def test_parts_determine_together_what_none_does_alone():
+    schedules = [schedule_of(scattered(2, 150, seed)) for seed in range(4)]
+    parts = [acquire(NEGATIVE, each, f"part {seed}", seed=seed) for seed, each in enumerate(schedules)]
+    assert fitted(parts[0]).incomplete
+    assert largest_error(fitted(*parts), NEGATIVE) < 0.01
+
+
+def test_a_noisy_acquisition_does_not_spoil_a_quiet_one():
+    quiet, noisy = (
+        acquire(NEGATIVE, SCHEDULE, "quiet"),
+        acquire(NEGATIVE, SCHEDULE, "noisy", noise=0.1, seed=1),
+    )
+    assert largest_error(fitted(quiet, noisy), NEGATIVE) < 0.004
+
+
+def test_a_copy_counts_once_even_if_it_was_taken_midway():
+    fids = record(NEGATIVE, SCHEDULE)
+    midway = ingested(replace(fids, data=fids.data[:20].astype(np.complex64)), SCHEDULE, "midway")
+    whole = ingested(fids, SCHEDULE, "whole")
+    alone, pooled = fitted(whole), fitted(midway, whole, ingested(fids, SCHEDULE, "again"))
+    assert pooled.settings == alone.settings | {"copies": ["midway", "again"]}
+    repeated = fitted(whole, acquire(NEGATIVE, SCHEDULE, "repeat", seed=1))
+    assert repeated.settings["rows_acquired"] == 2 * alone.settings["rows_acquired"]
+
+
+def test_a_copy_with_another_schedule_is_refused():
+    acquisition = acquire(NEGATIVE, SCHEDULE, "one")
+    with pytest.raises(InputError, match=r"one and two .* same FIDs with different schedules"):
+        fitted(acquisition, replace(acquisition, folder="two", schedule=scrambled(SCHEDULE)))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (grid(1, 5), grid(1, 5)),
+        (HALF_PERIOD, (HALF_PERIOD[0] + 1.40625, HALF_PERIOD[1])),
+        (scattered(2, 800, 1), scattered(2, 100, 2)),
+    ],
+)
+def test_two_samples_contradict_each_other(first, second):
+    one = acquire(NEGATIVE, schedule_of(first), "one")
+    two = acquire(OTHER_SAMPLE, schedule_of(second), "two", seed=1)
+    with pytest.raises(InputError, match=r"(one and two|two and one) contradict each other"):
+        fitted(one, two)
+
+
+@pytest.mark.parametrize(
+    "angles", [grid(1, 5), HALF_PERIOD, scattered(1, 40), grid(2, 15), scattered(2, 900)]
+)
+def test_scrambled_rows_are_refused(angles):
+    schedule = schedule_of(angles)
+    with pytest.raises(InputError, match=r"run: schedule\.csv does not belong"):
+        fitted(ingested(record(NEGATIVE, schedule), scrambled(schedule)))
+
+
+def test_values_far_from_any_kernel_are_refused():
+    def no_kernel(forward, backward):
+        return 1 - np.sin(np.radians(forward - backward))[:, 0] ** 8 * 2
+
+    with pytest.raises(InputError, match="far from any valid kernel"):
+        fitted(acquire(no_kernel, SCHEDULE))
+
+
+def test_virtual_data_is_marked_and_never_pooled_with_measured():
+    virtual = acquire(NEGATIVE, SCHEDULE, virtual=True)
+    assert fitted(virtual).source == "virtual"
+    with pytest.raises(InputError, match="virtual and measured"):
+        fitted(virtual, acquire(NEGATIVE, SCHEDULE, seed=1))
