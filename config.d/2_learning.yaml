@@ -37,3 +37,5 @@ svm:
   other_penalties: [1.0, 100.0, 1.0e+4]
   # A fit stops after this many iterations, and is then flagged as capped.
   max_iterations: 100000
+  # The first draw may take more, so that Fig. 4 and the tables show converged fits.
+  max_iterations_first_draw: 10000000

@@ -1,4 +1,5 @@
 from spinkernel.report.main_page import write_report
+from spinkernel.report.provenance import checksum
 from spinkernel.report.sections import load_section
 from spinkernel.study.logs import logged
 
@@ -13,5 +14,5 @@ with logged(snakemake.log[0]):
         quality=[load_section(path) for path in files.quality],
         source=settings["source"],
         config=settings["config"],
-        inputs=files.checksummed,
+        checksums=settings["checksums"] | {path: checksum(path) for path in files.kernels},
     )

@@ -72,6 +72,7 @@ def falls_if(condition):
         (falls_if(lambda task, **_: task == "sin"), PARTLY),
         (falls_if(lambda setting, **_: setting == 1), UNDETERMINED),
         (falls_if(lambda task, setting, **_: task == "sin" or setting == 1), UNDETERMINED),
+        (falls_if(lambda task, setting, **_: task == "sin" and setting == 1), NOT_REPRODUCED),
     ],
 )
 def test_falling_error(value, verdict):
@@ -122,6 +123,7 @@ def test_reversing_time_swaps_falls_and_rises(values):
     [
         (lambda seed, **_: 0.002 * (seed - 10), REPRODUCED),
         (lambda setting, **_: 0.1 if setting == 1 else -0.1, UNDETERMINED),
+        (lambda **_: -0.1, UNDETERMINED),
         (lambda task, **_: 0.05 * (task == "moons"), NOT_REPRODUCED),
     ],
 )
@@ -132,11 +134,12 @@ def test_table_values(offset, verdict):
     assert judge_values(evidence("classification", value)).verdict == verdict
 
 
-def test_any_broken_fit_meets_the_papers_huge_loss():
+@pytest.mark.parametrize(("largest", "verdict"), [(30, REPRODUCED), (1, NOT_REPRODUCED)])
+def test_only_a_broken_fit_meets_the_papers_huge_loss(largest, verdict):
     def value(task, time, **_):
-        return min(paper.EXPERIMENTAL_LOSSES[task][time], 30)
+        return min(paper.EXPERIMENTAL_LOSSES[task][time], largest)
 
-    assert judge_values(evidence("classification", value, "measured")).verdict == REPRODUCED
+    assert judge_values(evidence("classification", value, "measured")).verdict == verdict
 
 
 @pytest.mark.parametrize(

@@ -5,3 +5,4 @@ datasets:
 svm:
   other_penalties: [1.0]
   max_iterations: 5000
+  max_iterations_first_draw: 50000

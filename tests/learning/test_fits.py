@@ -64,8 +64,7 @@ def test_each_floor_bounds_lambda_and_the_main_one_comes_first():
 def test_svm_agrees_with_a_plain_use_of_the_kernel(task):
     chosen = case(task)
     training, held_out = chosen.dataset.training, chosen.dataset.held_out
-    settings = {"penalty": 1e6, "other_penalties": [1.0], "max_iterations": 10**6}
-    hard, soft = fit_svm(chosen.gram(), chosen.dataset, settings)
+    hard, soft = fit_svm(chosen.gram(), chosen.dataset, [1e6, 1.0], 10**6)
     model = SVC(kernel=chosen.slot.kernel, C=1).fit(training.x, training.y)
     assert soft.hinge_loss == pytest.approx(hinge_loss(training.y, model.decision_function(training.x)), 1e-2)
     assert soft.held_out_accuracy == model.score(held_out.x, held_out.y)
@@ -75,8 +74,7 @@ def test_svm_agrees_with_a_plain_use_of_the_kernel(task):
 
 def test_a_fit_that_runs_out_of_iterations_is_flagged():
     chosen = case("moons")
-    settings = {"penalty": 1e6, "other_penalties": [], "max_iterations": 5}
-    assert next(fit_svm(chosen.gram(), chosen.dataset, settings)).capped
+    assert next(fit_svm(chosen.gram(), chosen.dataset, [1e6], 5)).capped
 
 
 def test_per_pair_noise_is_symmetric_repeatable_and_of_the_measured_size():

@@ -1,8 +1,12 @@
-from base64 import b64encode
+import re
+from base64 import b64decode, b64encode
+from io import BytesIO
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from spinkernel.report.main_page import within_budget
 from spinkernel.report.page import write_page
@@ -48,3 +52,12 @@ def test_paths_outside_the_study_lose_their_folders():
     config = {"a": {"file": "/home/me/d.csv", "more": ["~/x/e.csv", "../me/f.csv", "data/g.csv", 3]}}
     expected = {"a": {"file": "…/d.csv", "more": ["…/e.csv", "…/f.csv", "data/g.csv", 3]}}
     assert without_machine_paths(config) == expected
+
+
+def test_a_large_picture_is_embedded_smaller_and_still_shows_the_same(study):
+    ramp = np.add.outer(np.arange(400), np.arange(400)) / 4
+    Image.fromarray(np.dstack([ramp] * 3).astype(np.uint8)).save("large.png", compress_level=0)
+    write_page("page.html", "title", [Section("section", figures=[Exhibit("large.png", "")])])
+    embedded = b64decode(re.search('base64,([^"]+)', (study / "page.html").read_text())[1])
+    assert len(embedded) < (study / "large.png").stat().st_size / 10
+    assert np.abs(np.array(Image.open(BytesIO(embedded)))[..., 0] - ramp).max() < 5

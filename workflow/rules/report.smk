@@ -4,16 +4,16 @@ from spinkernel.claims.paper import STATED_KEYS
 from spinkernel.report.settings import setting_at
 
 ALL_KERNELS = [path for kind in TASK_COMPONENTS for path in kernel_files(kind, *SOURCES)]
-# All that the run reads from outside results/: the files that the config names, and the raw data.
 USERS_FILES = [
-    *{
-        str(path): None
-        for earlier in workflow.rules
-        for path in earlier.input
-        if isinstance(path, str) and not path.startswith("results/")
-    },
+    *filter(None, [COUPLINGS_FILE, OWN_DATA["file"], *NEW_FILES]),
     *(path for entry in RAW_DATA.entries for path in entry.files),
 ]
+
+
+def report_settings(wildcards):
+    """The checksums are those that decide re-runs, so a long campaign's raw data is not read again."""
+    checksums = {path: origin(path) for path in USERS_FILES}
+    return {"source": EXPERIMENT_SOURCE, "config": config, "checksums": checksums}
 
 
 rule tables:
@@ -52,7 +52,7 @@ rule write_report:
         tables=expand("results/tables/{name}.csv", name=["table1", "table2", "trends"]),
         further=own_data_sections(),
         quality=quality_pages(),
-        checksummed=[*USERS_FILES, *ALL_KERNELS],
+        kernels=ALL_KERNELS,
     output:
         report="results/report.html",
     log:
@@ -60,6 +60,6 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        settings={"source": EXPERIMENT_SOURCE, "config": config},
+        settings=report_settings,
     script:
         "../../scripts/write_report.py"

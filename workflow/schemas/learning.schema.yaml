@@ -39,4 +39,5 @@ properties:
     properties:
       penalty: &penalty {type: number, exclusiveMinimum: 0, maximum: 1.0e+12}
       other_penalties: {type: array, uniqueItems: true, items: *penalty}
-      max_iterations: {type: integer, minimum: 1, maximum: 1000000000}
+      max_iterations: &iterations {type: integer, minimum: 1, maximum: 1000000000}
+      max_iterations_first_draw: *iterations

@@ -1,6 +1,7 @@
 """Rules for the claims on hinge losses."""
 
-from pandas import DataFrame
+import numpy as np
+from numpy.typing import ArrayLike
 
 from spinkernel.claims.paper import reported_losses, reported_times
 from spinkernel.claims.verdicts import (
@@ -25,9 +26,11 @@ USELESS_LOSS = 1.0
 ROUNDING = 0.005
 
 VALUES_RULE = (
-    f"A value of the paper is met if it lies within the range of our draws, give or take {ROUNDING}; "
-    f"losses above {USELESS_LOSS:g} count as {USELESS_LOSS:g}. Reproduced if all are met at every C; not "
-    "reproduced if one lies outside all that the sweep of C gives; otherwise not determined by the paper."
+    f"A value of the paper is met if it lies within the range of our draws, give or take {ROUNDING}; all "
+    f"losses above {USELESS_LOSS:g} count as one value. Reproduced if all are met at every C. A small enough "
+    f"C raises any loss to {USELESS_LOSS:g}, so a value is out of reach only if it is below all our losses, "
+    f"or above {USELESS_LOSS:g} while none of ours is. Not reproduced if a value is out of reach; otherwise "
+    "not determined by the paper."
 )
 BREAKDOWN_RULE = (
     f"A fit breaks down if its training loss is above {USELESS_LOSS:g}, the loss of a model that always "
@@ -44,20 +47,27 @@ def judge_values(evidence: Evidence) -> Finding:
         where = f"{time_symbol(evidence.source)} = {listed(times)}"
         return lacking(evidence.source, f"complete kernels of two components at {where}")
     paper = [reported[task][time] for task, time in zip(scores.task, scores.time, strict=True)]
-    excess = scores.hinge_loss.clip(upper=USELESS_LOSS) - [min(value, USELESS_LOSS) for value in paper]
-
-    def met(*settings: str) -> DataFrame:
-        groups = excess.groupby([scores[key] for key in (*settings, "task", "time")])
-        return (groups.min() <= ROUNDING) & (groups.max() >= -ROUNDING)
-
-    at_each, in_reach = met("penalty"), met()
-    verdict = REPRODUCED if at_each.all() else UNDETERMINED if in_reach.all() else NOT_REPRODUCED
-    counts = at_each.groupby("penalty").sum()
+    losses = scores.assign(ours=_comparable(scores.hinge_loss), paper=_comparable(paper))
+    ranges = losses.groupby(["task", "time", "penalty"]).agg(
+        low=("ours", "min"), high=("ours", "max"), paper=("paper", "first")
+    )
+    above_low = ranges.paper >= ranges.low - ROUNDING
+    met = above_low & (ranges.paper <= ranges.high + ROUNDING)
+    below_high = ranges.paper <= ranges.high.clip(lower=USELESS_LOSS)
+    in_reach = above_low.groupby(["task", "time"]).any() & below_high.groupby(["task", "time"]).any()
+    verdict = REPRODUCED if met.all() else UNDETERMINED if in_reach.all() else NOT_REPRODUCED
+    counts = met.groupby("penalty").sum()
     result = (
-        f"With C = {listed(counts.index)}, our draws meet {listed(counts)} of {len(in_reach)} values. "
-        f"The sweep as a whole spans {in_reach.sum()} of them."
+        f"With C = {listed(counts.index)}, our draws meet {listed(counts)} of the {len(in_reach)} values. "
+        f"Our losses run from {scores.hinge_loss.min():.2f} to {scores.hinge_loss.max():.2g}. "
+        f"Values out of reach of any C: {(~in_reach).sum()}."
     )
     return on_draws(evidence, verdict, result + capped_fits(evidence))
+
+
+def _comparable(losses: ArrayLike) -> np.ndarray:
+    """How far a broken fit's loss has run away means nothing."""
+    return np.where(np.greater(losses, USELESS_LOSS), 2 * USELESS_LOSS, losses)
 
 
 def judge_breakdown(evidence: Evidence) -> Finding:

@@ -11,7 +11,7 @@ from spinkernel.claims.verdicts import Evidence
 from spinkernel.learning.datasets import CLASSIFICATION_TASKS
 from spinkernel.learning.grams import processings
 
-_NUMBERS = ("hinge_loss", "least_of_draws", "most_of_draws", "held_out_accuracy")
+_NUMBERS = ("hinge_loss", "held_out_accuracy", "least_of_draws", "most_of_draws", "capped_draws")
 
 
 def loss_table(evidence: Evidence, penalty: float) -> DataFrame:
@@ -36,6 +36,6 @@ def _rows(evidence: Evidence, penalty: float) -> Iterator[dict[str, Any]]:
                 continue
             fits = groups.get_group((task, slot.time, processing))
             first = fits.loc[fits.seed.idxmin()]
-            numbers = first.hinge_loss, fits.hinge_loss.min(), fits.hinge_loss.max(), first.held_out_accuracy
+            numbers = first.hinge_loss, first.held_out_accuracy, fits.hinge_loss.min(), fits.hinge_loss.max()
             status = "capped" if first.capped else "converged"
-            yield row | dict(zip(_NUMBERS, numbers, strict=True)) | {"status": status}
+            yield row | dict(zip(_NUMBERS, (*numbers, fits.capped.sum()), strict=True)) | {"status": status}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
+from pandas import DataFrame, Series
 
 from spinkernel.claims.verdicts import (
     CLEAR_SHARE,
@@ -31,8 +31,8 @@ class Measure:
     """Values that agree to this many are tied, so that a solver's tolerance makes no trend."""
 
 
-ERROR = Measure("error", "floor", "floor of λ", 20)
-HELD_OUT_ERROR = Measure("held_out_error", "floor", "floor of λ", 20)
+ERROR = Measure("error", "floor", "λ floor", 20)
+HELD_OUT_ERROR = Measure("held_out_error", "floor", "λ floor", 20)
 HINGE_LOSS = Measure("hinge_loss", "penalty", "C", 2)
 ACCURACY = Measure("held_out_accuracy", "penalty", "C", 6)
 MEASURES = {"regression": (ERROR, HELD_OUT_ERROR), "classification": (HINGE_LOSS, ACCURACY)}
@@ -42,8 +42,9 @@ _COUNTING = (
     f"and rises in the opposite case. There must be {LEAST_DRAWS} draws or more. "
 )
 _COMBINING = (
-    "Reproduced if that holds for both tasks at every {0}, partly if for just one task, not reproduced "
-    "if for neither; not determined by the paper if the outcome changes with the {0}."
+    "Reproduced if that holds for both tasks at every {0}. If a task fails at every one, it is partly "
+    "reproduced where the other always holds, and else not reproduced. Otherwise it turns on the {0}, and is "
+    "not determined by the paper."
 )
 FALL_RULE = f"{_COUNTING}The error falls if {CLEAR_SHARE:.0%} of them do. {_COMBINING.format('floor of λ')}"
 NO_TREND_RULE = (
@@ -80,22 +81,30 @@ def judge_trend(evidence: Evidence, measure: Measure, *, expect_fall: bool) -> F
         return lacking(evidence.source, f"complete kernels at two values of {symbol}")
     counts = DataFrame(count_trends(evidence.papers_scores, measure))
     falls, rises = (counts[way] >= CLEAR_SHARE * counts.draws for way in ("falling", "rising"))
-    holds = counts.assign(holds=falls if expect_fall else ~falls & ~rises)
-    verdict = across_settings(holds.pivot(index="value", columns="task", values="holds"))
-    tasks = "; ".join(_describe(rows, symbol, expect_fall) for _, rows in counts.groupby("task", sort=False))
-    result = f"With {measure.setting_name} = {listed(sorted(set(counts.value)))}: {tasks}."
+    counts["outcome"] = np.select([falls, rises], ["falls", "rises"], "has no trend")
+    counts["holds"] = falls if expect_fall else ~falls & ~rises
+    verdict = across_settings(counts.pivot(index="value", columns="task", values="holds"))
+    result = " ".join(_describe(rows, symbol) for _, rows in counts.groupby("task", sort=False))
     return on_draws(evidence, verdict, result + capped_fits(evidence))
 
 
-def _describe(rows: DataFrame, symbol: str, expect_fall: bool) -> str:
-    main, ordered = rows.iloc[0], rows.sort_values("value")
-    rising = "" if expect_fall else f", and rises in {listed(ordered.rising)},"
-    ends = " to ".join(
+def _describe(rows: DataFrame, symbol: str) -> str:
+    """One task's outcomes, and its spread at the main setting."""
+    main, outcomes = rows.iloc[0], []
+    for outcome, alike in rows.sort_values("value").groupby("outcome", sort=False):
+        tally = {
+            "falls": f"{_span(alike.falling)} of {main.draws} draws",
+            "rises": f"{_span(alike.rising)} of {main.draws} draws",
+            "has no trend": f"{_span(alike.falling)} fall, {_span(alike.rising)} rise",
+        }[outcome]
+        outcomes.append(f"{outcome} at {main.setting} = {listed(alike.value)} ({tally})")
+    first, last = (
         f"{main[f'{end}_median']:.2g} [{main[f'{end}_low']:.2g}, {main[f'{end}_high']:.2g}] "
         f"at {symbol} = {main[f'{end}_time']:g}"
         for end in ("first", "last")
     )
-    return (
-        f"for {main.task} it falls in {listed(ordered.falling)}{rising} of {main.draws} draws "
-        f"(at {main.value:g}, from {ends})"
-    )
+    return f"For {main.task} it {', and '.join(outcomes)}; at {main.value:g} it goes from {first} to {last}."
+
+
+def _span(counts: Series) -> str:
+    return " to ".join(map(str, sorted({counts.min(), counts.max()})))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from spinkernel.learning.draws import Draws
-from spinkernel.learning.grams import KEY_COLUMNS, all_cases, with_grams
+from spinkernel.learning.grams import KEY_COLUMNS, all_cases, our_processing, with_grams
 from spinkernel.learning.slots import Slot
 from spinkernel.learning.svm import fit_svm
 
@@ -23,17 +23,20 @@ def learn_classes(
     x_deg = np.linspace(-MAP_MARGIN, MAP_MARGIN, MAP_POINTS) * settings["half_range_deg"]
     grid = np.radians(np.stack(np.meshgrid(x_deg, x_deg), axis=-1)).reshape(-1, 2)
     maps, rows = {"x_deg": x_deg}, []
+    svm = settings["svm"]
+    penalties = dict.fromkeys([svm["penalty"], *svm["other_penalties"]])
     for case, gram in with_grams(all_cases(slots, draws), grams):
-        fits = list(fit_svm(gram, case.dataset, settings["svm"]))
+        is_first = case.seed == min(draws[case.task])
+        cap = svm["max_iterations_first_draw" if is_first else "max_iterations"]
+        fits = list(fit_svm(gram, case.dataset, penalties, cap))
         condition = _condition(gram[: gram.shape[1]])
         rows += [
             (*case.keys, fit.penalty, fit.hinge_loss, fit.held_out_accuracy, fit.capped, *condition)
             for fit in fits
         ]
-        # A slot's first case is the first draw, with the kernel as its file gives it.
-        if (name := f"{case.task}_{case.slot.name}") not in maps:
+        if is_first and case.processing == our_processing(case.slot):
             decision = case.kernel_at(grid) @ fits[0].weights + fits[0].intercept
-            maps[name] = decision.reshape(MAP_POINTS, MAP_POINTS)
+            maps[f"{case.task}_{case.slot.name}"] = decision.reshape(MAP_POINTS, MAP_POINTS)
     return rows, maps
 
 

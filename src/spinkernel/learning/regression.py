@@ -7,7 +7,7 @@ import numpy as np
 
 from spinkernel.learning.datasets import true_function
 from spinkernel.learning.draws import Draws
-from spinkernel.learning.grams import KEY_COLUMNS, all_cases, with_grams
+from spinkernel.learning.grams import KEY_COLUMNS, all_cases, our_processing, with_grams
 from spinkernel.learning.ridge import fit_ridge
 from spinkernel.learning.slots import Slot
 
@@ -28,7 +28,6 @@ def learn_functions(
     for case, gram in with_grams(all_cases(slots, draws), grams):
         fits = list(fit_ridge(gram, case.dataset, settings["ridge"]))
         rows += [(*case.keys, fit.floor, fit.strength, fit.error, fit.held_out_error) for fit in fits]
-        # A slot's first case is the first draw, with the kernel as its file gives it.
-        if (name := f"{case.task}_{case.slot.name}") not in curves:
-            curves[name] = case.kernel_at(x) @ fits[0].weights
+        if case.seed == min(draws[case.task]) and case.processing == our_processing(case.slot):
+            curves[f"{case.task}_{case.slot.name}"] = case.kernel_at(x) @ fits[0].weights
     return rows, curves

@@ -1,9 +1,8 @@
 """The support vector machine, with the paper's hinge loss and a held-out accuracy beside it."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -25,11 +24,13 @@ class SvmFit:
     """Whether the solver ran out of iterations, so that this is not the optimum."""
 
 
-def fit_svm(gram: np.ndarray, dataset: Dataset, settings: Mapping[str, Any]) -> Iterator[SvmFit]:
-    """A fit for each penalty C, the main one first. `gram` is as `Case.gram` gives it."""
+def fit_svm(
+    gram: np.ndarray, dataset: Dataset, penalties: Iterable[float], max_iterations: int
+) -> Iterator[SvmFit]:
+    """A fit for each penalty C. `gram` is as `Case.gram` gives it."""
     labels = dataset.training.y
-    for penalty in dict.fromkeys([settings["penalty"], *settings["other_penalties"]]):
-        model = SVC(kernel="precomputed", C=penalty, max_iter=settings["max_iterations"])
+    for penalty in penalties:
+        model = SVC(kernel="precomputed", C=penalty, max_iter=max_iterations)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             # LIBSVM rounds the kernel to single precision, which blurs a broad one. The weights sum to
             # zero, so taking 1 off changes no model, and keeps the digits that matter.

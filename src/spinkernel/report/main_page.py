@@ -12,7 +12,7 @@ import yaml
 
 from spinkernel.report.captions import captioned
 from spinkernel.report.page import write_template
-from spinkernel.report.provenance import checksum, versions, without_machine_paths
+from spinkernel.report.provenance import versions, without_machine_paths
 from spinkernel.report.sections import Section
 from spinkernel.report.settings import setting_at
 
@@ -32,7 +32,7 @@ def write_report(
     quality: Sequence[Section],
     source: str,
     config: Mapping[str, Any],
-    inputs: Sequence[str],
+    checksums: Mapping[str, str],
 ) -> None:
     """`further` sections follow the paper's results. `source` is the experiment's: measured or virtual."""
     rows, shown_config = _records(claims), without_machine_paths(dict(config))
@@ -53,7 +53,7 @@ def write_report(
         ],
         config=yaml.safe_dump(shown_config, sort_keys=False, default_flow_style=None, allow_unicode=True),
         versions=versions(),
-        checksums=[(without_machine_paths(name), checksum(name)) for name in inputs],
+        checksums=[(without_machine_paths(name), checksum) for name, checksum in checksums.items()],
     )
 
 

@@ -4,15 +4,19 @@ import csv
 import re
 from base64 import b64encode
 from collections.abc import Sequence
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from PIL import Image
 
 from spinkernel.report.sections import Section
 
 MAX_TABLE_ROWS = 100
+# Larger ones are colour maps, which WebP holds in a quarter of the space. Line art stays lossless.
+LARGEST_PNG_BYTES = 300_000
 _DECIMAL = re.compile(r"-?\d+(\.\d+(e[+-]\d+)?|e[+-]\d+)")
 
 
@@ -35,7 +39,11 @@ def write_template(path: str | PathLike[str], template: str, **values: Any) -> N
 
 
 def _embedded(png: str) -> str:
-    return "data:image/png;base64," + b64encode(Path(png).read_bytes()).decode()
+    kind, picture = "png", Path(png).read_bytes()
+    if len(picture) > LARGEST_PNG_BYTES:
+        Image.open(png).convert("RGB").save(smaller := BytesIO(), "webp", quality=90, method=1)
+        kind, picture = "webp", smaller.getvalue()
+    return f"data:image/{kind};base64,{b64encode(picture).decode()}"
 
 
 def _rows(table: str) -> list[list[str]]:
