@@ -19,7 +19,7 @@ def coupling_rms(couplings: np.ndarray) -> float:
 def step_count(spins: int, tau: float, step: float | None, coupling_rms: float) -> int:
     """Trotter steps shrink to fit τ, so that the evolution always lasts exactly τ."""
     if step is None:
-        return math.ceil(_phase_bound(spins, tau, coupling_rms) / _TERMS_PER_STEP)
+        return math.ceil(phase_bound(spins, tau, coupling_rms) / _TERMS_PER_STEP)
     # 0.07 / 0.01 is a hair above 7.
     return math.ceil(tau / step * (1 - 1e-12))
 
@@ -28,12 +28,12 @@ def evolution_seconds(spins: int, tau: float, step: float | None, engine: str, c
     """CPU time for one real vector, on a current server core."""
     length = 2.0 ** (spins - 1)
     if step is None:
-        bound = _phase_bound(spins, tau, coupling_rms)
+        bound = phase_bound(spins, tau, coupling_rms)
         return (bound + 10 * bound ** (1 / 3) + 3) * length * (1e-9 if spins < 17 else 2.5e-9)
     per_gate = 6e-9 if engine == "qulacs" else 4e-11
     return step_count(spins, tau, step, coupling_rms) * math.comb(spins, 2) * length * per_gate
 
 
-def _phase_bound(spins: int, tau: float, coupling_rms: float) -> float:
+def phase_bound(spins: int, tau: float, coupling_rms: float) -> float:
     """‖H‖τ, from the ground-state energy of a spin glass."""
     return 0.33 * spins**1.5 * coupling_rms * tau

@@ -1,8 +1,8 @@
 """The vectors that engines evolve, and their sectors of equal magnetisation.
 
-H flips spins in pairs, so a vector keeps the parity of its number of flips, and spin 0 follows from the others:
-entry x of 2ⁿ⁻¹ has spin j flipped where bit j − 1 of x is set. It belongs to sector s = ⌊flips / 2⌋, and holds
-the amplitude divided by iˢ, which makes the evolution real. Vectors are the rows of a float64 array.
+H flips spins in pairs, so a vector keeps the parity of its number of flips, and spin 0 follows from the
+others: entry x of 2ⁿ⁻¹ has spin j flipped where bit j − 1 of x is set. It belongs to sector s = ⌊flips / 2⌋,
+and holds the amplitude divided by iˢ, which makes the evolution real. Vectors are rows of a float64 array.
 """
 
 from typing import Any
@@ -64,7 +64,7 @@ def sector_overlaps(vectors: np.ndarray, parity: int) -> np.ndarray:
 
 
 def turn_about_z(states: np.ndarray, parity: int, angles: np.ndarray) -> None:
-    """Apply R(angle) but for a global phase. Rows pair up as real and imaginary parts, in one run per angle."""
+    """Apply R(angle) but for a global phase. Rows pair up as real and imaginary parts, a run per angle."""
     phases = np.exp(2j * np.outer(angles, np.arange(sector_count(states.shape[1]))))
     _multiply_sectors(states.reshape(len(angles), -1, 2, states.shape[1]), parity, phases)
 

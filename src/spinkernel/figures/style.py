@@ -22,7 +22,7 @@ BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, GREY = COLOURS = (
 
 
 def new_figure(width: float, height: float, *, layout: str | None = "constrained") -> Figure:
-    """An empty figure in the shared style. `layout=None` draws much faster, but leaves margins to the caller."""
+    """An empty figure in the shared style. `layout=None` draws much faster, but sets no margins."""
     mpl.rcParams.update(
         {
             "font.size": 8,

@@ -16,18 +16,17 @@ def checked_angles(X: ArrayLike, Y: ArrayLike | None) -> tuple[np.ndarray, np.nd
 
 
 def _checked(values: ArrayLike, name: str) -> np.ndarray:
-    angles = np.asarray(values)
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("they are complex")
+        angles = np.array(values, float, order="C")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold real angles in radians: {error}") from error
     if angles.ndim != 2 or angles.shape[1] == 0:
         raise InputError(
             f"{name} must have the shape (samples, components), not {angles.shape}; "
-            f"for one component, pass {name}.reshape(-1, 1)"
+            f"for one component, pass {name}.reshape(-1, 1), and give KernelRidge a precomputed Gram matrix"
         )
-    try:
-        if np.iscomplexobj(angles):
-            raise TypeError("they are complex")
-        angles = angles.astype(float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must hold real angles in radians: {error}") from error
     if not np.isfinite(angles).all():
         row, column = np.argwhere(~np.isfinite(angles))[0]
         raise InputError(f"{name}[{row}, {column}] is {angles[row, column]}; angles must be finite, not NaN")

@@ -28,7 +28,7 @@ def estimate_cost(
     coupling_rms: float = RANDOM_COUPLING_RMS,
     tolerance: float = DEFAULT_TOLERANCE,
 ) -> Cost:
-    """For the series of a kernel with up to two components, and the Gram matrix of `samples` with any number."""
+    """For the series, where there are up to two components, and the Gram matrix of `samples`."""
     length, sectors = 2.0 ** (spins - 1), spins // 2 + 1
     thermal_probes = length if spins <= EXACT_SPINS else probes_per_draw(spins) * draw_count(spins, tolerance)
     if components > 2:

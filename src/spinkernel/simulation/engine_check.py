@@ -13,7 +13,7 @@ class EnginesDifferError(RuntimeError):
 
 
 def compare_engines(couplings: np.ndarray, step: float, steps: int) -> dict[str, float]:
-    """Evolve one random unit vector on both. Unlike |0⟩ after a few steps, it has weight on every amplitude."""
+    """Evolve one random unit vector on both. Unlike |0⟩ after a few steps, it tests every amplitude."""
     start = np.random.default_rng(0).normal(size=1 << len(couplings) - 1)
     start /= np.linalg.norm(start)
     native, qulacs = states = zeros(2, len(start))

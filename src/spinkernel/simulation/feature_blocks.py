@@ -23,7 +23,7 @@ def block_pairs(
     *,
     bytes_per_sample: int,
 ) -> Iterator[tuple[slice, slice, np.ndarray, np.ndarray]]:
-    """Rows, columns and their features, for each block of the Gram matrix, or of one triangle if `right is left`.
+    """Rows, columns and their features, for each block of the Gram matrix; one triangle if `right is left`.
 
     The features of the shorter side wait in a temporary file where they outgrow memory.
     """

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinkernel.engines.effort import coupling_rms, step_count
+from spinkernel.engines.effort import coupling_rms, phase_bound
 from spinkernel.errors import InputError
 from spinkernel.memory import require_memory
 from spinkernel.simulation.costs import Cost, estimate_cost
@@ -17,7 +17,6 @@ from spinkernel.simulation.probes import DEFAULT_TOLERANCE, EXACT_SPINS
 
 MOST_SPINS = 64
 MOST_STEPS = 10**7
-MOST_EXACT_STEPS = 10**4
 SMALLEST_TOLERANCE = 0.0005
 
 
@@ -57,8 +56,8 @@ class Model:
             raise InputError(f"seed must be a whole number and not negative, but is {self.seed!r}")
         if not (_is_number(self.tolerance) and self.tolerance >= SMALLEST_TOLERANCE):
             raise InputError(f"tolerance must be at least {SMALLEST_TOLERANCE}, but is {self.tolerance!r}")
-        steps = step_count(self.spins, self.tau, self.step, coupling_rms(np.array(self.couplings)))
-        if steps > (MOST_EXACT_STEPS if self.step is None else MOST_STEPS):
+        rms = coupling_rms(np.array(self.couplings))
+        if (self.tau / self.step if self.step else phase_bound(self.spins, self.tau, rms)) > MOST_STEPS:
             raise InputError(
                 f"tau = {self.tau} is too long: it takes more than {MOST_STEPS:,} steps or terms; "
                 "tau and step are in the inverse of the couplings' unit"

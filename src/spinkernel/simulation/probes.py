@@ -10,8 +10,8 @@ FEWEST_DRAWS_FOR_AN_ERROR = 8
 
 # A draw holds enough probes to fill this many amplitudes, which keeps the engine busy.
 _DRAW_BITS = 16
-# A kernel value's standard error stays below 1 / √(probes × 2ⁿ); the tolerance is this many such errors.
-_STANDARD_ERRORS = 5
+# A kernel value's standard error is at most about 1.6 / √(probes × 2ⁿ); the tolerance is 4.5 such errors.
+_MARGIN = 1.6 * 4.5
 
 
 def probes_per_draw(spins: int) -> int:
@@ -22,7 +22,7 @@ def draw_count(spins: int, tolerance: float) -> int:
     """It does not depend on the samples, so that training and prediction see one and the same kernel."""
     if spins <= EXACT_SPINS:
         return 1
-    return math.ceil((_STANDARD_ERRORS / tolerance) ** 2 / 2 ** max(spins, _DRAW_BITS))
+    return math.ceil((_MARGIN / tolerance) ** 2 / 2 ** max(spins, _DRAW_BITS))
 
 
 def probes_on(entries: np.ndarray, spins: int, generator: np.random.Generator) -> np.ndarray:

@@ -57,7 +57,7 @@ class SpinKernel:
         return _normalised(*totals)
 
     def series(self, components: int) -> FourierKernel:
-        """The kernel for inputs of one or two components, as its Fourier series. A process computes each once."""
+        """The kernel for one or two components, as its Fourier series. A process computes each once."""
         if components not in (1, 2):
             raise InputError(f"only kernels of 1 or 2 components have a series, not of {components!r}")
         model = self._model()
@@ -66,7 +66,7 @@ class SpinKernel:
         return FourierKernel(draws.mean(axis=0), "simulated", settings)
 
     def standard_error(self, X: ArrayLike, Y: ArrayLike | None = None) -> np.ndarray:
-        """Of each entry of `kernel(X, Y)`, from the scatter of independent draws. Zero where nothing is drawn."""
+        """Of each entry of `kernel(X, Y)`, from the scatter of independent draws; zero if it is exact."""
         left, right = checked_angles(X, Y)
         model, components = self._model(), left.shape[1]
         if not model.is_estimate:
@@ -84,7 +84,7 @@ class SpinKernel:
         return _scatter(grams) / math.sqrt(used)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """With `set_params`, what scikit-learn needs to clone and tune a kernel, at no cost of importing it."""
+        """With `set_params`, what scikit-learn needs to clone and tune a kernel, without importing it."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self, **params: Any) -> Self:

@@ -9,7 +9,7 @@ from spinkernel.simulation.spin_kernel import SpinKernel
 
 
 def series_with_error(kernel: SpinKernel, components: int) -> FourierKernel:
-    """Its settings gain `standard_error`: the largest on a grid of inputs, and 0 where the kernel is exact."""
+    """Its settings gain `standard_error`: the largest on a grid of inputs, and 0 for an exact kernel."""
     series = kernel.series(components)
     axis = np.linspace(0, np.pi, 256 if components == 1 else 16, endpoint=False)
     grid = np.stack(np.meshgrid(*[axis] * components), axis=-1).reshape(-1, components)

@@ -51,7 +51,7 @@ def thermal_series(propagator: Propagator, components: int, generator: np.random
 def thermal_gram(
     propagator: Propagator, left: np.ndarray, right: np.ndarray, generator: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For any number of components, with A(x) r as a feature: the Gram matrix and both diagonals, unnormalised."""
+    """The unnormalised Gram matrix and both diagonals, from the features A(x) r, for any width of input."""
     gram, left_squares, right_squares = (
         np.zeros((len(left), len(right))),
         np.zeros(len(left)),

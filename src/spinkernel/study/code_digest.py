@@ -17,7 +17,7 @@ _DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml", "PIL": "pillow", 
 
 
 def code_digest(script: Path, facts: FileFacts, *, unused: Sequence[str] = ()) -> str:
-    """Covers the script, the spinkernel modules that it can import, their templates, and other packages' versions.
+    """Covers the script, the modules that it can import, their templates, and other packages' versions.
 
     `unused` names modules or packages that this job is known not to reach.
     """

@@ -24,7 +24,7 @@ class FileFacts:
         return self.recall(path, _sha256)
 
     def recall(self, path: Path, find_out: Callable[[Path], Any]) -> Any:
-        """`find_out(path)`, in JSON types. Copying can keep a file's size and time, but not its inode's time."""
+        """`find_out(path)`, in JSON types. A copy can keep a file's size and time, but not its ctime."""
         status = path.stat()
         state = [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
         key = f"{find_out.__name__} {path}"

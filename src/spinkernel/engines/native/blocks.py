@@ -1,7 +1,7 @@
 """Blocks: runs of Trotter gates that are applied while their amplitudes stay in registers.
 
 Spin 0 is implied by parity and spins 1 to 3 number a vector's lanes, so these four are "inner". Every other
-spin is a bit of the vector's number. A block numbers its own spins 0 to 3 for the inner and from 4 for its bits.
+spin is a bit of the vector's number. Within a block, 0 to 3 are the inner spins and its bits follow.
 """
 
 from dataclasses import dataclass
@@ -95,8 +95,8 @@ def _apply_gate(held: dict[int, Vector], gate: tuple[int, int], factors: Address
 def shapes(front: int) -> tuple[Shape, Shape, Shape, Shape]:
     """All that a step needs, where `front` spins precede the first whole group.
 
-    They are: all gates within the front and the first group; the front with a later group; two groups; and two
-    neighbouring groups followed by the gates within the second.
+    They are: all gates within the front and the first group; the front with a later group; two groups;
+    and two neighbouring groups followed by the gates within the second.
     """
     head = front + GROUP
     one, another = range(INNER, INNER + GROUP), range(INNER + GROUP, INNER + 2 * GROUP)

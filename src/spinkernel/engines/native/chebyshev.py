@@ -1,9 +1,9 @@
 """Exact evolution on the native engine, by a Chebyshev series.
 
-The generator G = −iH moves a vector between the even and the odd sectors. From either class it equals, but for
-signs, K = ½ Σ d σxσx restricted to the other, and K is diagonal after a Walsh–Hadamard transform. With b ≥ ‖G‖,
-exp G = J₀(b) + 2 Σ Jₖ(b) Qₖ, where Q₀ = 1, Q₁ = G / b and Qₖ₊₁ = 2 (G / b) Qₖ + Qₖ₋₁. Neighbouring terms lie in
-different classes, so one array holds both.
+The generator G = −iH moves a vector between the even and the odd sectors. From either class it equals, but
+for signs, K = ½ Σ d σxσx restricted to the other, and K is diagonal after a Walsh–Hadamard transform.
+With b ≥ ‖G‖, exp G = J₀(b) + 2 Σ Jₖ(b) Qₖ, where Q₀ = 1, Q₁ = G / b and Qₖ₊₁ = 2 (G / b) Qₖ + Qₖ₋₁.
+Neighbouring terms lie in different classes, so one array holds both.
 """
 
 from typing import Any

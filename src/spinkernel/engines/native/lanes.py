@@ -84,8 +84,8 @@ def _broadcast(builder: ir.IRBuilder, number: ir.Value) -> Vector:
 def unrolled(routine: Callable[..., ir.Value | None]) -> Any:
     """Make `routine` callable from Numba with one tuple of arguments.
 
-    It runs once, at compile time. It gets each array as the `Address` of its start and each float as a `Vector`,
-    and may return an integer.
+    It runs once, at compile time. It gets each array as the `Address` of its start and each float as a
+    `Vector`, and may return an integer.
     """
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, packed: Any) -> ir.Value:

@@ -24,7 +24,7 @@ Worker = Callable[[np.ndarray], None]
 
 
 def thread_count() -> int:
-    """The CPUs that this process may use. Snakemake, joblib and schedulers limit it through these variables."""
+    """The CPUs that this process may use. Snakemake and joblib limit them through these variables."""
     limits = [os.environ.get(name, "") for name in ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS")]
     given = [int(limit) for limit in limits if limit.isdigit() and int(limit) > 0]
     return min([numba.config.NUMBA_DEFAULT_NUM_THREADS, *given])
@@ -33,7 +33,7 @@ def thread_count() -> int:
 def share_work(
     prepare: Callable[[np.ndarray], Worker], states: np.ndarray, *, sweeps: int, tiles: int
 ) -> None:
-    """`prepare(rows)` gives a worker for those rows, which every thread of a team calls with the team's counters.
+    """`prepare(rows)` gives a worker, which every thread of a team calls with the team's counters.
 
     Whole vectors are dealt out evenly. Each one left over is split between threads, `tiles` of them at most.
     """

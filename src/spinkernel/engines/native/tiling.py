@@ -1,6 +1,6 @@
 """Order one Trotter step into passes over the vector, each of which works on one cache-sized tile at a time.
 
-Gates on different spins commute, so any order that keeps each spin's own gates in sequence gives Eq. 15 exactly.
+Gates on different spins commute, so any order that keeps each spin's own gates in sequence is Eq. 15.
 """
 
 from functools import cache
@@ -35,7 +35,7 @@ class Tables(NamedTuple):
     """(block, 2, corner)"""
     site_counts: np.ndarray
     sites: np.ndarray
-    """(block, site, 3): the two offsets and the parity of each place in a tile at which the block is applied."""
+    """(block, site, 3): the two offsets and the parity of each place in a tile where the block acts."""
 
 
 class Plan(NamedTuple):

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from dense import clusters_gram, uncoupled_clusters
+
+from spinkernel import SpinKernel
+from spinkernel.simulation.couplings import random_couplings
+
+
+def system(sizes, components, tau, steps=None):
+    clusters = [random_couplings(size, seed) for seed, size in enumerate(sizes)]
+    X = np.random.default_rng(0).uniform(-1.5, 1.5, (8 if components < 3 else 4, components))
+    exact = clusters_gram(clusters, tau, steps, "thermal", X, X)
+    assert exact.min() < 0.6
+    return uncoupled_clusters(clusters), X, exact
+
+
+@pytest.mark.parametrize(
+    ("sizes", "components", "steps"),
+    [((5, 5, 5, 5), 1, None), ((5, 5, 5, 5), 1, 4), ((5, 6), 1, None), ((6, 6), 2, 4), ((6, 7), 3, None)],
+)
+def test_default_estimate_is_within_the_tolerance(sizes, components, steps):
+    couplings, X, exact = system(sizes, components, 1.0, steps)
+    estimate = SpinKernel(couplings, 1.0, steps and 1.0 / steps, "thermal")(X)
+    assert 0 < np.abs(estimate - exact).max() < 0.005
+
+
+@pytest.mark.parametrize(("components", "tolerance"), [(1, 0.02), (1, 0.03), (2, 0.03), (3, 0.03)])
+def test_error_bars_match_the_real_scatter(components, tolerance):
+    couplings, X, exact = system((5, 6), components, 1.0, 2)
+    # All entries of a 1-D kernel err together, so its scatter takes more seeds to measure.
+    seeds = range(120 if components == 1 else 24)
+    kernels = [SpinKernel(couplings, 1.0, 0.5, "thermal", seed=seed, tolerance=tolerance) for seed in seeds]
+    real = np.sqrt(np.mean([(kernel(X) - exact) ** 2 for kernel in kernels]))
+    reported = np.sqrt(np.mean([kernel.standard_error(X) ** 2 for kernel in kernels[::8]]))
+    assert 0.7 < reported / real < 1.4
+
+
+@pytest.mark.parametrize("components", [1, 3])
+def test_an_estimate_is_one_fixed_kernel_for_any_samples(components):
+    couplings, X, _ = system((5, 6), components, 1.0)
+    kernel = SpinKernel(couplings, 1.0, state="thermal", tolerance=0.02)
+    whole = kernel(X)
+    np.testing.assert_allclose(kernel(X[:1], X[1:]), whole[:1, 1:], atol=1e-12)
+    assert np.abs(kernel.set_params(seed=1)(X) - whole).max() > 1e-5
