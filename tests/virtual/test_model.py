@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
+from threadpoolctl import threadpool_limits
 
 from spinkernel.kernels.series import FourierKernel, orders
 from spinkernel.virtual.dynamics import evolve
@@ -13,6 +14,13 @@ from spinkernel.virtual.lattice import powder_couplings
 from spinkernel.virtual.model import Model
 
 ANGLES = np.random.default_rng(1).uniform(-np.pi / 2, np.pi / 2, (24, 2))
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    """As in the workflow's job: these matrices are too small to share out."""
+    with threadpool_limits(1):
+        yield
 
 
 def model(samples, *, cells=3, cycle_us=60):
