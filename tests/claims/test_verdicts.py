@@ -73,6 +73,7 @@ def falls_if(condition):
         (falls_if(lambda setting, **_: setting == 1), UNDETERMINED),
         (falls_if(lambda task, setting, **_: task == "sin" or setting == 1), UNDETERMINED),
         (falls_if(lambda task, setting, **_: task == "sin" and setting == 1), NOT_REPRODUCED),
+        (falls_if(lambda task, setting, **_: (task == "sin") == (setting == 1)), PARTLY),
     ],
 )
 def test_falling_error(value, verdict):

@@ -42,9 +42,8 @@ _COUNTING = (
     f"and rises in the opposite case. There must be {LEAST_DRAWS} draws or more. "
 )
 _COMBINING = (
-    "Reproduced if that holds for both tasks at every {0}. If a task fails at every one, it is partly "
-    "reproduced where the other always holds, and else not reproduced. Otherwise it turns on the {0}, and is "
-    "not determined by the paper."
+    "Reproduced if that holds for both tasks at every {0}, and not determined by the paper if at only some. "
+    "Otherwise partly reproduced if it holds for one task at each, and else not reproduced."
 )
 FALL_RULE = f"{_COUNTING}The error falls if {CLEAR_SHARE:.0%} of them do. {_COMBINING.format('floor of λ')}"
 NO_TREND_RULE = (

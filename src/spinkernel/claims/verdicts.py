@@ -52,11 +52,11 @@ def lacking(source: str, need: str) -> Finding:
 
 def across_settings(holds: DataFrame) -> str:
     """`holds` has a row for each value of a setting that the paper omits, and a column for each task."""
-    always, ever = holds.all(), holds.any()
-    if ever.all():
-        return REPRODUCED if always.all() else UNDETERMINED
-    # A task that fails at every value cannot be blamed on the setting.
-    return PARTLY if always.any() else NOT_REPRODUCED
+    whole = holds.all(axis=1)
+    if whole.any():
+        return REPRODUCED if whole.all() else UNDETERMINED
+    # A claim that no value makes true does not turn on the setting.
+    return PARTLY if holds.any(axis=1).all() else NOT_REPRODUCED
 
 
 def on_draws(evidence: Evidence, verdict: str, result: str) -> Finding:

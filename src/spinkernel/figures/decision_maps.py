@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.ticker import MaxNLocator
 from pandas import DataFrame
 
 from spinkernel.figures.labels import set_title, side_name
@@ -14,7 +15,7 @@ from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import BLUE, PAGE_WIDTH, VERMILION
 from spinkernel.learning.datasets import Points
 from spinkernel.learning.grams import our_processing
-from spinkernel.learning.slots import Slot, sides, usable
+from spinkernel.learning.slots import Slot, sides
 
 SIZE, ROW_HEIGHT = 1.3, 1.6
 # Pale ends, so that the points stand out. The margin lies at ±1.
@@ -38,17 +39,23 @@ def plot_maps(
             set_title(axes, f"{task}, {slot.label}")
             if slot.lack:
                 plate.show_lack(axes, slot, task=task)
-                continue
-            is_capped = capped[slot.source, task, slot.time, our_processing(slot)]
-            _plot_map(plate, axes, slot, task, training[task], maps, is_capped)
-            first_across, last_down = column == 0, slot is usable(side)[-1]
-            axes.tick_params(labelleft=first_across, labelbottom=last_down)
-            axes.set_ylabel("x₂ (degrees)" if first_across else "", labelpad=1)
-            axes.set_xlabel("x₁ (degrees)" if last_down else "", labelpad=2)
+            else:
+                is_capped = capped[slot.source, task, slot.time, our_processing(slot)]
+                _plot_map(plate, axes, slot, task, training[task], maps, is_capped)
+            _label(axes, maps["x_deg"][-1], left=column == 0, bottom=row == len(side) - 1)
     bar = plate.axes(2.5, plate.height - 0.42, 2.2, 0.08)
     plate.figure.colorbar(ScalarMappable(SCALE, SHADES), bar, orientation="horizontal", extend="both")
     bar.set_xlabel("decision function", labelpad=1)
     return plate
+
+
+def _label(axes: Axes, reach_deg: float, *, left: bool, bottom: bool) -> None:
+    ticks = MaxNLocator(3, steps=[1, 2, 3, 4, 5, 10], symmetric=True).tick_values(-reach_deg, reach_deg)
+    axes.set(xticks=ticks, yticks=ticks)
+    axes.set(xlim=(-reach_deg, reach_deg), ylim=(-reach_deg, reach_deg))
+    axes.tick_params(labelleft=left, labelbottom=bottom)
+    axes.set_ylabel("x₂ (degrees)" if left else "", labelpad=1)
+    axes.set_xlabel("x₁ (degrees)" if bottom else "", labelpad=2)
 
 
 def _plot_map(
@@ -68,7 +75,6 @@ def _plot_map(
     points_deg = np.degrees(points.x)
     for label, colour, marker in ((-1, BLUE, "o"), (1, VERMILION, "^")):
         axes.plot(*points_deg[points.y == label].T, marker, color=colour, markersize=2, markeredgewidth=0.4)
-    axes.locator_params(nbins=3, steps=[1, 2, 3, 4, 5, 10])
     if capped:
         axes.text(0.03, 0.03, "capped fit", transform=axes.transAxes, fontsize=6.5)
     plate.record(

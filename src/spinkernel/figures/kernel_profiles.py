@@ -22,7 +22,7 @@ from spinkernel.kernels.series import orders
 from spinkernel.learning.slots import Slot, usable
 
 DIFFERENCES_DEG = np.linspace(-90, 90, 181)
-LEGEND_COLUMNS, LEGEND_ROW_HEIGHT = 3, 0.15
+LEGEND_ROW_HEIGHT = 0.15
 LEAST_INTENSITY = 1e-4
 
 
@@ -87,13 +87,18 @@ def _plot_spectra(plate: Plate, axes: Axes, slots: Sequence[Slot]) -> None:
     mark_decades(axes.yaxis)
 
 
+def _legend_columns(slots: Sequence[Slot]) -> int:
+    # A lacking kernel has a long label.
+    return 2 if any(slot.lack for slot in slots) else 3
+
+
 def _legend_height(slots: Sequence[Slot]) -> float:
-    return LEGEND_ROW_HEIGHT * ceil(len(slots) / LEGEND_COLUMNS)
+    return LEGEND_ROW_HEIGHT * ceil(len(slots) / _legend_columns(slots))
 
 
 def _add_legend(plate: Plate, slots: Sequence[Slot]) -> None:
     for slot in slots:
         if slot.lack:
             plate.record(slot, status=slot.lack)
-    look: dict = {"loc": "lower center", "ncols": LEGEND_COLUMNS, "handlelength": 1.2, "columnspacing": 1}
-    plate.figure.legend(handles=slot_handles(slots), **look)
+    handles, columns = slot_handles(slots), _legend_columns(slots)
+    plate.figure.legend(handles=handles, loc="lower center", ncols=columns, handlelength=1.2, columnspacing=1)

@@ -29,7 +29,7 @@ def plot_slices(slot: Slot | None) -> Plate:
         slot, P3_deg=SLICES_DEG[:, None, None], P2_deg=GRID_DEG[:, None], P1_deg=GRID_DEG, k=values.round(8)
     )
     axes = plate.axes(0.55, 0.4, 6.35, 3.4)
-    shades = ScalarMappable(Normalize(min(values.min(), 1 - 1e-6), 1), "viridis")
+    shades = ScalarMappable(Normalize(min(values.min(), 0.99), 1), "viridis")
     edge = 90 + (GRID_DEG[1] - GRID_DEG[0]) / 2
     for index, (slice_deg, tile) in enumerate(zip(SLICES_DEG, values, strict=True)):
         x, y = ACROSS * (index % COLUMNS), -DOWN * (index // COLUMNS)

@@ -43,7 +43,7 @@ def slot_handles(slots: Sequence[Slot]) -> list[Line2D]:
     """A legend for `coloured`, which names the kernels that are lacking too."""
     colours = {slot.time: colour for slot, colour in coloured(slots)}
     return [
-        Line2D([], [], linestyle="", label=f"{slot.label}, {slot.lack}")
+        Line2D([], [], linestyle=":", color="0.75", label=f"{slot.label}, {slot.lack}")
         if slot.lack
         else Line2D([], [], color=colours[slot.time], label=slot.label)
         for slot in slots
@@ -52,18 +52,17 @@ def slot_handles(slots: Sequence[Slot]) -> list[Line2D]:
 
 def mark_decades(axis: Axis) -> None:
     """Label a logarithmic axis in plain text, since the shared style parses no mathematics."""
+    low, high = np.log10(axis.get_view_interval())
+    if high - low < 2:
+        # Otherwise it might hold no tick at all.
+        axis.set_view_interval(10 ** np.floor(low), 10 ** np.ceil(high))
     axis.set_major_locator(LogLocator(numticks=6))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(_power_of_ten)
 
 
 def _power_of_ten(value: float, _position: float) -> str:
-    exponent = round(np.log10(value))
-    return (
-        f"10{str(exponent).translate(_SUPERSCRIPTS)}"
-        if np.isclose(value / 10.0**exponent, 1)
-        else f"{value:g}"
-    )
+    return "10" + str(round(np.log10(value))).translate(_SUPERSCRIPTS)
 
 
 def side_name(slots: Sequence[Slot]) -> str:

@@ -57,8 +57,6 @@ def _plot_panel(plate: Plate, axes: Axes, slots: Sequence[Slot], task: str, scor
         table[["error_low", "error_high"]] = rows.groupby("time").error.quantile(SPREAD).unstack()
         for slot in usable(slots):
             plate.record(slot, task=task, processing=processing, time=slot.time, **table.loc[slot.time])
-        # Lines break where a kernel is missing.
-        table = table.reindex([slot.time for slot in slots])
         colour = VERMILION if processing == PAIR_NOISE else BLUE
         axes.fill_between(
             table.index, table.error_low, table.error_high, color=colour, alpha=0.15, linewidth=0
