@@ -24,6 +24,7 @@ def saved(folder, text):
         "x\ty_value\r1\t−2.5\r\r3\t5.625",
         "Run 4, by hand\n\nx;y_value\n1;-2,5\n3;5,625\n",
         'x, y_value,\n"1", "-2,5",\n3, "5,625",\n',
+        "```csv\nx,y_value\n1,-2.5\n3,5.625\n```\n",
         "x y_value\n 1  -2.5\n 3   5.625\n",
         "y_value,note,x\n-25e-1,a; b,1.0\n5.625,c; d,3\n",
         "Winkel in °\nx,y_value\n1,-2.5\n3,5.625\n".encode("cp1252"),

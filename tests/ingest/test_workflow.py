@@ -32,10 +32,11 @@ def test_only_what_an_acquisition_feeds_runs_again(tmp_path):
     study = Study(tmp_path)
     add(study, AWKWARD, 1)
     add(study, os.fsdecode(b"stopp\xe9"), 3, rows=5)
+    add(study, "barely begun", 3, rows=1, seed=3)
     assert "acquire_virtually" not in jobs_in(study.run("ingest"))
     states = read_table(study.results / "quality/kernels.csv")
     assert states.texts("state") == ["complete", "incomplete"]
-    assert (states.texts("rows_acquired"), states.texts("rows_scheduled")) == (["40", "4"], ["40", "40"])
+    assert (states.texts("rows_acquired"), states.texts("rows_scheduled")) == (["40", "4"], ["40", "80"])
     (page,) = study.results.glob("quality/acquisitions/Marz*.html")
     assert "&lt;b&gt;$1 (measured)" in page.read_text(encoding="utf-8")
 

@@ -41,11 +41,14 @@ def quality_figure(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> Figu
         for marker, chosen in ((".", ranked > 0), ("x", ranked < 0)):
             spectrum.plot(np.flatnonzero(chosen) + 1, _logarithm(ranked[chosen]), marker, color=colour)
         residuals.plot(values, diagnosis.residuals_over_noise, ".", color=colour)
-    for level in (-2, 2):
-        residuals.axhline(level, color=GREY, linewidth=0.6, linestyle=":")
-    for axes in (weights, spectrum):
-        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 4, 10]))
+    for axes in (twins, weights, spectrum, residuals):
+        if not any(np.size(line.get_xdata()) for line in axes.lines):
+            axes.set(xticks=[], yticks=[])
+            axes.text(0.5, 0.5, "no such rows", ha="center", color=GREY, transform=axes.transAxes)
     if diagnoses:
+        residuals.axhspan(-2, 2, color=GREY, alpha=0.15, linewidth=0)
+        for axes in (weights, spectrum):
+            axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 4, 10]))
         _legend(weights)
     return figure
 

@@ -76,7 +76,8 @@ def _split(text: str, separator: str) -> list[Row]:
     if separator == " ":
         text = text.replace("\t", " ")
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+    # A table that was copied from a page may come with its code fence.
+    return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()[:3] not in ("", "```")]
 
 
 def _merit(rows: list[Row], separator: str) -> tuple[int, int]:

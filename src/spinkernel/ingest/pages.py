@@ -17,11 +17,14 @@ _KERNEL_FIGURES = ("rows_acquired", "rows_scheduled", "noise", "repair", "predic
 
 def acquisition_table(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> dict[str, list[Any]]:
     figures = {diagnosis.tally.cycles: _fit_figures(diagnosis) for diagnosis in diagnoses}
-    return _columns(
-        {"source": acquisition.source, **asdict(tally), "signal_to_noise": tally.noise and 1 / tally.noise}
+    columns = {
+        f"N = {tally.cycles} ({acquisition.source})": asdict(tally)
+        | {"signal_to_noise": tally.noise and 1 / tally.noise}
         | figures.get(tally.cycles, {})
         for tally in acquisition.tallies
-    )
+    }
+    names = [name for name in _columns(columns.values()) if name != "cycles"]
+    return {"figure": names} | {title: list(map(column.get, names)) for title, column in columns.items()}
 
 
 def acquisition_section(acquisition: Acquisition, *, figure: str, table: str) -> Section:
@@ -104,7 +107,7 @@ def kernels_section(
 def _fit_figures(diagnosis: Diagnosis) -> dict[str, float | None]:
     differences, _ = diagnosis.rows.twin_differences()
     return {
-        "twin_difference": rms(differences) if len(differences) else None,
+        "mirrored_difference": rms(differences) if len(differences) else None,
         "top_weight": diagnosis.fit.top_weight,
         "lowest_eigenvalue": float(eigenvalues(diagnosis.fit.coefficients)[-1]),
         "residual_over_noise": rms(diagnosis.residuals_over_noise),
@@ -112,7 +115,7 @@ def _fit_figures(diagnosis: Diagnosis) -> dict[str, float | None]:
 
 
 def _identity(kernel: FourierKernel) -> dict[str, Any]:
-    return {"source": kernel.source, "components": kernel.components, "cycles": kernel.settings["cycles"]}
+    return {"source": kernel.source, "D": kernel.components, "N": kernel.settings["cycles"]}
 
 
 def _columns(rows: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
