@@ -63,7 +63,7 @@ def experimental_kernels(components):
 
 def quality_pages():
     """The report's sections on the data: the state of all kernels, then each acquisition."""
-    return ["results/quality/kernels.json", *expand(QUALITY + ".json", acquisition=ACQUISITIONS)]
+    return ["results/quality/kernels.json", *expand(f"{QUALITY}.json", acquisition=ACQUISITIONS)]
 
 
 def ingest_settings(wildcards):
@@ -76,10 +76,12 @@ def ingest_settings(wildcards):
 
 
 FITTED_KERNELS = [*experimental_kernels(1).values(), *experimental_kernels(2).values()]
-remove_strays("results/kernels/" + ("virtual" if EXPERIMENT_SOURCE == "measured" else "measured"), [])
+remove_strays(
+    "results/kernels/virtual" if EXPERIMENT_SOURCE == "measured" else "results/kernels/measured", []
+)
 remove_strays(f"results/kernels/{EXPERIMENT_SOURCE}/*", FITTED_KERNELS)
 remove_strays("results/acquisitions/*", expand(ACQUISITION, acquisition=ACQUISITIONS))
 remove_strays(
     "results/quality/acquisitions/*",
-    expand(QUALITY + ".{suffix}", acquisition=ACQUISITIONS, suffix=["png", "csv", "json", "html"]),
+    expand(f"{QUALITY}.{{suffix}}", acquisition=ACQUISITIONS, suffix=["png", "csv", "json", "html"]),
 )

@@ -46,10 +46,10 @@ rule draw_quality_page:
     input:
         acquisition=ACQUISITION,
     output:
-        figure=QUALITY + ".png",
-        table=QUALITY + ".csv",
-        section=QUALITY + ".json",
-        page=QUALITY + ".html",
+        figure=f"{QUALITY}.png",
+        table=f"{QUALITY}.csv",
+        section=f"{QUALITY}.json",
+        page=f"{QUALITY}.html",
     log:
         "results/logs/draw_quality_page/{acquisition}.log",
     conda:
