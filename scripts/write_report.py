@@ -8,6 +8,7 @@ with logged(snakemake.log[0]):
     write_report(
         snakemake.output.report,
         claims=files.claims,
+        trends=files.trends,
         figures=files.figures,
         tables=files.tables,
         further=[load_section(path) for path in files.further],

@@ -1,21 +1,5 @@
 # The paper's figures, in few jobs because importing matplotlib takes longer than drawing one.
 
-from itertools import zip_longest
-
-
-def figure_files(*names):
-    return [f"results/figures/{name}.{suffix}" for name in names for suffix in ("pdf", "png", "csv")]
-
-
-def slice_figures(source):
-    """The slot that each figure of slices shows. The paper has three a side; more take the last one's name."""
-    numbers, symbol = ("789", "tau") if source == "simulated" else ("456", "N")
-    slots = kernel_slots("classification", source)
-    names = [f"figS{number}" for number in numbers]
-    names += [f"{names[-1]}_{symbol}{slot['time']}" for slot in slots[len(names) :]]
-    return dict(zip_longest(names, slots))
-
-
 SLICE_FIGURES = slice_figures(EXPERIMENT_SOURCE) | slice_figures("simulated")
 PAPER_FIGURES = ["fig1", "fig2", "fig3", "fig4", "figS1", "figS2", "figS3", *SLICE_FIGURES, "penalty_sweep"]
 remove_strays("results/figures/figS[69]_*", figure_files(*SLICE_FIGURES))

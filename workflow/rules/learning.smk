@@ -2,9 +2,11 @@
 
 from spinkernel.errors import InputError
 
+
+include: "slots.smk"
+
+
 DATASETS, RIDGE, SVM = config["datasets"], config["ridge"], config["svm"]
-SOURCES = [EXPERIMENT_SOURCE, "simulated"]
-TASK_COMPONENTS = {"regression": 1, "classification": 2}
 
 if (highest_floor := max([RIDGE["floor"], *RIDGE["other_floors"]])) > RIDGE["ceiling"]:
     raise InputError(f"config.yaml: the floor {highest_floor:g} is above ridge.ceiling, {RIDGE['ceiling']:g}")
@@ -16,25 +18,6 @@ for stale_source in {"measured", "virtual"} - {EXPERIMENT_SOURCE}:
 
 wildcard_constraints:
     task_kind="regression|classification",
-
-
-def kernel_slots(kind, *sources):
-    """Every τ or N that a figure has a place for, with its kernel file where there is one."""
-    components = TASK_COMPONENTS[kind]
-    planned = dict.fromkeys(CAMPAIGN_CYCLES[components])
-    paths = {
-        "simulated": simulated_kernels(components),
-        EXPERIMENT_SOURCE: planned | experimental_kernels(components),
-    }
-    return [
-        {"source": source, "time": time, "path": path}
-        for source in sources
-        for time, path in sorted(paths[source].items())
-    ]
-
-
-def kernel_files(kind, *sources):
-    return [slot["path"] for slot in kernel_slots(kind, *sources) if slot["path"]]
 
 
 rule learning:

@@ -10,12 +10,6 @@ USERS_FILES = [
 ]
 
 
-def report_settings(wildcards):
-    """The checksums are those that decide re-runs, so a long campaign's raw data is not read again."""
-    checksums = {path: origin(path) for path in USERS_FILES}
-    return {"source": EXPERIMENT_SOURCE, "config": config, "checksums": checksums}
-
-
 rule tables:
     input:
         expand("results/tables/{name}.csv", name=["table1", "table2", "trends", "claims"]),
@@ -49,7 +43,8 @@ rule write_report:
     input:
         claims=rules.judge_claims.output.claims,
         figures=expand("results/figures/{name}.png", name=PAPER_FIGURES),
-        tables=expand("results/tables/{name}.csv", name=["table1", "table2", "trends"]),
+        tables=[rules.judge_claims.output.table1, rules.judge_claims.output.table2],
+        trends=rules.judge_claims.output.trends,
         further=own_data_sections(),
         quality=quality_pages(),
         kernels=ALL_KERNELS,
@@ -60,6 +55,11 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        settings=report_settings,
+        settings=lambda wildcards: {
+            "source": EXPERIMENT_SOURCE,
+            "config": config,
+            # Those that decide re-runs, so that a long campaign's raw data is not read again.
+            "checksums": {path: origin(path) for path in USERS_FILES},
+        },
     script:
         "../../scripts/write_report.py"

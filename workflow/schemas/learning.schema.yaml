@@ -12,8 +12,8 @@ properties:
           period_deg: &positive {type: number, exclusiveMinimum: 0}
           # Every kernel repeats after 180°.
           half_range_deg: &half_range {type: number, exclusiveMinimum: 0, maximum: 90}
-          training_points: &points {type: integer, minimum: 4, maximum: 5000}
-          further_evaluation_points: {type: integer, minimum: 0, maximum: 5000}
+          training_points: &points {type: integer, minimum: 4, maximum: 2000}
+          further_evaluation_points: {type: integer, minimum: 0, maximum: 2000}
           held_out_points: *points
       classification:
         type: object

@@ -48,7 +48,7 @@ _COMBINING = (
 FALL_RULE = f"{_COUNTING}The error falls if {CLEAR_SHARE:.0%} of them do. {_COMBINING.format('floor of λ')}"
 NO_TREND_RULE = (
     f"{_COUNTING}There is no trend if under {CLEAR_SHARE:.0%} of them fall and under {CLEAR_SHARE:.0%} rise. "
-    + _COMBINING.format("value of C")
+    f"Hinge losses are rounded to {HINGE_LOSS.decimals} decimals first. {_COMBINING.format('value of C')}"
 )
 
 

@@ -44,7 +44,7 @@ class Plate:
         self.record(slot, **columns, status=slot.lack)
 
     def save(self, paths: Sequence[str]) -> None:
-        """`paths` are the figure's `.pdf`, `.png` and `.csv`, in that order."""
+        """`paths` are the pictures, then the CSV file for the numbers."""
         *pictures, numbers = paths
         save_figure(self.figure, pictures)
         names = dict.fromkeys(["source", "kernel", *(name for block in self._blocks for name in block)])

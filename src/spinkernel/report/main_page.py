@@ -26,6 +26,7 @@ def write_report(
     path: str | PathLike[str],
     *,
     claims: str,
+    trends: str,
     figures: Sequence[str],
     tables: Sequence[str],
     further: Sequence[Section],
@@ -45,6 +46,7 @@ def write_report(
         tally=Counter(row["verdict"] for row in rows),
         figures=[captioned(figure, source, config) for figure in figures],
         tables=[captioned(table, source, config) for table in tables],
+        trends=captioned(trends, source, config),
         further=further,
         quality=list(within_budget(quality, QUALITY_PICTURE_BYTES)),
         choices=[
