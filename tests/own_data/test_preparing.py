@@ -66,6 +66,7 @@ def test_a_rare_class_is_both_tested_and_trained_on():
         (with_line(5, "1,3,NA"), {}, "line 5: the class in column kind is missing"),
         (with_line(5, "1,3,A"), {}, "line 5: .* differ only in letter case"),
         (with_line(5, "1,3,c"), {}, "line 5: the class 'c' has 1 row"),
+        ([f"{line},note" for line in LINES], {}, "column note .* own_data.ignore"),
         (LINES, {"target": "colour"}, "colour"),
         (LINES, {"features": ["height"]}, "line 1: no column 'height'"),
         (LINES, {"features": ["width", "kind"]}, "holds the target"),

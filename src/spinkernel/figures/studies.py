@@ -75,8 +75,12 @@ def shortcut_figure(trials: DataFrame, table: DataFrame) -> Figure:
     deviation.set(title="(a)", xlabel="τ", ylabel="largest difference in k")
     width.set(title="(b)", xlabel="τ", ylabel="width (degrees)")
     error.set(title="(c)", xlabel="τ", ylabel="held-out mean squared error")
-    for axes in (deviation, width, error):
-        axes.legend()
+    deviation.legend()
+    width.legend()
+    error.set_ylim(top=300 * error.get_ylim()[1])
+    error.legend(
+        loc="upper center", ncols=2, columnspacing=0.6, handlelength=1.6, handletextpad=0.3, fontsize=6
+    )
     for axes in (deviation, error):
         mark_decades(axes.yaxis)
     return figure

@@ -1,6 +1,7 @@
 """A column of class labels."""
 
 from collections import Counter
+from unicodedata import normalize
 
 import numpy as np
 
@@ -15,7 +16,7 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?"}
 
 def read_classes(table: Table, target: str) -> tuple[list[str], np.ndarray]:
     """The names of the classes, and each row's index among them."""
-    labels = table.texts(target)
+    labels = [normalize("NFC", label) for label in table.texts(target)]
     for row, label in enumerate(labels):
         if label.casefold() in _MISSING:
             table.refuse(row, f"the class in column {target} is missing" + f" ({label!r})" * bool(label))

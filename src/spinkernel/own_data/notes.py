@@ -20,13 +20,13 @@ def _edge_notes(outcome: Outcome) -> Iterator[str]:
     for model, tuning in outcome.tunings.items():
         setting_edge, strength_edge = tuning.edges
         for symbol, value, edge, grid in (
-            (SYMBOLS[model], tuning.setting, setting_edge, grids.get(model, "the acquired values")),
+            (SYMBOLS[model], tuning.setting, setting_edge, grids.get(model, "the acquisitions")),
             (outcome.strength_symbol, tuning.strength, strength_edge, strengths),
         ):
             if edge:
                 yield (
-                    f"The best {symbol} of the {LABELS[model]}, {value:g}, lies at the edge: it is the {edge} "
-                    f"in {grid}, so a better one may lie beyond."
+                    f"The best {symbol} of the {LABELS[model]}, {value:g}, lies at the edge: it is the "
+                    f"{edge} in {grid}, so a better one may lie beyond."
                 )
 
 
@@ -37,8 +37,8 @@ def range_notes(rows: Rows, file: str, lines: list[int], values: np.ndarray) -> 
         excess = np.maximum(low - values, values - high) / np.where(high > low, high - low, 1)
         row, column = np.unravel_index(np.argmax(excess), excess.shape)
         yield (
-            f"In {file}, {outside.any(axis=1).sum():,} row(s) have a value outside its range. The farthest is "
-            f"on line {lines[row]}: {rows.features[column]} is {values[row, column]:g}, and its range is "
+            f"In {file}, {outside.any(axis=1).sum():,} row(s) have a value outside its range. The farthest "
+            f"is on line {lines[row]}: {rows.features[column]} is {values[row, column]:g}, and its range is "
             f"{low[column]:g} to {high[column]:g}. No angle wraps round: the scale goes on from "
             f"±{rows.span_deg / 2:g}° to ±{rows.limit_deg:g}°, and is held there."
         )

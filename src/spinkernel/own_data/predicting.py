@@ -15,7 +15,7 @@ from spinkernel.own_data.tuning import Tuning
 
 
 def tune_model(model: str, rows: Rows, gram_files: Sequence[str], settings: Mapping[str, Any]) -> Tuning:
-    """`settings` is the config's `tuning` section, with the `bytes` needed and a baseline's `count` of widths."""
+    """`settings` is the config's `tuning`, with the `bytes` needed and a baseline's `count` of widths."""
     require_memory(settings["bytes"], f"tuning on {rows.training.sum():,} rows of {rows.file}")
     learner = learner_for(rows.task, rows.targets[rows.training], settings)
     if model not in BASELINES:

@@ -9,7 +9,7 @@ import numpy as np
 
 from spinkernel.errors import InputError
 from spinkernel.files.spreadsheet import read_table
-from spinkernel.files.table import Table
+from spinkernel.files.table import Table, is_number
 from spinkernel.own_data.classes import read_classes
 
 MIN_ROWS = 20
@@ -78,6 +78,10 @@ def _features(table: Table, settings: Mapping[str, Any]) -> list[str]:
             f"{table.path}: there are {len(features)} feature columns; "
             f"name 1 to {MAX_FEATURES} in own_data.features"
         )
+    for name in features:
+        if not any(map(is_number, texts := table.texts(name))):
+            cause = f"column {name} holds {texts[0]!r}, and no number in any row"
+            table.refuse(0, f"{cause}; code it as numbers, or list it in own_data.ignore")
     return features
 
 

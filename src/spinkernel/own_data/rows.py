@@ -55,4 +55,5 @@ def save_rows(path: str, rows: Rows) -> None:
 
 def load_rows(path: str) -> Rows:
     description, arrays = load_archive(path)
-    return Rows(**(description | arrays))
+    fields: dict[str, Any] = description | arrays
+    return Rows(**fields)

@@ -18,7 +18,7 @@ def spin_kernel(settings: Mapping[str, Any], tau: float) -> SpinKernel:
 def chosen_kernel(
     model: str, setting: float, settings: Mapping[str, Any]
 ) -> FourierKernel | SpinKernel | None:
-    """`settings["stored"]` lists the model, τ or N, and path of each kernel file. A baseline has no kernel."""
+    """`settings["stored"]` lists the model, τ or N, and path of each kernel file. A baseline gets None."""
     stored = {(name, value): path for name, value, path in settings["stored"]}
     if (model, setting) in stored:
         return load_kernel(stored[model, setting])

@@ -22,19 +22,19 @@ def conclude(trials: DataFrame) -> Conclusion:
         f"Of {len(table)} datasets, the spin kernel is better on {count.get(SPIN, 0)} and the Gaussian on "
         f"{count.get(GAUSSIAN, 0)}. For the spin kernel: {named[SPIN]}. For the Gaussian: {named[GAUSSIAN]}. "
         f"The interval leaves it open on {joined(table.dataset[table.better == NEITHER])}.",
-        "Both kernels see the same angles, splits and folds, and choose among equally many widths and the same "
-        "values of regularisation, on training rows alone. The intervals are 95 % intervals of the paired "
-        "difference, one for each dataset, and allow for the rows that splits of real data share.",
+        "Both kernels see the same angles, splits and folds, and choose among equally many widths and the "
+        "same values of regularisation, on training rows alone. The intervals are 95 % intervals of the "
+        "paired difference, one for each dataset, and allow for the rows that splits of real data share.",
     ]
     if len(limited := table.dataset[(table.spin_at_edge > 0.5) | (table.gaussian_at_edge > 0.5)]):
         paragraphs.append(
-            f"On {joined(limited)} most trials chose a value at the edge of a grid, so a wider grid may change "
-            "the comparison there."
+            f"On {joined(limited)} most trials chose a value at the edge of a grid, so a wider grid may "
+            "change the comparison there."
         )
     caption = (
-        "Held-out scores. For accuracy, the mean and the spin kernel's lead; for the RMS error, the geometric "
-        "mean and the spin kernel's error over the Gaussian's. The last columns give the median τ and the "
-        "share of trials that chose the edge of a grid."
+        "Held-out scores. For accuracy, the mean and the spin kernel's lead; for the RMS error, the "
+        "geometric mean and the spin kernel's error over the Gaussian's. The last columns give the median τ "
+        "and the share of trials that chose the edge of a grid."
     )
     return Conclusion(
         "Is the spin kernel better than a Gaussian?",

@@ -7,13 +7,15 @@ from pandas import DataFrame
 
 from spinkernel.claims.trends import ERROR, HELD_OUT_ERROR, HINGE_LOSS, Measure, count_trends
 from spinkernel.claims.verdicts import CLEAR_SHARE, LEAST_DRAWS, listed
-from spinkernel.studies.conclusion import Conclusion, joined
+from spinkernel.learning.datasets import REGRESSION_TASKS
+from spinkernel.studies.conclusion import Conclusion, capped_note, joined
 
 SHARPENS = "the kernel sharpens"
 _FITTED = {
-    "the error falls": (1, "loss", ERROR),
-    "the held-out error falls": (1, "held_out", HELD_OUT_ERROR),
-    "the hinge loss has no trend": (2, "loss", HINGE_LOSS),
+    "the error falls": (REGRESSION_TASKS, "loss", ERROR),
+    "the held-out error falls": (REGRESSION_TASKS, "held_out", HELD_OUT_ERROR),
+    "the circles' hinge loss has no trend": (("circles",), "loss", HINGE_LOSS),
+    "the moons' hinge loss has no trend": (("moons",), "loss", HINGE_LOSS),
 }
 
 
@@ -31,25 +33,28 @@ def conclude(trials: DataFrame) -> Conclusion:
         f"A system is one of {trials.coupling_seed.nunique()} draws of the couplings, at "
         f"{listed(sorted(set(trials.spins)))} spins. "
         + " ".join(_sentence(str(trend), rows) for trend, rows in systems.groupby("trend", sort=False)),
-        f"The rules are those of the claims: the width must fall at every step in τ; an error must fall in "
-        f"{CLEAR_SHARE:.0%} of the {draws} draws of the data, for both tasks; a loss has no trend if fewer than that "
-        "fall and fewer rise." + f" Fewer than {LEAST_DRAWS} draws prove little." * (draws < LEAST_DRAWS),
+        "The rules are those of the claims: the width must fall at every step in τ; an error must fall in "
+        f"{CLEAR_SHARE:.0%} of the {draws} draws of the data, for both tasks; a loss has no trend if fewer "
+        "than that fall and fewer rise."
+        + f" Fewer than {LEAST_DRAWS} draws prove little."
+        * (draws < LEAST_DRAWS),
+        *capped_note(trials),
     ]
     return Conclusion(
         "Do the trends survive other couplings and other sizes?",
         paragraphs,
         table,
         "In how many draws of the couplings each trend with τ holds.",
-        "A line for each draw of the couplings: the width of the kernel, and the median held-out error of the "
-        "paper's regression at the main floor of λ.",
+        "A line for each draw of the couplings: the width of the kernel, and the median held-out error of "
+        "the paper's regression at the main floor of λ.",
     )
 
 
 def _outcomes(rows: DataFrame) -> Iterator[dict[str, Any]]:
     widths = rows[rows.components == 1].groupby("tau").width_deg.first()
     yield {"trend": SHARPENS, "setting": "", "holds": (widths.round(6).diff().iloc[1:] < 0).all()}
-    for trend, (components, column, measure) in _FITTED.items():
-        fits = rows[rows.components == components]
+    for trend, (tasks, column, measure) in _FITTED.items():
+        fits = rows[rows.task.isin(tasks)]
         # One τ makes no trend.
         if fits.tau.nunique() > 1:
             for value, holds in _holds(fits, column, measure).items():
@@ -65,8 +70,10 @@ def _holds(fits: DataFrame, column: str, measure: Measure) -> dict[float, bool]:
 
 
 def _sentence(trend: str, rows: DataFrame) -> str:
-    counts = joined(
-        f"{each.holds.sum()} of {len(each)} systems" + f" at {setting}" * bool(setting)
-        for setting, each in rows.groupby("setting", sort=False)
-    )
-    return f"{trend.capitalize()} in {counts}."
+    holds = rows.groupby("setting", sort=False).holds
+    counts, systems = holds.sum(), holds.size().iloc[0]
+    if counts.nunique() == 1:
+        everywhere = ", at every setting" * (len(counts) > 1)
+        return f"{trend.capitalize()} in {counts.iloc[0]} of {systems} systems{everywhere}."
+    each = joined(f"{count} at {setting}" for setting, count in counts.items())
+    return f"Of {systems} systems, {trend} in {each}."

@@ -2,7 +2,7 @@
 
 from pandas import DataFrame
 
-from spinkernel.studies.conclusion import Conclusion, extent
+from spinkernel.studies.conclusion import Conclusion, capped_note, extent
 
 # What two kernels may differ by and still count as one: the accuracy of the thermal estimate.
 TOLERANCE = 0.005
@@ -26,23 +26,26 @@ def conclude(trials: DataFrame) -> Conclusion:
     lines, planes = (table[table.components == components] for components in (1, 2))
     spins, step = trials.spins.iloc[0], trials.step.max()
     paragraphs = [
-        f"At {spins} spins, Trotter steps of {step:g} {_verdict(table.trotter_deviation.max())} exact evolution. "
-        + _consequences(lines, planes, "trotter", "The Trotter kernel"),
-        f"The pure state and Eq. 11 {_verdict(table.thermal_deviation.max())} each other. The pure kernel's width is "
-        f"{extent(lines.pure_width_deg, '.0f')}°, and the thermal kernel's {extent(lines.thermal_width_deg, '.0f')}°. "
+        f"At {spins} spins, Trotter steps of {step:g} {_verdict(table.trotter_deviation.max())} exact "
+        f"evolution. {_consequences(lines, planes, 'trotter', 'The Trotter kernel')}",
+        f"The pure state and Eq. 11 {_verdict(table.thermal_deviation.max())} each other. The pure kernel's "
+        f"width is {extent(lines.pure_width_deg, '.0f')}°, and the thermal kernel's "
+        f"{extent(lines.thermal_width_deg, '.0f')}°. "
         + _consequences(lines, planes, "thermal", "The thermal kernel"),
+        *capped_note(main),
     ]
     caption = (
-        "The largest difference in k from the pure, exactly evolved kernel; the area under k over one period; and "
-        "the median held-out score of the paper's fits: the mean squared error for sin and sinc, else the accuracy."
+        "The largest difference in k from the pure, exactly evolved kernel; the area under k over one "
+        "period; and the median held-out score of the paper's fits: the mean squared error for sin and sinc, "
+        "else the accuracy."
     )
     return Conclusion(
         "How good are the paper's shortcuts?",
         paragraphs,
         table,
         caption,
-        "(a) The largest difference in k from the pure, exactly evolved kernel. (b) The width of the kernel of one "
-        "component. (c) The median held-out error of the paper's regression.",
+        "(a) The largest difference in k from the pure, exactly evolved kernel. (b) The width of the kernel "
+        "of one component. (c) The median held-out error of the paper's regression.",
     )
 
 
@@ -53,9 +56,9 @@ def _verdict(deviation: float) -> str:
 
 
 def _consequences(lines: DataFrame, planes: DataFrame, variant: str, subject: str) -> str:
-    ratios = lines[f"held_out_{variant}"] / lines.held_out_exact
+    ratios = [float(f"{ratio:.2g}") for ratio in lines[f"held_out_{variant}"] / lines.held_out_exact]
     gains = 100 * (planes[f"held_out_{variant}"] - planes.held_out_exact)
     return (
-        f"{subject} has {extent(ratios, '.3g')} times the held-out regression error of the pure, exact one, "
+        f"{subject} has {extent(ratios, ',g')} times the held-out regression error of the pure, exact one, "
         f"and changes the held-out accuracy by {extent(gains, '+.1f')} points."
     )

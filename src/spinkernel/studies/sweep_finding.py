@@ -10,11 +10,12 @@ from spinkernel.studies.conclusion import Conclusion, joined
 
 
 def conclude(trials: DataFrame) -> Conclusion:
-    plain = trials[(trials.placement == "paper") & (trials.noise == 0)]
+    plain = trials[(trials.kernel == "plain") & (trials.noise == 0)]
     table = DataFrame(row for _, rows in plain.groupby("task") for row in _sweep_rows(rows))
     caption = (
-        "Held-out accuracy with C chosen by cross-validation, its 95 % interval over the draws, and that of the "
-        "paper's hard margin. A τ is as good as the best unless its paired interval lies below it."
+        "Held-out accuracy with C chosen by cross-validation, its 95 % interval over the draws, and that of "
+        "the paper's hard margin, with the share of those fits that the iteration cap stopped. A τ is as "
+        "good as the best unless its paired interval lies below it."
     )
     return Conclusion(
         "Which τ is best for classification?",
@@ -37,7 +38,7 @@ def _sweep_rows(rows: DataFrame) -> Iterator[dict[str, Any]]:
             "low": low,
             "high": high,
             "as_good_as_best": mean_interval(accuracy[tau] - best)[2] >= 0,
-            "hard_margin_accuracy": at_tau.hard_margin_accuracy.mean(),
+            **at_tau[["hard_margin_accuracy", "hard_margin_capped"]].mean(),
         }
 
 

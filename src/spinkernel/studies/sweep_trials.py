@@ -14,25 +14,25 @@ from spinkernel.own_data.models import learner_for, tune
 
 
 def sweep_trials(kernel: Kernel, tau: float, settings: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    """Every draw as the paper places it. At the τ of the swap test, also moved, and with noise."""
-    reach = np.radians(settings["datasets"]["classification"]["half_range_deg"])
-    # At half size the points fit wholly on one side of the mirror line x₁ = x₂. Nothing else differs
-    # between "across" and "beside", so a gap between them is the work of the symmetry.
-    placements = {"paper": (1.0, 0.0), "across": (0.5, 0.0), "beside": (0.5, reach / 2)}
-    tested = tau == settings["swap_test"]["tau"]
-    conditions = (
-        list(product(placements, [0.0, settings["swap_test"]["noise"]])) if tested else [("paper", 0.0)]
+    """Every draw with the plain kernel. At the swap test's τ, also with a feature added, and noise."""
+    test = settings["swap_test"]
+    conditions = [("plain", 0.0)]
+    if tau == test["tau"]:
+        conditions = list(product(["plain", "blind", "sighted"], [0.0, test["noise"]]))
+    swapped, other = swap_distances(
+        kernel, np.radians(settings["datasets"]["classification"]["half_range_deg"])
     )
-    swapped, other = swap_distances(kernel, reach)
     for task, datasets in draw_all("classification", settings["datasets"]).items():
-        for (seed, dataset), (placement, noise) in product(datasets.items(), conditions):
-            scale, shift = placements[placement]
-            x = scale * np.vstack([dataset.training.x, dataset.held_out.x]) + [shift, -shift]
-            gram = kernel(x, x[: len(dataset.training.y)])
+        for (seed, dataset), (variant, noise) in product(datasets.items(), conditions):
+            x, count = np.vstack([dataset.training.x, dataset.held_out.x]), len(dataset.training.y)
+            # The blind feature is the sighted one without its sign, so a gap between them is the symmetry's.
+            side = (x[:, 0] - x[:, 1]) / np.std(x[:count, 0] - x[:count, 1])
+            feature = {"plain": 0 * side, "blind": np.abs(side), "sighted": side}[variant]
+            gram = kernel(x, x[:count]) + other * np.outer(feature, feature[:count])
             yield {
                 "tau": tau,
                 "task": task,
-                "placement": placement,
+                "kernel": variant,
                 "noise": noise,
                 "seed": seed,
                 **_classify(with_noise(gram, noise * other, seed), dataset, settings),
@@ -60,9 +60,10 @@ def _classify(gram: np.ndarray, dataset: Dataset, settings: Mapping[str, Any]) -
     training, held_out = np.split(gram, [len(dataset.training.y)])
     learner = learner_for("classification", dataset.training.y, settings["tuning"])
     predicted = learner.fit(training, tune(learner, [(0, training)]).strength)(held_out)
-    hard = next(fit_svm(gram, dataset, settings["svm"]))
+    hard = next(fit_svm(gram, dataset, [settings["svm"]["penalty"]], settings["svm"]["max_iterations"]))
     return {
         "tuned_accuracy": np.mean(predicted == dataset.held_out.y),
         "hard_margin_accuracy": hard.held_out_accuracy,
         "hard_margin_hinge_loss": hard.hinge_loss,
+        "hard_margin_capped": hard.capped,
     }

@@ -21,7 +21,7 @@ _GRID_POINTS = {1: 180, 2: 24}
 def variant_trials(
     variants: Sequence[Mapping[str, Any]], settings: Mapping[str, Any]
 ) -> Iterator[dict[str, Any]]:
-    """A variant has the `path` of its kernel, and maybe that of a `reference`. Its other keys label its rows."""
+    """A variant has the `path` of its kernel, and maybe that of a `reference`. Other keys label its rows."""
     draws = {
         1: draw_all("regression", settings["datasets"]),
         2: draw_all("classification", settings["datasets"]),
@@ -50,7 +50,18 @@ def _fits(kernel: FourierKernel, dataset: Dataset, settings: Mapping[str, Any]) 
     gram = kernel(np.vstack([dataset.evaluation.x, dataset.held_out.x]), dataset.training.x)
     if kernel.components == 1:
         for ridge in fit_ridge(gram, dataset, settings["ridge"]):
-            yield {"setting": ridge.floor, "loss": ridge.error, "held_out": ridge.held_out_error}
+            yield {
+                "setting": ridge.floor,
+                "loss": ridge.error,
+                "held_out": ridge.held_out_error,
+                "capped": False,
+            }
     else:
-        for svm in fit_svm(gram, dataset, settings["svm"]):
-            yield {"setting": svm.penalty, "loss": svm.hinge_loss, "held_out": svm.held_out_accuracy}
+        penalties = dict.fromkeys([settings["svm"]["penalty"], *settings["svm"]["other_penalties"]])
+        for svm in fit_svm(gram, dataset, penalties, settings["svm"]["max_iterations"]):
+            yield {
+                "setting": svm.penalty,
+                "loss": svm.hinge_loss,
+                "held_out": svm.held_out_accuracy,
+                "capped": svm.capped,
+            }

@@ -1,0 +1,13 @@
+import re
+
+from studies import PROJECT
+
+
+def test_every_block_prints_what_the_tutorial_shows(capsys):
+    page = (PROJECT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```python\n(.*?)```\n\n```text\n(.*?)```", page, flags=re.DOTALL)
+    assert len(blocks) == page.count("```python") > 0
+    names = {}
+    for code, shown in blocks:
+        exec(code, names)
+        assert capsys.readouterr().out == shown
