@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from pandas import DataFrame
+from pandas import DataFrame, concat
 
 from spinkernel.studies import (
     gaussian_finding,
@@ -86,9 +86,10 @@ def test_a_trend_is_counted_for_each_draw_of_the_couplings():
     trials = DataFrame(cases, columns=["spins", "coupling_seed", "task", "tau", "seed"])
     reversed_ = (trials.spins == 12) & (trials.coupling_seed == 2) & (trials.task == "sinc")
     errors = {"loss": 1 / trials.tau, "held_out": np.where(reversed_, trials.tau, 1 / trials.tau)}
-    found = robustness_finding.conclude(
-        trials.assign(components=1, setting=1e-6, width_deg=90, capped=False, **errors)
-    )
+    trials = trials.assign(components=1, setting=1e-6, width_deg=90, capped=False, **errors)
+    only_in_2d = trials.head(1).assign(spins=20, components=2, task="moons", width_deg=np.nan)
+    found = robustness_finding.conclude(concat([trials, only_in_2d]))
+    assert "20_spins" not in found.table
     assert found.table[["10_spins", "12_spins"]].to_numpy().tolist() == [
         ["0 of 2", "0 of 2"],
         ["2 of 2", "2 of 2"],

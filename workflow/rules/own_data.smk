@@ -1,7 +1,7 @@
 # The user's own data, from a CSV file to held-out scores and predictions.
 
 
-include: "own_data_plan.smk"
+include: "../plans/own_data.smk"
 
 
 rule own_data:
@@ -16,7 +16,7 @@ rule prepare_own_data:
         rows=OWN_ROWS,
     log:
         "results/logs/own_data/prepare.log",
-    # What cannot be learnt from, or cannot fit, is refused before the paper's jobs have run.
+    # Training rows that nothing can be learnt from are refused before the paper's jobs have run.
     priority: 1
     conda:
         ENVIRONMENT
@@ -68,7 +68,6 @@ rule simulate_own_gram:
         gram="results/own_data/grams/spin_{tau}.npz",
     log:
         "results/logs/own_data/simulate_gram_{tau}.log",
-    priority: 1
     conda:
         ENVIRONMENT
     threads: threads_for(own_gram_cost)
@@ -99,7 +98,7 @@ rule tune_own_model:
         mem_mb=memory_for(own_tuning_cost),
         runtime=runtime_for(own_tuning_cost),
     params:
-        settings=own_tuning_settings,
+        settings=lambda wildcards: TUNING | {"count": own_gram_count(wildcards.model)},
     script:
         "../../scripts/tune_own_model.py"
 

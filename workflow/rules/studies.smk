@@ -1,7 +1,7 @@
 # Four studies of the questions that the paper leaves open.
 
 
-include: "study_plan.smk"
+include: "../plans/studies.smk"
 
 
 rule studies_alone:

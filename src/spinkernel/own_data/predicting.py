@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from spinkernel.memory import require_memory
 from spinkernel.own_data.baselines import BASELINES, Kernel, baseline_kernel, gaussian_widths
 from spinkernel.own_data.grams import load_grams
 from spinkernel.own_data.models import learner_for, tune
@@ -15,8 +14,7 @@ from spinkernel.own_data.tuning import Tuning
 
 
 def tune_model(model: str, rows: Rows, gram_files: Sequence[str], settings: Mapping[str, Any]) -> Tuning:
-    """`settings` is the config's `tuning`, with the `bytes` needed and a baseline's `count` of widths."""
-    require_memory(settings["bytes"], f"tuning on {rows.training.sum():,} rows of {rows.file}")
+    """`settings` is the config's `tuning`, with a baseline's `count` of widths."""
     learner = learner_for(rows.task, rows.targets[rows.training], settings)
     if model not in BASELINES:
         return tune(learner, load_grams(gram_files))

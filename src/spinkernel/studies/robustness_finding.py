@@ -10,7 +10,6 @@ from spinkernel.claims.verdicts import CLEAR_SHARE, LEAST_DRAWS, listed
 from spinkernel.learning.datasets import REGRESSION_TASKS
 from spinkernel.studies.conclusion import Conclusion, capped_note, joined
 
-SHARPENS = "the kernel sharpens"
 _FITTED = {
     "the error falls": (REGRESSION_TASKS, "loss", ERROR),
     "the held-out error falls": (REGRESSION_TASKS, "held_out", HELD_OUT_ERROR),
@@ -52,7 +51,9 @@ def conclude(trials: DataFrame) -> Conclusion:
 
 def _outcomes(rows: DataFrame) -> Iterator[dict[str, Any]]:
     widths = rows[rows.components == 1].groupby("tau").width_deg.first()
-    yield {"trend": SHARPENS, "setting": "", "holds": (widths.round(6).diff().iloc[1:] < 0).all()}
+    # A size may have been simulated in 2-D alone.
+    if len(steps := widths.round(6).diff().dropna()):
+        yield {"trend": "the kernel sharpens", "setting": "", "holds": (steps < 0).all()}
     for trend, (tasks, column, measure) in _FITTED.items():
         fits = rows[rows.task.isin(tasks)]
         # One τ makes no trend.

@@ -69,6 +69,8 @@ def repeated_datasets(wildcards):
 
 def variants_of(study):
     """The kernels that a study fits the paper's tasks with, each with the labels of its rows."""
+    if study == "robustness" and len(simulated_kernels(1)) < 2:
+        raise InputError("config.yaml: the study of trends needs two values or more in simulation.taus_1d")
     times = [(components, tau) for components in (1, 2) for tau in simulated_kernels(components)]
     for name, system in (SHORTCUT_SYSTEMS if study == "shortcuts" else RANDOM_SYSTEMS).items():
         for components, tau in times:

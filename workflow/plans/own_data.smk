@@ -88,10 +88,6 @@ def own_prediction_cost(wildcards):
     )
 
 
-def own_tuning_settings(wildcards):
-    return TUNING | {"count": own_gram_count(wildcards.model), "bytes": own_tuning_cost(wildcards).bytes}
-
-
 if OWN_DATA["file"]:
     own_jobs = [own_gram_cost({"tau": tau}) for tau in OWN_TAUS]
     own_jobs += [own_tuning_cost({"model": model}) for model in OWN_KERNELS] + [own_prediction_cost({})]
