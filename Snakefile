@@ -1,4 +1,4 @@
-include: "workflow/rules/common.smk"
+include: "workflow/plans/common.smk"
 include: "workflow/rules/simulation.smk"
 include: "workflow/rules/pulse_programs.smk"
 include: "workflow/rules/virtual_spectrometer.smk"
@@ -21,3 +21,9 @@ rule all:
         rules.pulse_programs.input,
         rules.figures.input,
         rules.tables.input,
+
+
+rule studies:
+    input:
+        rules.all.input,
+        study_sections(),

@@ -96,6 +96,16 @@ def test_rows_that_do_not_determine_the_kernel_leave_it_incomplete(truth, angles
         kernel(np.zeros((1, kernel.components)))
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_run_is_right_or_incomplete_wherever_it_stops(seed):
+    truth = wave_kernel({order: np.exp(-order / 6) for order in range(0, 44, 2)})
+    schedule = schedule_of(grid(1, 2.8125), seed=seed)
+    stops = [*range(5, 45, 2), len(schedule)]
+    kernels = [fitted(ingested(record(truth, schedule[:stop], seed=seed), schedule)) for stop in stops]
+    assert max(largest_error(kernel, truth) for kernel in kernels if not kernel.incomplete) < 0.05
+    assert not kernels[-1].incomplete
+
+
 def test_repair_makes_every_gram_matrix_valid_and_reports_its_size():
     acquisition = acquire(NEGATIVE, schedule_of(scattered(2, 1500)), noise=0.02)
     kernel, samples = fitted(acquisition), np.radians(scattered(2, 500, seed=5)[0])

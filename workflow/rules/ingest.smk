@@ -1,7 +1,7 @@
 # From acquisitions, measured or virtual, to kernels and quality pages.
 
 
-include: "acquisitions.smk"
+include: "../plans/ingest.smk"
 
 
 rule ingest:

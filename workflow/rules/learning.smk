@@ -1,19 +1,7 @@
 # Datasets, Gram matrices and fits: one job for each kind of task and source of kernels.
 
-from spinkernel.errors import InputError
 
-
-include: "slots.smk"
-
-
-DATASETS, RIDGE, SVM = config["datasets"], config["ridge"], config["svm"]
-
-if (highest_floor := max([RIDGE["floor"], *RIDGE["other_floors"]])) > RIDGE["ceiling"]:
-    raise InputError(f"config.yaml: the floor {highest_floor:g} is above ridge.ceiling, {RIDGE['ceiling']:g}")
-
-for stale_source in {"measured", "virtual"} - {EXPERIMENT_SOURCE}:
-    for stale_folder in ("grams", "fits", "logs/learning"):
-        remove_strays(f"results/{stale_folder}/{stale_source}_*", [])
+include: "../plans/learning.smk"
 
 
 wildcard_constraints:

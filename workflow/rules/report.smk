@@ -1,13 +1,7 @@
 # The paper's tables, the verdicts on its claims, and the report.
 
-from spinkernel.claims.paper import STATED_KEYS
-from spinkernel.report.settings import setting_at
 
-ALL_KERNELS = [path for kind in TASK_COMPONENTS for path in kernel_files(kind, *SOURCES)]
-USERS_FILES = [
-    *filter(None, [COUPLINGS_FILE, OWN_DATA["file"], *NEW_FILES]),
-    *(path for entry in RAW_DATA.entries for path in entry.files),
-]
+include: "../plans/report.smk"
 
 
 rule tables:
@@ -45,7 +39,7 @@ rule write_report:
         figures=expand("results/figures/{name}.png", name=PAPER_FIGURES),
         tables=[rules.judge_claims.output.table1, rules.judge_claims.output.table2],
         trends=rules.judge_claims.output.trends,
-        further=own_data_sections(),
+        further=further_sections,
         quality=quality_pages(),
         kernels=ALL_KERNELS,
     output:

@@ -14,34 +14,34 @@ FILE_FACTS = FileFacts(Path(".snakemake/file_facts.json").absolute())
 DECLARED_PARAMS = {each.name: list(each.params._allitems()) for each in workflow.rules}
 
 
-def fingerprint_param(job_rule, wildcards):
+def fingerprint_param(maker, wildcards):
     # A cluster node only runs the job that it was sent.
-    return fingerprint(job_rule, frozenset(wildcards.items())) if workflow.is_main_process else ""
+    return fingerprint(maker, frozenset(wildcards.items())) if workflow.is_main_process else ""
 
 
 @cache
-def fingerprint(job_rule, wildcard_items):
+def fingerprint(maker, wildcard_items):
     """A digest of all that decides a job's results: its code, its params, and where each input comes from."""
     wildcards = dict(wildcard_items)
     # Functions are called with the wildcards alone, and JSON refuses what it cannot represent.
     params = [
         (name, value(Wildcards(fromdict=wildcards)) if callable(value) else value)
-        for name, value in DECLARED_PARAMS[job_rule.name]
+        for name, value in DECLARED_PARAMS[maker.name]
     ]
     inputs = [
         (name, [(path, origin(str(path))) for path in ([paths] if isinstance(paths, str) else paths)])
-        for name, paths in job_rule.expand_input(wildcards)[0]._allitems()
+        for name, paths in maker.expand_input(wildcards)[0]._allitems()
     ]
-    code = rule_code(job_rule, tuple(dict(params).get("unused_code", ())))
+    code = rule_code(maker, tuple(dict(params).get("unused_code", ())))
     return hashlib.sha256(json.dumps([code, params, inputs], sort_keys=True).encode()).hexdigest()
 
 
 @cache
 def origin(path):
     """The fingerprint of the job that makes a file, or else the digest of its content."""
-    for job_rule in workflow.rules:
-        if job_rule.is_producer(path):
-            return fingerprint(job_rule, frozenset(job_rule.get_wildcards(path).items()))
+    for maker in workflow.rules:
+        if maker.is_producer(path):
+            return fingerprint(maker, frozenset(maker.get_wildcards(path).items()))
     if Path(path).is_dir():
         raise ValueError(f"{path} is a folder; list its files as inputs")
     # A file that cannot be read fails its own job, with its own message.
@@ -49,10 +49,10 @@ def origin(path):
 
 
 @cache
-def rule_code(job_rule, unused):
-    if not job_rule.script:
-        return job_rule.shellcmd or job_rule.run_func_src
-    script = Path(str(job_rule.basedir), job_rule.script).resolve()
+def rule_code(maker, unused):
+    if not maker.script:
+        return maker.shellcmd or maker.run_func_src
+    script = Path(str(maker.basedir), maker.script).resolve()
     whole_config = config if "snakemake.config" in script.read_text(encoding="utf-8") else None
     return code_digest(script, FILE_FACTS, unused=unused), whole_config
 
@@ -63,8 +63,8 @@ def is_up_to_date(path):
     return Path(path).exists() and record is not None and repr(origin(path)) in (record.params or [])
 
 
-for fingerprinted_rule in workflow.rules:
-    if fingerprinted_rule.output:
-        fingerprinted_rule.set_params(fingerprint=partial(fingerprint_param, fingerprinted_rule))
+for fingerprinted in workflow.rules:
+    if fingerprinted.output:
+        fingerprinted.set_params(fingerprint=partial(fingerprint_param, fingerprinted))
 if workflow.is_main_process:
     atexit.register(FILE_FACTS.save)

@@ -40,7 +40,9 @@ def distrust_unrecorded_outputs(persistence):
     marked_incomplete = persistence.incomplete
 
     async def incomplete(job):
-        unrecorded = [path for path in job.output if persistence.metadata(path) is None and await path.exists()]
+        unrecorded = [
+            path for path in job.output if persistence.metadata(path) is None and await path.exists()
+        ]
         return unrecorded or await marked_incomplete(job)
 
     persistence.incomplete = incomplete
@@ -54,5 +56,4 @@ onstart:
         if workflow.local_exec or job.is_local:
             name = " ".join([job.rule.name, *(f"{key}={value}" for key, value in job.wildcards.items())])
             require_memory(job.resources.get("mem_mb", 0) * 10**6, f"the job {name}")
-    for pattern, keep in STRAYS:
-        delete_strays(pattern, keep)
+    delete_strays(STRAYS, [path for job in workflow.dag.jobs for path in job.output])

@@ -43,7 +43,6 @@ properties:
             items:
               type: object
               additionalProperties: false
-              required: [cycles, points]
               properties:
                 cycles: &cycles {type: integer, minimum: 1, maximum: 100}
                 # Half a turn has 512 playable phases.
@@ -54,7 +53,6 @@ properties:
             items:
               type: object
               additionalProperties: false
-              required: [cycles, inner_points, outer_points]
               properties:
                 cycles: *cycles
                 inner_points: *points

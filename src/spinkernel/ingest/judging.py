@@ -12,6 +12,8 @@ from spinkernel.ingest.rows import Rows, far_beyond_noise, rms
 from spinkernel.ingest.values import WRONG_SCHEDULE
 
 _MOST_FITTED_ALONE = 8
+# Inside a wide gap a series swings freely, and a few rows can agree with too few orders by chance.
+_ERROR_IN_A_GAP = 10
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ def shortfall(fit: SeriesFit, limits: Limits) -> str:
             f"the predicted error is {fit.error:.2g}, above ingest.error_limit ({limits.error_limit:g}), "
             "so more rows or scans are needed"
         )
+    if fit.gap_deg and _ERROR_IN_A_GAP * fit.error > limits.error_limit:
+        return f"the angles leave a gap of {fit.gap_deg:.3g}°, so rows inside it are needed"
     return ""
 
 

@@ -23,6 +23,8 @@ class SeriesFit:
     """The predicted error of k: its root mean square over all angles."""
     top_weight: float
     """The most that the highest order resolved, in m or in q, adds to k anywhere, less its noise."""
+    gap_deg: float
+    """With one component, the widest gap between the angles if it exceeds half a period of the highest order."""
     stalled: bool
     """Four times as many terms hardly lowered the residual, so no higher order would explain it."""
 
@@ -59,6 +61,7 @@ def fit_series(rows: Rows, components: int) -> SeriesFit:
         coefficient_error=float(np.sqrt(variance * variances.mean() / 2**components)),
         error=float(np.sqrt(squared_error)),
         top_weight=top_weight,
+        gap_deg=_open_gap(rows, highest_order=2 * terms[:, 2].max()) if components == 1 else 0.0,
         stalled=stalled,
     )
 
@@ -69,6 +72,12 @@ def _anchors(rows: Rows) -> Rows:
     inner = inner[:: (len(inner) - 1) // _MOST_ANCHORS + 1]
     ones = np.ones(len(inner))
     return Rows(np.column_stack([inner, inner, 0 * inner]), ones, np.median(rows.errors) * ones)
+
+
+def _open_gap(rows: Rows, highest_order: int) -> float:
+    differences = rows.angles_deg[:, 2]
+    widest = float(np.diff(np.unique([*differences % 180, *-differences % 180, 180])).max())
+    return widest if widest * highest_order > 180.1 else 0.0
 
 
 def _top_weight(shells: list[Shell], axis: int, depth: int, variance: float) -> float:

@@ -16,7 +16,16 @@ from spinkernel.errors import InputError
 
 # JSON Schema counts 20.0 as an integer, which NumPy does not.
 _TYPES = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
-_Validator = validators.extend(Draft202012Validator, type_checker=_TYPES)
+
+
+def _all_properties(validator: Any, properties: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
+    """The config holds every setting, so a section needs all of its keys."""
+    yield from Draft202012Validator.VALIDATORS["properties"](validator, properties, instance, schema)
+    if isinstance(instance, dict):
+        yield from (ValidationError("missing", path=[key]) for key in properties if key not in instance)
+
+
+_Validator = validators.extend(Draft202012Validator, {"properties": _all_properties}, type_checker=_TYPES)
 
 
 def check_config(config: dict[str, Any], schema_folder: Path) -> None:
@@ -24,7 +33,7 @@ def check_config(config: dict[str, Any], schema_folder: Path) -> None:
     sections: dict[str, Any] = {}
     for path in sorted(schema_folder.glob("*.schema.yaml")):
         sections |= yaml.load(path.read_bytes(), yaml.CSafeLoader)["properties"]
-    schema = {"properties": sections, "required": list(sections), "additionalProperties": False}
+    schema = {"properties": sections, "additionalProperties": False}
     validator = _Validator(schema)
     _read_numbers(config, list(validator.iter_errors(config)))
     problems = [_explain(error) for error in validator.iter_errors(config)]

@@ -2,8 +2,18 @@
 
 from itertools import zip_longest
 
+from spinkernel.errors import InputError
+
 SOURCES = [EXPERIMENT_SOURCE, "simulated"]
 TASK_COMPONENTS = {"regression": 1, "classification": 2}
+DATASETS, RIDGE, SVM = config["datasets"], config["ridge"], config["svm"]
+
+if (highest_floor := max([RIDGE["floor"], *RIDGE["other_floors"]])) > RIDGE["ceiling"]:
+    raise InputError(f"config.yaml: the floor {highest_floor:g} is above ridge.ceiling, {RIDGE['ceiling']:g}")
+
+for stale_source in {"measured", "virtual"} - {EXPERIMENT_SOURCE}:
+    for stale_folder in ("grams", "fits", "logs/learning"):
+        remove_strays(f"results/{stale_folder}/{stale_source}_*", [])
 
 
 def kernel_slots(kind, *sources):

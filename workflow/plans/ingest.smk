@@ -79,6 +79,8 @@ FITTED_KERNELS = [*experimental_kernels(1).values(), *experimental_kernels(2).va
 remove_strays(
     "results/kernels/virtual" if EXPERIMENT_SOURCE == "measured" else "results/kernels/measured", []
 )
+if EXPERIMENT_SOURCE == "measured":
+    remove_strays("results/virtual", [])
 remove_strays(f"results/kernels/{EXPERIMENT_SOURCE}/*", FITTED_KERNELS)
 remove_strays("results/acquisitions/*", expand(ACQUISITION, acquisition=ACQUISITIONS))
 remove_strays(
