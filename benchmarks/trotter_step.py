@@ -17,7 +17,7 @@ STEP = 0.001
 
 def compare(spins):
     couplings, threads = random_couplings(spins), thread_count()
-    steps, repeats = min(30, max(1, 2**23 >> spins)), 5 if spins < 23 else 2
+    steps, repeats = min(120, max(2, 2**24 >> spins)), 5 if spins < 23 else 2
     qsim, empty = (qsim_runner(couplings, STEP, count, threads) for count in (steps, 0))
     # qsim's call also allocates and reorders the state, which is no part of a step.
     overhead = best_seconds(lambda: empty(2), repeats)
@@ -33,9 +33,8 @@ def compare(spins):
         ours.append(best_seconds(lambda: propagator.forward(state, 0), 2))
     native, peer = min(ours) / steps, min(theirs) / steps
     qulacs = f"{1e3 * qulacs_seconds(couplings, STEP, steps) / steps:.4g}" if spins <= 23 else ""
-    print(
-        f"| {spins} | {threads} | {1e3 * native:.3g} | {1e3 * peer:.4g} ({fusion}) | {qulacs} | {peer / native:.1f} |"
-    )
+    times = f"{1e3 * native:.3g} | {1e3 * peer:.4g} ({fusion}) | {qulacs}"
+    print(f"| {spins} | {threads} | {times} | {peer / native:.1f} |")
 
 
 parser = argparse.ArgumentParser(description=__doc__)

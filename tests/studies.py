@@ -25,7 +25,7 @@ def read_configs(paths):
 
 
 def default_config():
-    return read_configs(PROJECT.glob("config.d/*.yaml"))
+    return read_configs([PROJECT / "config.yaml"])
 
 
 def small_config():

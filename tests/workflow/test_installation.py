@@ -15,7 +15,7 @@ FAKE_PYTHON_MODULES = {
         "python.parent.mkdir(parents=True, exist_ok=True)\n"
         "python.is_symlink() or python.symlink_to(sys.executable)\n"
     ),
-    "pip.py": "import os, sys\nprint('installed', file=open('installs', 'a'))\nsys.exit('FAIL' in os.environ)\n",
+    "pip.py": "import os\nprint('installed', file=open('installs', 'a'))\nexit('FAIL' in os.environ)\n",
 }
 
 

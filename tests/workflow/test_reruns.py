@@ -187,7 +187,7 @@ def test_an_upgraded_dependency_counts_as_code(study):
 def test_a_new_rule_cannot_forget(study):
     script = study.project / "scripts/copy_note.py"
     script.write_text("import shutil\nshutil.copy(snakemake.input[0], snakemake.output[0])\n")
-    rule = 'rule copy_note:\n    input: "note"\n    output: "results/note"\n    script: "../../scripts/copy_note.py"\n'
+    rule = f'rule copy_note:\n    input: "note"\n    output: "results/note"\n    script: "{script}"\n'
     edit(study, "workflow/rules/report.smk", "rule ", f"{rule}rule ")
     for text in ("first", "other"):
         (study.folder / "note").write_text(text)
@@ -204,7 +204,8 @@ def test_results_without_their_records_are_made_again(study):
 def test_a_run_that_is_killed_midway(study, finished):
     shutil.rmtree(study.results)
     # This job writes half of its file and then waits to be killed.
-    trap = 'import os, time\nif "HANG" in os.environ:\n    open(snakemake.output[0], "w").write("PK")\n    time.sleep(600)\n'
+    hang = 'open(snakemake.output[0], "w").write("PK"); time.sleep(600)'
+    trap = f'import os, time\nif "HANG" in os.environ: {hang}\n'
     edit(study, "scripts/assemble_grams.py", "", trap)
     environment = study.environment | {"HANG": "1"}
     with subprocess.Popen(

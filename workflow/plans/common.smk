@@ -12,11 +12,11 @@ min_version("9.27")
 
 ENVIRONMENT = str(PROJECT / "environment.yml")
 
-for part in sorted(PROJECT.glob("config.d/*.yaml")):
 
-    configfile: part
+configfile: str(PROJECT / "config.yaml")
 
 
+# A study's own file overrides the defaults, so it keeps working when a release adds a setting.
 if Path("config.yaml").exists():
 
     configfile: "config.yaml"

@@ -4,9 +4,6 @@ from snakemake.logging import logger
 
 from spinkernel.own_data.costs import forecast, prediction_cost, tuning_cost
 from spinkernel.own_data.reading import read_data, read_new_rows
-from spinkernel.simulation.model import Model
-from spinkernel.simulation.probes import FEWEST_DRAWS_FOR_AN_ERROR
-from spinkernel.simulation.settings import couplings_from_settings
 
 OWN_DATA, TUNING = config["own_data"], config["tuning"]
 UNUSED_BY_NATIVE = ["spinkernel.engines.qulacs"]
@@ -26,11 +23,6 @@ def own_data_sections():
 def system_of(spins):
     """The simulation's couplings on this many spins, unless a file fixes their number."""
     return SPIN_SYSTEM if COUPLINGS_FILE else SPIN_SYSTEM | {"spins": spins}
-
-
-def model_of(settings, tau):
-    couplings = couplings_from_settings(settings["couplings"], settings["spins"])
-    return Model.checked(couplings, tau=float(tau), **settings["kernel"])
 
 
 def native_options(state, step=None):
@@ -68,9 +60,7 @@ def own_grams(*models):
 def own_gram_cost(wildcards):
     model = model_of(OWN_SYSTEM, wildcards["tau"])
     cost = model.cost(OWN_COMPONENTS, OWN_TRAINING_ROWS)
-    # A kernel file records the standard error of an estimate.
-    draws = FEWEST_DRAWS_FOR_AN_ERROR if model.is_estimate and OWN_COMPONENTS <= 2 else 1
-    return cost._replace(seconds=draws * cost.seconds)
+    return cost if OWN_COMPONENTS > 2 else cost._replace(seconds=model.file_cost(OWN_COMPONENTS).seconds)
 
 
 def own_gram_count(model):

@@ -1,13 +1,12 @@
 # Which kernels are simulated, and what they cost.
 
 from spinkernel.simulation.model import Model
-from spinkernel.simulation.probes import FEWEST_DRAWS_FOR_AN_ERROR
 from spinkernel.simulation.settings import couplings_from_settings
 
 SIMULATION = config["simulation"]
 SPIN_SYSTEM = {key: SIMULATION[key] for key in ("spins", "couplings")}
 KERNEL_OPTIONS = {key: SIMULATION[key] for key in ("step", "state", "engine", "seed")}
-COUPLINGS = couplings_from_settings(SIMULATION["couplings"], SIMULATION["spins"])
+PAPER_SYSTEM = SPIN_SYSTEM | {"kernel": KERNEL_OPTIONS}
 COUPLINGS_FILE = SIMULATION["couplings"]["file"] or []
 OTHER_ENGINE = "spinkernel.engines." + {"native": "qulacs", "qulacs": "native"}[SIMULATION["engine"]]
 
@@ -18,12 +17,14 @@ def simulated_kernels(components):
     return {tau: f"results/kernels/simulated/D{components}_tau{tau}.npz" for tau in taus}
 
 
+def model_of(system, tau):
+    couplings = couplings_from_settings(system["couplings"], system["spins"])
+    return Model.checked(couplings, tau=float(tau), **system["kernel"])
+
+
 def simulation_cost(wildcards):
-    model = Model.checked(COUPLINGS, tau=float(wildcards.tau), **KERNEL_OPTIONS)
-    cost = model.cost(int(wildcards.components))
-    return cost._replace(seconds=cost.seconds * (FEWEST_DRAWS_FOR_AN_ERROR if model.is_estimate else 1))
+    return model_of(PAPER_SYSTEM, wildcards.tau).file_cost(int(wildcards.components))
 
 
-for simulated_components in (1, 2):
-    for simulated_tau in simulated_kernels(simulated_components):
-        Model.checked(COUPLINGS, tau=simulated_tau, **KERNEL_OPTIONS)
+# Settings that give no kernel are refused before any job starts.
+model_of(PAPER_SYSTEM, max(SIMULATION["taus_1d"] + SIMULATION["taus_2d"]))

@@ -25,7 +25,7 @@ rule simulate_kernel:
         mem_mb=memory_for(simulation_cost),
         runtime=runtime_for(simulation_cost),
     params:
-        settings=SPIN_SYSTEM | {"kernel": KERNEL_OPTIONS},
+        settings=PAPER_SYSTEM,
         unused_code=[OTHER_ENGINE],
     script:
         "../../scripts/simulate_kernel.py"

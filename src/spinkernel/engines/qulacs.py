@@ -26,7 +26,7 @@ class QulacsTrotter:
         for state in states:
             amplitudes = np.zeros(1 << self._spins, complex)
             amplitudes[entries] = phases * state
-            full.load(amplitudes)
+            full.load(amplitudes)  # type: ignore[call-overload]
             for _ in range(steps):
                 self._circuit.update_quantum_state(full)
             state[:] = (full.get_vector()[entries] / phases).real

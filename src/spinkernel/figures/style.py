@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 # Journal widths, in inches.
 COLUMN_WIDTH = 3.4
@@ -34,7 +35,7 @@ def new_figure(width: float, height: float, *, layout: str | None = "constrained
             "axes.linewidth": 0.6,
             "lines.linewidth": 1.2,
             "lines.markersize": 3,
-            "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+            "axes.prop_cycle": cycler(color=COLOURS),
             "savefig.dpi": 200,
             # Journals reject Type 3 fonts.
             "pdf.fonttype": 42,

@@ -24,7 +24,7 @@ class SeriesFit:
     top_weight: float
     """The most that the highest order resolved, in m or in q, adds to k anywhere, less its noise."""
     gap_deg: float
-    """With one component, the widest gap between the angles if it exceeds half a period of the highest order."""
+    """With one component, the widest gap in the angles, if it exceeds half a period of the highest order."""
     stalled: bool
     """Four times as many terms hardly lowered the residual, so no higher order would explain it."""
 

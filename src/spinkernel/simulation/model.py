@@ -13,7 +13,7 @@ from spinkernel.errors import InputError
 from spinkernel.memory import require_memory
 from spinkernel.simulation.costs import Cost, estimate_cost
 from spinkernel.simulation.couplings import checked_couplings
-from spinkernel.simulation.probes import DEFAULT_TOLERANCE, EXACT_SPINS
+from spinkernel.simulation.probes import DEFAULT_TOLERANCE, EXACT_SPINS, FEWEST_DRAWS_FOR_AN_ERROR, draw_count
 
 MOST_SPINS = 64
 MOST_STEPS = 10**7
@@ -83,6 +83,12 @@ class Model:
             coupling_rms=coupling_rms(np.array(self.couplings)),
             tolerance=self.tolerance,
         )
+
+    def file_cost(self, components: int) -> Cost:
+        """A kernel file records its standard error too, which may take further draws."""
+        cost, draws = self.cost(components), draw_count(self.spins, self.tolerance)
+        factor = max(1, FEWEST_DRAWS_FOR_AN_ERROR / draws) if self.is_estimate else 1
+        return cost._replace(seconds=factor * cost.seconds)
 
     def require_memory(self, components: int, samples: int = 0) -> None:
         job = f"the {self.state} kernel of {self.spins} spins for {components} component(s)"

@@ -27,7 +27,7 @@ def draw_count(spins: int, tolerance: float) -> int:
 
 def probes_on(entries: np.ndarray, spins: int, generator: np.random.Generator) -> np.ndarray:
     """Rows that vanish outside the mask `entries`, and whose projectors add up to the mask's, on average."""
-    count = np.count_nonzero(entries)
+    count = int(np.count_nonzero(entries))
     if spins <= EXACT_SPINS:
         values = np.eye(count)
     else:

@@ -100,11 +100,10 @@ def _passes(
     tiles = []
     for count in range(1, size // GROUP + 1):
         for chosen in combinations(groups, count):
-            tile = {*range(RUN_BITS)}.union(*chosen)
-            if len(tile) <= size:
-                tiles.append(
-                    sorted([*tile, *[bit for bit in range(bits) if bit not in tile][: size - len(tile)]])
-                )
+            needed = {*range(RUN_BITS)}.union(*chosen)
+            if len(needed) <= size:
+                spare = [bit for bit in range(bits) if bit not in needed]
+                tiles.append(sorted([*needed, *spare[: size - len(needed)]]))
     passes = []
     while blocks:
         tile, members = max(
