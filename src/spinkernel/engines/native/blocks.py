@@ -5,7 +5,6 @@ spin is a bit of the vector's number. Within a block, 0 to 3 are the inner spins
 """
 
 from dataclasses import dataclass
-from itertools import combinations, product
 
 import numpy as np
 
@@ -14,6 +13,10 @@ from spinkernel.engines.native.lanes import LANE_BITS, LANES, Address, Vector
 INNER = LANE_BITS + 1
 GROUP = 3
 """Two groups of three spins fill the 32 registers of AVX-512, one parity at a time."""
+
+# The shapes: all gates within the front and the first group; the front with a later group; two groups; two
+# neighbouring groups and the gates within the second; and no gate at all.
+HEAD, FRONT_WITH_GROUP, TWO_GROUPS, NEIGHBOURS, COPY = range(5)
 
 _LANE = np.arange(LANES)
 _LANE_PARITY = np.bitwise_count(_LANE) & 1
@@ -25,11 +28,6 @@ class Shape:
 
     bits: int
     gates: tuple[tuple[int, int], ...]
-
-    @staticmethod
-    def between(left: range, right: range, *, within_right: bool = False) -> "Shape":
-        gates = [*product(left, right), *(combinations(right, 2) if within_right else ())]
-        return Shape(right.stop - INNER, tuple(gates))
 
     def apply(
         self,
@@ -43,7 +41,7 @@ class Shape:
     ) -> None:
         """Emit the code. A corner is one setting of the block's bits, and the tables give its offset."""
         corners = range(1 << self.bits)
-        mixes_parities = self.gates[0][0] < INNER
+        mixes_parities = not self.gates or self.gates[0][0] < INNER
         halves = [[corner for corner in corners if corner.bit_count() % 2 == odd] for odd in (0, 1)]
         for part in [list(corners)] if mixes_parities else halves:
             held = {corner: (source + (source_corners + corner).scalar()).load() for corner in part}
@@ -57,7 +55,7 @@ class Shape:
 
         The parity is that of the spins outside the block's bits and the lanes, spin 0 included.
         """
-        first, second = np.array(self.gates).T[:, None, :, None, None]
+        first, second = np.array(self.gates, int).reshape(-1, 2).T[:, None, :, None, None]
         implied = (np.arange(2)[:, None, None, None] ^ np.arange(2)[:, None]) ^ _LANE_PARITY
 
         def flipped(spin: np.ndarray) -> np.ndarray:
@@ -92,17 +90,20 @@ def _apply_gate(held: dict[int, Vector], gate: tuple[int, int], factors: Address
         held[corner], held[corner | corner_bits] = low, high.swapped(lane_bits)
 
 
-def shapes(front: int) -> tuple[Shape, Shape, Shape, Shape]:
-    """All that a step needs, where `front` spins precede the first whole group.
+def shapes(front: int) -> dict[int, Shape]:
+    """All that a step needs, where `front` spins precede the first whole group."""
+    head, middle = front + GROUP, INNER + GROUP
+    # Column by column, so that a vector is shuffled once between two gates and not twice.
+    pairs = [(first, second) for second in range(max(head, middle + GROUP)) for first in range(second)]
 
-    They are: all gates within the front and the first group; the front with a later group; two groups;
-    and two neighbouring groups followed by the gates within the second.
-    """
-    head = front + GROUP
-    one, another = range(INNER, INNER + GROUP), range(INNER + GROUP, INNER + 2 * GROUP)
-    return (
-        Shape(head - INNER, tuple(combinations(range(head), 2))),
-        Shape.between(range(front), range(front, head)),
-        Shape.between(one, another),
-        Shape.between(one, another, within_right=True),
-    )
+    def shape(stop: int, firsts: range, seconds: range) -> Shape:
+        return Shape(stop - INNER, tuple((i, j) for i, j in pairs if i in firsts and j in seconds))
+
+    second_group = range(middle, middle + GROUP)
+    return {
+        HEAD: shape(head, range(head), range(head)),
+        FRONT_WITH_GROUP: shape(head, range(front), range(front, head)),
+        TWO_GROUPS: shape(second_group.stop, range(INNER, middle), second_group),
+        NEIGHBOURS: shape(second_group.stop, range(INNER, second_group.stop), second_group),
+        COPY: Shape(GROUP, ()),
+    }

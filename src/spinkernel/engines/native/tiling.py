@@ -9,13 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinkernel.engines.native.blocks import GROUP, INNER
+from spinkernel.engines.native.blocks import (
+    COPY,
+    FRONT_WITH_GROUP,
+    GROUP,
+    HEAD,
+    INNER,
+    NEIGHBOURS,
+    TWO_GROUPS,
+)
 from spinkernel.engines.native.lanes import LANES
 
-TILE_BITS = 13
-"""2¹³ vectors are 512 KiB, which stay in the second-level cache."""
-RUN_BITS = 3
-"""A tile is made of runs of at least 2³ adjacent vectors, which memory delivers well."""
+# 2¹³ vectors are 512 KiB, which stay in the second-level cache.
+_TILE_BITS = 13
+# Once the state outgrows all caches, fewer passes gain more than a tile in the third level loses.
+_LARGE_STATE_BITS, _LARGE_TILE_BITS = 20, 15
+# A tile is made of runs of adjacent vectors, which memory delivers well.
+_RUN = tuple(range(GROUP))
 
 
 class Block(NamedTuple):
@@ -85,10 +95,13 @@ def plan_step(spins: int) -> Plan:
 
 def _blocks(front: int, groups: list[tuple[int, ...]]) -> list[Block]:
     front_bits = tuple(range(front - INNER))
-    blocks = [Block(0, front_bits + groups[0])]
+    blocks = [Block(HEAD, front_bits + groups[0])]
     for later in range(1, len(groups)):
-        blocks.append(Block(1, front_bits + groups[later]))
-        blocks += [Block(3 if g == later - 1 else 2, groups[g] + groups[later]) for g in range(later)]
+        blocks.append(Block(FRONT_WITH_GROUP, front_bits + groups[later]))
+        blocks += [
+            Block(NEIGHBOURS if g == later - 1 else TWO_GROUPS, groups[g] + groups[later])
+            for g in range(later)
+        ]
     return blocks
 
 
@@ -96,11 +109,11 @@ def _passes(
     blocks: list[Block], groups: list[tuple[int, ...]], bits: int
 ) -> list[tuple[list[int], list[Block]]]:
     """Each pass takes the tile in which most of the waiting blocks can act."""
-    size = min(bits, TILE_BITS)
+    size = min(bits, _TILE_BITS if bits < _LARGE_STATE_BITS else _LARGE_TILE_BITS)
     tiles = []
     for count in range(1, size // GROUP + 1):
         for chosen in combinations(groups, count):
-            needed = {*range(RUN_BITS)}.union(*chosen)
+            needed = set(_RUN).union(*chosen)
             if len(needed) <= size:
                 spare = [bit for bit in range(bits) if bit not in needed]
                 tiles.append(sorted([*needed, *spare[: size - len(needed)]]))
@@ -109,16 +122,22 @@ def _passes(
         tile, members = max(
             ((tile, _ready(blocks, set(tile))) for tile in tiles), key=lambda pair: len(pair[1])
         )
-        passes.append((tile, members))
+        passes.append((tile, _with_copies(members) if size < bits else members))
         blocks = [block for block in blocks if block not in members]
     return passes
+
+
+def _with_copies(members: list[Block]) -> list[Block]:
+    """A block on high bits would reach into the state in many places at once, all in one set of the cache."""
+    copy = [Block(COPY, _RUN)]
+    return copy * (max(members[0].bits) >= 2 * GROUP) + members + copy * (max(members[-1].bits) >= 2 * GROUP)
 
 
 def _ready(waiting: list[Block], tile: set[int]) -> list[Block]:
     ready, held_up = [], set[int]()
     for block in waiting:
         # −1 stands for the inner spins.
-        spins = {*block.bits, -1} if block.shape < 2 else set(block.bits)
+        spins = {*block.bits, -1} if block.shape in (HEAD, FRONT_WITH_GROUP) else set(block.bits)
         if tile.issuperset(block.bits) and held_up.isdisjoint(spins):
             ready.append(block)
         else:

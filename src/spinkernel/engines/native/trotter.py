@@ -7,7 +7,16 @@ import numpy as np
 from numba.extending import overload
 
 from spinkernel.compilation import compiled
-from spinkernel.engines.native.blocks import GROUP, INNER, Shape, shapes
+from spinkernel.engines.native.blocks import (
+    FRONT_WITH_GROUP,
+    GROUP,
+    HEAD,
+    INNER,
+    NEIGHBOURS,
+    TWO_GROUPS,
+    Shape,
+    shapes,
+)
 from spinkernel.engines.native.lanes import Address, unrolled
 from spinkernel.engines.native.threads import Worker, draw_tile, finish_tile, share_work
 from spinkernel.engines.native.tiling import Tables, plan_step
@@ -26,7 +35,7 @@ class NativeTrotter:
         factors = []
         for block in self._plan.blocks:
             spins = np.array([*range(INNER), *(INNER + bit for bit in block.bits)])
-            first, second = spins[np.array(forms[block.shape].gates).T]
+            first, second = spins[np.array(forms[block.shape].gates, int).reshape(-1, 2).T]
             factors.append(forms[block.shape].factors(angles[first, second], shears=shears).reshape(2, -1))
         width = max(rows.shape[1] for rows in factors)
         self._factors = zeros(2 * len(factors), width).reshape(-1, 2, width)
@@ -62,17 +71,19 @@ def _generate_blocks(front: Any, shears: Any, *_: Any) -> Any:
 
         return unrolled(emit)
 
-    head, front_with_group, two_groups, neighbours = map(routine, shapes(front.literal_value))
+    head, front_with_group, two_groups, neighbours, copy = map(routine, shapes(front.literal_value).values())
 
     def choose(front: int, shears: bool, shape: int, arguments: tuple[Any, ...]) -> None:
-        if shape == 0:
+        if shape == HEAD:
             head(arguments)
-        elif shape == 1:
+        elif shape == FRONT_WITH_GROUP:
             front_with_group(arguments)
-        elif shape == 2:
+        elif shape == TWO_GROUPS:
             two_groups(arguments)
-        else:
+        elif shape == NEIGHBOURS:
             neighbours(arguments)
+        else:
+            copy(arguments)
 
     return choose
 
