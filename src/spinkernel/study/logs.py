@@ -1,5 +1,6 @@
 """A job's log file."""
 
+import gc
 import sys
 import traceback
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from spinkernel.errors import InputError
 @contextmanager
 def logged(path: str) -> Iterator[None]:
     """Send all output to the log. A failure goes to the terminal too, bad input as one plain message."""
+    # The imports are done, and collecting among their objects takes a sixth of a short job.
+    gc.freeze()
     with Path(path).open("w", buffering=1, encoding="utf-8") as log:
         try:
             with redirect_stdout(log), redirect_stderr(log):

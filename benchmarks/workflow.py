@@ -1,0 +1,65 @@
+"""The default workflow on two cores: from nothing, beside one state on Qulacs, and then its re-runs."""
+
+import argparse
+import resource
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from peers import best_seconds, qulacs_seconds
+
+from spinkernel import read_fids
+from spinkernel.schedules.files import read_schedule
+from spinkernel.simulation.couplings import random_couplings
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from acquisitions import write_acquisition
+from studies import Study, default_config, jobs_in
+
+
+def timed(name, study):
+    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    jobs = jobs_in(study.run()).total()
+    seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    print(f"{name}: {seconds:.1f} s, {cpu:.1f} CPU s, {jobs} jobs", flush=True)
+    return seconds
+
+
+def acquire(study, parts, numbers):
+    """The virtual campaign's parts in turn, with further noise, as measured data."""
+    for number in numbers:
+        fids, schedule = parts[number % len(parts)]
+        noise = np.random.default_rng(number).normal(0, fids.data[:, -20:].real.std(), (*fids.data.shape, 2))
+        measured = replace(fids, data=fids.data + noise.view(complex)[..., 0], virtual=False)
+        write_acquisition(study.raw_data / f"run {number}", measured, schedule)
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--acquisitions", type=int, default=200)
+count = parser.parse_args().acquisitions
+
+with tempfile.TemporaryDirectory() as folder:
+    Study(Path(folder, "compile"), default_config()).run("simulation")
+    study = Study(Path(folder, "study"), default_config())
+    whole = timed("from an empty results/", study)
+    qulacs = qulacs_seconds(random_couplings(20), 0.001, 120)
+    print(
+        f"Qulacs, one state at τ = 0.12: {qulacs:.1f} s; the workflow takes {whole / qulacs:.2f} times that"
+    )
+    print(f"nothing to do: {best_seconds(study.run, 3):.1f} s")
+    folders = sorted(study.results.glob("virtual/acquisitions/*/*"))
+    parts = [(read_fids(part), read_schedule(part / "schedule.csv")) for part in folders]
+    acquire(study, parts, range(14))
+    timed("a measured campaign arrives", study)
+    for number, kind in ((14, "1-D"), (27, "2-D")):
+        acquire(study, parts, [number])
+        timed(f"one new {kind} acquisition", study)
+    acquire(study, parts, range(count))
+    timed(f"up to {count} acquisitions", study)
+    print(f"nothing to do with {count}: {best_seconds(study.run, 3):.1f} s")
+    acquire(study, parts, [14 * count + 13])
+    timed(f"one new 2-D acquisition beside {count}", study)
