@@ -10,6 +10,7 @@ from typing import Any
 import numba
 import platformdirs
 from llvmlite import binding
+from numba.core.codegen import get_host_cpu_features
 
 
 def compiled(function: Callable[..., Any]) -> Any:
@@ -28,7 +29,7 @@ def compiled(function: Callable[..., Any]) -> Any:
 def _cache_key(package: Path) -> str:
     """Numba watches only the function's own file, and machines that share a disk race for its file names."""
     cpu = numba.config.CPU_NAME or binding.get_host_cpu_name()
-    features = numba.config.CPU_FEATURES or binding.get_host_cpu_features().flatten()
+    features = numba.config.CPU_FEATURES or get_host_cpu_features()
     sources = [path.read_bytes() for path in (Path(__file__), *sorted(package.glob("*.py")))]
     digest = hashlib.sha256(b"".join([features.encode(), numba.__version__.encode(), *sources]))
     return f"{cpu}-{digest.hexdigest()[:16]}"

@@ -19,7 +19,7 @@ def sections(config, place=()):
             yield from sections(value, (*place, key))
 
 
-@pytest.mark.parametrize("place", sections(default_config()), ids=".".join)
+@pytest.mark.parametrize("place", list(sections(default_config())), ids=".".join)
 def test_every_section_refuses_unknown_keys_and_names_missing_ones(place):
     section = config = default_config()
     for key in place:

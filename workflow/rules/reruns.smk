@@ -1,4 +1,4 @@
-# Exact re-runs, for every rule included before this file. docs/reruns.md explains.
+# Exact re-runs, for every rule included before this file. docs/workflow.md explains.
 
 import atexit
 import hashlib
