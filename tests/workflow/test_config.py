@@ -58,11 +58,13 @@ def test_a_wrong_setting_is_named_before_any_job_starts(tmp_path, change, messag
 @pytest.mark.parametrize("options", [{"engine": "qulacs", "step": 0.1}, {"state": "thermal", "step": None}])
 def test_engine_state_and_couplings_follow_the_config(tmp_path, options):
     positions = np.random.default_rng(0).uniform(0, 2, (5, 3))
-    couplings = {"kind": "dipolar", "file": "spins.csv", "scale": 0.5}
+    couplings = {"kind": "dipolar", "file": "spins {a}.csv", "scale": 0.5}
     study = Study(tmp_path, {"simulation": {"spins": 5, "couplings": couplings, **options}})
     X, target = np.random.default_rng(1).uniform(-1, 1, (4, 2)), "results/kernels/simulated/D2_tau0.3.npz"
     for stretch in (1, 1.2):
-        np.savetxt(tmp_path / "spins.csv", stretch * positions, delimiter=",", header="x,y,z", comments="")
+        np.savetxt(
+            tmp_path / couplings["file"], stretch * positions, delimiter=",", header="x,y,z", comments=""
+        )
         study.run(target)
         stored = load_kernel(tmp_path / target)
         assert stored.settings.items() >= options.items()

@@ -1,5 +1,9 @@
 # The config, and the names that all stages share.
 
+import hashlib
+import os
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from snakemake.utils import min_version
@@ -38,6 +42,24 @@ STRAYS = []
 def remove_strays(pattern, keep):
     """When a run starts, delete what matches this glob under results/, but for the paths to keep."""
     STRAYS.append((pattern, keep))
+
+
+def declarable(path):
+    """Snakemake takes {this} for a wildcard and <this> for a variable, so such a file is an input by a link."""
+    if path.isprintable() and not re.search(r"[{}<>]", path):
+        return path
+    target = Path(path).absolute()
+    plain = re.sub(r"[^A-Za-z0-9.]", "_", path[-120:])
+    link = Path(".snakemake/links", f"{hashlib.sha256(os.fsencode(target)).hexdigest()[:8]}-{plain}")
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        link.symlink_to(target)
+    return str(link)
+
+
+def users_file(path):
+    """The inputs for a file that the config may name."""
+    return [declarable(path)] if path else []
 
 
 def threads_for(cost):

@@ -1,9 +1,5 @@
 # Which acquisitions there are, measured or virtual, and the kernels and pages that they give.
 
-import hashlib
-import os
-import re
-from contextlib import suppress
 from dataclasses import replace
 
 from snakemake.logging import logger
@@ -21,19 +17,6 @@ FITTED_KERNEL = f"results/kernels/{EXPERIMENT_SOURCE}/D{{components}}_N{{cycles}
 if workflow.is_main_process:
     for note in RAW_DATA.notes:
         logger.warning(note)
-
-
-def declarable(path):
-    """Snakemake takes {this} for a wildcard and <this> for a variable, so such a file is an input by a link."""
-    if path.isprintable() and not re.search(r"[{}<>]", path):
-        return path
-    target = Path(path).absolute()
-    plain = re.sub(r"[^A-Za-z0-9.]", "_", path[-120:])
-    link = Path(".snakemake/links", f"{hashlib.sha256(os.fsencode(target)).hexdigest()[:8]}-{plain}")
-    link.parent.mkdir(parents=True, exist_ok=True)
-    with suppress(FileExistsError):
-        link.symlink_to(target)
-    return str(link)
 
 
 RAW_DATA = replace(

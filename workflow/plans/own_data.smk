@@ -12,7 +12,7 @@ OWN_GRAM = "results/own_data/grams/{model}_{setting}.npz"
 OWN_TUNING = "results/own_data/tuning/{model}.npz"
 OWN_SECTION = "results/own_data/section.json"
 OWN_TAUS = sorted(map(float, OWN_DATA["taus"]))
-NEW_FILES = [OWN_DATA["predict"]] if OWN_DATA["file"] and OWN_DATA["predict"] else []
+NEW_FILES = users_file(OWN_DATA["file"] and OWN_DATA["predict"])
 NEW_PREDICTIONS = ["results/own_data/predictions.csv"] * len(NEW_FILES)
 
 

@@ -5,7 +5,7 @@ from spinkernel.report.settings import setting_at
 
 ALL_KERNELS = [path for kind in TASK_COMPONENTS for path in kernel_files(kind, *SOURCES)]
 USERS_FILES = [
-    *filter(None, [COUPLINGS_FILE, OWN_DATA["file"], *NEW_FILES]),
+    *filter(None, [SIMULATION["couplings"]["file"], OWN_DATA["file"], *NEW_FILES]),
     *(path for entry in RAW_DATA.entries for path in entry.files),
 ]
 

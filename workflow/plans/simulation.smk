@@ -7,7 +7,7 @@ SIMULATION = config["simulation"]
 SPIN_SYSTEM = {key: SIMULATION[key] for key in ("spins", "couplings")}
 KERNEL_OPTIONS = {key: SIMULATION[key] for key in ("step", "state", "engine", "seed")}
 PAPER_SYSTEM = SPIN_SYSTEM | {"kernel": KERNEL_OPTIONS}
-COUPLINGS_FILE = SIMULATION["couplings"]["file"] or []
+COUPLINGS_FILE = users_file(SIMULATION["couplings"]["file"])
 OTHER_ENGINE = "spinkernel.engines." + {"native": "qulacs", "qulacs": "native"}[SIMULATION["engine"]]
 
 

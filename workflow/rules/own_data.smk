@@ -11,7 +11,7 @@ rule own_data:
 
 rule prepare_own_data:
     input:
-        table=OWN_DATA["file"] or [],
+        table=users_file(OWN_DATA["file"]),
     output:
         rows=OWN_ROWS,
     log:

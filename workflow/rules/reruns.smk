@@ -21,7 +21,7 @@ def fingerprint_param(maker, wildcards):
 
 @cache
 def fingerprint(maker, wildcard_items):
-    """A digest of all that decides a job's results: its code, its params, and where each input comes from."""
+    """A digest of all that decides a job's results: its code, params, outputs, and each input's origin."""
     wildcards = dict(wildcard_items)
     # Functions are called with the wildcards alone, and JSON refuses what it cannot represent.
     params = [
@@ -32,8 +32,9 @@ def fingerprint(maker, wildcard_items):
         (name, [(path, origin(str(path))) for path in ([paths] if isinstance(paths, str) else paths)])
         for name, paths in maker.expand_input(wildcards)[0]._allitems()
     ]
+    outputs = list(maker.output._allitems())
     code = rule_code(maker, tuple(dict(params).get("unused_code", ())))
-    return hashlib.sha256(json.dumps([code, params, inputs], sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([code, params, inputs, outputs], sort_keys=True).encode()).hexdigest()
 
 
 @cache

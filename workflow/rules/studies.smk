@@ -11,7 +11,7 @@ rule studies_alone:
 
 rule simulate_study_kernel:
     input:
-        couplings=lambda wildcards: STUDY_SYSTEMS[wildcards.variant]["couplings"]["file"] or [],
+        couplings=lambda wildcards: users_file(STUDY_SYSTEMS[wildcards.variant]["couplings"]["file"]),
     output:
         kernel=STUDY_KERNEL,
     log:

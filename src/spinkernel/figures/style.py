@@ -11,15 +11,8 @@ COLUMN_WIDTH = 3.4
 PAGE_WIDTH = 7.0
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, GREY = COLOURS = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#CC79A7",
-    "#E69F00",
-    "#56B4E9",
-    "#666666",
-)
+BLUE, VERMILION, GREEN, SKY, GREY = "#0072B2", "#D55E00", "#009E73", "#56B4E9", "#666666"
+COLOURS = (BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", SKY, GREY)
 
 
 def new_figure(width: float, height: float, *, layout: str | None = "constrained") -> Figure:
