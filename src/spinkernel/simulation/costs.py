@@ -12,7 +12,7 @@ _BASE_BYTES = 2**28
 
 class Cost(NamedTuple):
     seconds: float
-    """CPU time, good to a factor of about three. Divide by the threads."""
+    """CPU time, to a factor of about three; less is spent where a dense matrix takes over."""
     bytes: float
 
 
