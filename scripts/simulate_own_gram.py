@@ -1,6 +1,6 @@
 from spinkernel.own_data.grams import save_gram
 from spinkernel.own_data.rows import load_rows
-from spinkernel.own_data.spin_kernels import spin_kernel
+from spinkernel.simulation.configured import spin_kernel
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

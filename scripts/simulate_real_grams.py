@@ -1,5 +1,5 @@
 from spinkernel.files.archives import save_archive
-from spinkernel.own_data.spin_kernels import spin_kernel
+from spinkernel.simulation.configured import spin_kernel
 from spinkernel.studies.real_datasets import real_dataset
 from spinkernel.study.logs import logged
 

@@ -1,5 +1,5 @@
 from spinkernel.kernels.storage import save_kernel
-from spinkernel.own_data.spin_kernels import spin_kernel
+from spinkernel.simulation.configured import spin_kernel
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

@@ -1,5 +1,5 @@
+from spinkernel.files.checksums import checksum
 from spinkernel.report.main_page import write_report
-from spinkernel.report.provenance import checksum
 from spinkernel.report.sections import load_section
 from spinkernel.study.logs import logged
 

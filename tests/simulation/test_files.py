@@ -7,9 +7,9 @@ import pytest
 from spinkernel import InputError, SpinKernel, load_kernel
 from spinkernel.files.archives import save_archive
 from spinkernel.kernels.storage import save_kernel
+from spinkernel.simulation.configured import series_with_error
 from spinkernel.simulation.couplings import random_couplings
 from spinkernel.simulation.settings import couplings_from_settings
-from spinkernel.simulation.stored import series_with_error
 
 X = np.random.default_rng(0).uniform(-1, 1, (5, 2))
 

@@ -73,13 +73,19 @@ def count_trends(scores: DataFrame, measure: Measure) -> list[dict[str, Any]]:
     return rows
 
 
+def clear_trends(counts: DataFrame) -> tuple[Series, Series]:
+    """Which rows of `count_trends` fall in enough draws, and which rise."""
+    enough = CLEAR_SHARE * counts.draws
+    return counts.falling >= enough, counts.rising >= enough
+
+
 def judge_trend(evidence: Evidence, measure: Measure, *, expect_fall: bool) -> Finding:
     """The paper expects either a fall or no trend at all."""
     symbol = time_symbol(evidence.source)
     if len(usable(evidence.slots)) < 2:
         return lacking(evidence.source, f"complete kernels at two values of {symbol}")
     counts = DataFrame(count_trends(evidence.papers_scores, measure))
-    falls, rises = (counts[way] >= CLEAR_SHARE * counts.draws for way in ("falling", "rising"))
+    falls, rises = clear_trends(counts)
     counts["outcome"] = np.select([falls, rises], ["falls", "rises"], "has no trend")
     counts["holds"] = falls if expect_fall else ~falls & ~rises
     verdict = across_settings(counts.pivot(index="value", columns="task", values="holds"))

@@ -74,6 +74,10 @@ def capped_fits(evidence: Evidence) -> str:
     return f" The iteration cap stopped {scores.capped.sum()} of the {len(scores)} fits."
 
 
-def listed(values: Iterable[float]) -> str:
-    *others, last = (f"{value:g}" for value in values)
+def joined(names: Iterable[str]) -> str:
+    *others, last = list(names) or ["none"]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def listed(values: Iterable[float]) -> str:
+    return joined(f"{value:g}" for value in values)

@@ -63,7 +63,7 @@ class Case:
         gram = self.kernel_at(np.concatenate([self.dataset.evaluation.x, self.dataset.held_out.x]))
         if self.processing == PAIR_NOISE:
             generator = np.random.default_rng([self.seed, int(self.slot.time)])
-            gram += _pair_noise(generator, self.slot.kernel.settings["noise"], *gram.shape)
+            gram += pair_noise(generator, self.slot.kernel.settings["noise"], *gram.shape)
         return gram
 
 
@@ -79,7 +79,7 @@ def with_grams(cases: Iterable[Case], saved: Mapping[str, np.ndarray]) -> Iterat
         yield case, saved[case.name] if case.name in saved else case.gram()
 
 
-def _pair_noise(generator: np.random.Generator, size: float, rows: int, training: int) -> np.ndarray:
+def pair_noise(generator: np.random.Generator, size: float, rows: int, training: int) -> np.ndarray:
     noise = generator.normal(0, size, (rows, training))
     # A pair of training points is measured once, and stands on both sides of the diagonal.
     noise[:training] = np.triu(noise[:training]) + np.triu(noise[:training], 1).T

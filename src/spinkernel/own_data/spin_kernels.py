@@ -5,14 +5,8 @@ from typing import Any
 
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import load_kernel
-from spinkernel.simulation.settings import couplings_from_settings
+from spinkernel.simulation.configured import spin_kernel
 from spinkernel.simulation.spin_kernel import SpinKernel
-
-
-def spin_kernel(settings: Mapping[str, Any], tau: float) -> SpinKernel:
-    return SpinKernel(
-        couplings_from_settings(settings["couplings"], settings["spins"]), tau, **settings["kernel"]
-    )
 
 
 def chosen_kernel(

@@ -1,10 +1,9 @@
 """What a report was made from, without anything that names the machine."""
 
-import hashlib
 import platform
 import re
 from importlib.metadata import requires, version
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any
 
 
@@ -12,11 +11,6 @@ def versions() -> dict[str, str]:
     """Of Python, this package and all that it needs."""
     needed = [re.split(r"[^\w-]", line)[0] for line in requires("spinkernel") or [] if "extra ==" not in line]
     return {"Python": platform.python_version()} | {name: version(name) for name in ["spinkernel", *needed]}
-
-
-def checksum(path: str) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def without_machine_paths(value: Any) -> Any:

@@ -16,11 +16,6 @@ class Conclusion:
     figure_caption: str
 
 
-def joined(names: Iterable[str]) -> str:
-    *others, last = list(names) or ["none"]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def extent(values: Iterable[float], form: str = ".2g") -> str:
     """From the least to the greatest, or one value where they print alike."""
     ordered = sorted(values)

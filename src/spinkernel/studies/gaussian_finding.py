@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from pandas import DataFrame
 
+from spinkernel.claims.verdicts import joined
 from spinkernel.own_data.scores import mean_interval
-from spinkernel.studies.conclusion import Conclusion, joined
+from spinkernel.studies.conclusion import Conclusion
 
 SPIN, GAUSSIAN, NEITHER = "spin", "Gaussian", "undecided"
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from pandas import DataFrame
 
-from spinkernel.claims.trends import ERROR, HELD_OUT_ERROR, HINGE_LOSS, Measure, count_trends
-from spinkernel.claims.verdicts import CLEAR_SHARE, LEAST_DRAWS, listed
+from spinkernel.claims.trends import ERROR, HELD_OUT_ERROR, HINGE_LOSS, Measure, clear_trends, count_trends
+from spinkernel.claims.verdicts import CLEAR_SHARE, LEAST_DRAWS, joined, listed
 from spinkernel.learning.datasets import REGRESSION_TASKS
-from spinkernel.studies.conclusion import Conclusion, capped_note, joined
+from spinkernel.studies.conclusion import Conclusion, capped_note
 
 _FITTED = {
     "the error falls": (REGRESSION_TASKS, "loss", ERROR),
@@ -65,7 +65,7 @@ def _outcomes(rows: DataFrame) -> Iterator[dict[str, Any]]:
 def _holds(fits: DataFrame, column: str, measure: Measure) -> dict[float, bool]:
     scores = fits.rename(columns={"tau": "time", "setting": measure.setting, column: measure.column})
     counts = DataFrame(count_trends(scores.assign(source="simulated", processing=""), measure))
-    falls, rises = (counts[way] >= CLEAR_SHARE * counts.draws for way in ("falling", "rising"))
+    falls, rises = clear_trends(counts)
     holds = ~falls & ~rises if measure is HINGE_LOSS else falls
     return holds.groupby(counts.value).all().to_dict()
 

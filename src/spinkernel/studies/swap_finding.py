@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from pandas import DataFrame
 
+from spinkernel.claims.losses import USELESS_LOSS
+from spinkernel.claims.verdicts import joined
 from spinkernel.own_data.scores import mean_interval
-from spinkernel.studies.conclusion import Conclusion, joined
-
-# The hinge loss of a model that always answers 0.
-USELESS_LOSS = 1
+from spinkernel.studies.conclusion import Conclusion
 
 
 def conclude(trials: DataFrame) -> Conclusion:

@@ -5,8 +5,9 @@ from typing import Any
 
 from pandas import DataFrame
 
+from spinkernel.claims.verdicts import joined
 from spinkernel.own_data.scores import mean_interval
-from spinkernel.studies.conclusion import Conclusion, joined
+from spinkernel.studies.conclusion import Conclusion
 
 
 def conclude(trials: DataFrame) -> Conclusion:

@@ -8,6 +8,7 @@ import numpy as np
 
 from spinkernel.learning.datasets import Dataset
 from spinkernel.learning.draws import draw_all
+from spinkernel.learning.grams import pair_noise
 from spinkernel.learning.svm import fit_svm
 from spinkernel.own_data.baselines import Kernel
 from spinkernel.own_data.models import learner_for, tune
@@ -50,10 +51,7 @@ def swap_distances(kernel: Kernel, reach: float) -> tuple[float, float]:
 
 def with_noise(gram: np.ndarray, deviation: float, seed: int) -> np.ndarray:
     """As if each pair were measured once, and the matrix not repaired. The training rows come first."""
-    noise = np.random.default_rng(seed).normal(0, deviation, gram.shape)
-    square = noise[: gram.shape[1]]
-    square[:] = np.triu(square) + np.triu(square, 1).T
-    return gram + noise
+    return gram + pair_noise(np.random.default_rng(seed), deviation, *gram.shape)
 
 
 def _classify(gram: np.ndarray, dataset: Dataset, settings: Mapping[str, Any]) -> dict[str, float]:

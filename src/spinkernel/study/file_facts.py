@@ -1,11 +1,12 @@
 """What is known of files, remembered between runs so that an idle run reads none of them."""
 
-import hashlib
 import json
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from spinkernel.files.checksums import checksum
 
 # A file can change again within one tick of a coarse file system's clock.
 _SETTLED_NS = 2 * 10**9
@@ -21,7 +22,7 @@ class FileFacts:
             self._known = {}
 
     def digest(self, path: Path) -> str:
-        return self.recall(path, _sha256)
+        return self.recall(path, checksum)
 
     def recall(self, path: Path, find_out: Callable[[Path], Any]) -> Any:
         """`find_out(path)`, in JSON types. A copy can keep a file's size and time, but not its ctime."""
@@ -39,8 +40,3 @@ class FileFacts:
     def save(self) -> None:
         if self._changed and self._store.parent.is_dir():
             self._store.write_text(json.dumps(self._known))
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

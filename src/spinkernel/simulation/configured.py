@@ -1,11 +1,20 @@
-"""A simulated kernel with all that its file records."""
+"""The kernel that a job's settings describe, and all that its file records."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from spinkernel.kernels.series import FourierKernel
+from spinkernel.simulation.settings import couplings_from_settings
 from spinkernel.simulation.spin_kernel import SpinKernel
+
+
+def spin_kernel(settings: Mapping[str, Any], tau: float) -> SpinKernel:
+    return SpinKernel(
+        couplings_from_settings(settings["couplings"], settings["spins"]), tau, **settings["kernel"]
+    )
 
 
 def series_with_error(kernel: SpinKernel, components: int) -> FourierKernel:
