@@ -21,7 +21,7 @@ from acquisitions import (
 )
 
 from spinkernel import read_fids
-from spinkernel.schedules.files import read_schedule
+from spinkernel.schedules.schedule_file import read_schedule
 
 POINTS = 1024
 

@@ -6,8 +6,8 @@ from itertools import count
 import numpy as np
 
 from spinkernel import SpinKernel
+from spinkernel.hamiltonian import random_couplings
 from spinkernel.simulation.costs import estimate_cost
-from spinkernel.simulation.couplings import random_couplings
 
 # Spins, τ, step, state, components, samples.
 CASES = [

@@ -7,7 +7,7 @@ from peers import FUSION_SIZES, best_seconds, qiskit_kernel, qsim_runner
 
 from spinkernel import SpinKernel
 from spinkernel.engines.native.threads import thread_count
-from spinkernel.simulation.couplings import random_couplings
+from spinkernel.hamiltonian import random_couplings
 
 COUPLINGS, STEP, STEPS = random_couplings(16), 0.001, 60
 X = np.random.default_rng(0).uniform(-np.pi / 4, np.pi / 4, (200, 4))

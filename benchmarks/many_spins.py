@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from spinkernel import SpinKernel
+from spinkernel.hamiltonian import random_couplings
 from spinkernel.memory import GIB
-from spinkernel.simulation.couplings import random_couplings
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from dense import clusters_gram, uncoupled_clusters

@@ -10,7 +10,7 @@ from peers import FUSION_SIZES, best_seconds, qsim_runner, qulacs_seconds
 from spinkernel.engines.native.threads import thread_count
 from spinkernel.engines.propagator import Propagator
 from spinkernel.engines.sectors import zeros
-from spinkernel.simulation.couplings import random_couplings
+from spinkernel.hamiltonian import random_couplings
 
 STEP = 0.001
 

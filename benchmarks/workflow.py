@@ -12,12 +12,12 @@ import numpy as np
 from peers import best_seconds, qulacs_seconds
 
 from spinkernel import read_fids
-from spinkernel.schedules.files import read_schedule
-from spinkernel.simulation.couplings import random_couplings
+from spinkernel.hamiltonian import random_couplings
+from spinkernel.schedules.schedule_file import read_schedule
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from acquisitions import write_acquisition
-from studies import Study, default_config, jobs_in
+from scratch_study import Study, default_config, jobs_in
 
 
 def timed(name, study):

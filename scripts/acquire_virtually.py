@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 
 from spinkernel.kernels.storage import load_kernel
-from spinkernel.schedules.files import read_schedule
+from spinkernel.schedules.schedule_file import read_schedule
 from spinkernel.study.logs import logged
 from spinkernel.vendors.writing import write_fids
-from spinkernel.virtual.spectrometer import VirtualSpectrometer
+from spinkernel.virtual.recording import VirtualSpectrometer
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings

@@ -1,7 +1,7 @@
 from spinkernel.files.archives import save_archive
-from spinkernel.learning.draws import first_draws, load_draws
-from spinkernel.learning.grams import all_cases
-from spinkernel.learning.slots import load_slots
+from spinkernel.paper.cases import all_cases
+from spinkernel.paper.draws import first_draws, load_draws
+from spinkernel.paper.slots import load_slots
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

@@ -1,7 +1,7 @@
 from spinkernel.files.archives import save_archive
 from spinkernel.kernels.storage import load_kernel
-from spinkernel.own_data.grams import save_gram
-from spinkernel.own_data.rows import load_rows
+from spinkernel.learning.gram_roots import save_gram
+from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

@@ -1,7 +1,6 @@
 from spinkernel.files.archives import load_archive
-from spinkernel.files.spreadsheet import write_table
-from spinkernel.own_data.records import columns_of
-from spinkernel.studies.gaussian_trials import real_data_trials
+from spinkernel.files.spreadsheet import columns_of, write_table
+from spinkernel.open_questions.gaussian_trials import real_data_trials
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

@@ -1,15 +1,15 @@
-from spinkernel.figures import studies as figures
+from spinkernel.figures import study_figures as figures
 from spinkernel.figures.style import save_figure
 from spinkernel.files.spreadsheet import write_table
-from spinkernel.learning.scores import read_scores
-from spinkernel.report.sections import Exhibit, Section, save_section
-from spinkernel.studies import (
+from spinkernel.open_questions import (
     gaussian_finding,
     robustness_finding,
     shortcut_finding,
     swap_finding,
     sweep_finding,
 )
+from spinkernel.paper.score_files import read_scores
+from spinkernel.report.sections import Exhibit, Section, save_section
 from spinkernel.study.logs import logged
 
 STUDIES = {

@@ -1,4 +1,4 @@
-from spinkernel.learning.draws import draw_all, save_draws
+from spinkernel.paper.draws import draw_all, save_draws
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

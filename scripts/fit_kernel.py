@@ -1,5 +1,5 @@
 from spinkernel.ingest.acquisition import load_acquisition
-from spinkernel.ingest.judging import Limits
+from spinkernel.ingest.completeness import Limits
 from spinkernel.ingest.pooling import fit_kernel
 from spinkernel.kernels.storage import save_kernel
 from spinkernel.study.logs import logged

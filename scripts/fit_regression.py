@@ -1,8 +1,8 @@
 from spinkernel.files.archives import load_archive, save_archive
-from spinkernel.learning.draws import load_draws
-from spinkernel.learning.regression import COLUMNS, learn_functions
-from spinkernel.learning.scores import write_scores
-from spinkernel.learning.slots import load_slots
+from spinkernel.paper.draws import load_draws
+from spinkernel.paper.regression import COLUMNS, learn_functions
+from spinkernel.paper.score_files import write_scores
+from spinkernel.paper.slots import load_slots
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

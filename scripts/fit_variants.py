@@ -1,6 +1,5 @@
-from spinkernel.files.spreadsheet import write_table
-from spinkernel.own_data.records import columns_of
-from spinkernel.studies.variant_trials import variant_trials
+from spinkernel.files.spreadsheet import columns_of, write_table
+from spinkernel.open_questions.variant_trials import variant_trials
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

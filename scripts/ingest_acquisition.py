@@ -2,7 +2,7 @@ from spinkernel.errors import InputError
 from spinkernel.ingest.acquisition import save_acquisition
 from spinkernel.ingest.consistency import check_twins
 from spinkernel.ingest.values import kernel_values
-from spinkernel.schedules.files import read_schedule
+from spinkernel.schedules.schedule_file import read_schedule
 from spinkernel.study.logs import logged
 from spinkernel.vendors.reading import read_fids
 

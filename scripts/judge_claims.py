@@ -1,8 +1,8 @@
-from spinkernel.claims.judging import claims_table, gather_evidence, trends_table
-from spinkernel.claims.tables import loss_table
 from spinkernel.files.spreadsheet import write_table
-from spinkernel.learning.scores import read_scores
-from spinkernel.learning.slots import load_slots
+from spinkernel.paper.claims.judging import claims_table, gather_evidence, trends_table
+from spinkernel.paper.claims.loss_tables import loss_table
+from spinkernel.paper.score_files import read_scores
+from spinkernel.paper.slots import load_slots
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

@@ -1,10 +1,10 @@
 from spinkernel.kernels.storage import save_kernel
 from spinkernel.study.logs import logged
-from spinkernel.virtual.model import Model
+from spinkernel.virtual.lattice_model import LatticeModel
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    kernels = Model(**settings["model"]).kernels(settings["components"], settings["cycles"])
+    kernels = LatticeModel(**settings["model"]).kernels(settings["components"], settings["cycles"])
     for path, cycles in zip(snakemake.output.kernels, settings["cycles"], strict=True):
         save_kernel(path, kernels[cycles])
         print(f"{path}: a series of shape {kernels[cycles].coefficients.shape}")

@@ -1,6 +1,6 @@
 from spinkernel.pulses.campaign import Plan
-from spinkernel.pulses.planning import plan_schedules
-from spinkernel.schedules.files import write_schedule
+from spinkernel.pulses.row_order import plan_schedules
+from spinkernel.schedules.schedule_file import write_schedule
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

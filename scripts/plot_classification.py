@@ -1,9 +1,9 @@
 from spinkernel.figures.decision_maps import plot_maps
 from spinkernel.figures.penalty_sweep import plot_sweep
 from spinkernel.files.archives import load_archive
-from spinkernel.learning.draws import first_training, load_draws
-from spinkernel.learning.scores import read_scores
-from spinkernel.learning.slots import load_slots
+from spinkernel.paper.draws import first_training, load_draws
+from spinkernel.paper.score_files import read_scores
+from spinkernel.paper.slots import load_slots
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

@@ -1,6 +1,6 @@
 from spinkernel.figures.kernel_profiles import plot_overview, plot_simulated_profiles
 from spinkernel.figures.kernel_slices import plot_slices
-from spinkernel.learning.slots import load_slots
+from spinkernel.paper.slots import load_slots
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

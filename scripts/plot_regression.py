@@ -1,9 +1,9 @@
 from spinkernel.figures.regression_errors import plot_errors
 from spinkernel.figures.regression_fits import plot_fits
 from spinkernel.files.archives import load_archive
-from spinkernel.learning.draws import first_training, load_draws
-from spinkernel.learning.scores import read_scores
-from spinkernel.learning.slots import load_slots
+from spinkernel.paper.draws import first_training, load_draws
+from spinkernel.paper.score_files import read_scores
+from spinkernel.paper.slots import load_slots
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

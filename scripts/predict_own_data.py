@@ -1,11 +1,11 @@
 import numpy as np
 
 from spinkernel.files.archives import save_archive
+from spinkernel.learning.tuning import load_tuning
 from spinkernel.own_data.predicting import predict
-from spinkernel.own_data.reading import read_new_rows
-from spinkernel.own_data.rows import load_rows
+from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.own_data.spin_kernels import chosen_kernel, incomplete_notes
-from spinkernel.own_data.tuning import load_tuning
+from spinkernel.own_data.user_tables import read_new_rows
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

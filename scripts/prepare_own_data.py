@@ -1,5 +1,5 @@
+from spinkernel.own_data.prepared_rows import save_rows
 from spinkernel.own_data.preparing import prepare_rows
-from spinkernel.own_data.rows import save_rows
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

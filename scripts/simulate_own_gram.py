@@ -1,5 +1,5 @@
-from spinkernel.own_data.grams import save_gram
-from spinkernel.own_data.rows import load_rows
+from spinkernel.learning.gram_roots import save_gram
+from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.simulation.configured import spin_kernel
 from spinkernel.study.logs import logged
 

@@ -1,6 +1,6 @@
 from spinkernel.files.archives import save_archive
+from spinkernel.open_questions.real_datasets import real_dataset
 from spinkernel.simulation.configured import spin_kernel
-from spinkernel.studies.real_datasets import real_dataset
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

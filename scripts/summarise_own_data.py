@@ -1,14 +1,14 @@
 import sys
 
-from spinkernel.figures.own_data import held_out_figure, tuning_figure
+from spinkernel.figures.own_data_figures import held_out_figure, tuning_figure
 from spinkernel.figures.style import save_figure
 from spinkernel.files.archives import load_archive
 from spinkernel.files.spreadsheet import write_table
+from spinkernel.learning.tuning import load_tuning
 from spinkernel.own_data.notes import notes_on, range_notes
 from spinkernel.own_data.outcome import Outcome, other_columns, prediction_table
-from spinkernel.own_data.reading import read_new_rows
-from spinkernel.own_data.rows import load_rows
-from spinkernel.own_data.tuning import load_tuning
+from spinkernel.own_data.prepared_rows import load_rows
+from spinkernel.own_data.user_tables import read_new_rows
 from spinkernel.own_data.wording import own_data_section
 from spinkernel.report.sections import save_section
 from spinkernel.study.logs import logged

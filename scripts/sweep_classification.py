@@ -1,7 +1,6 @@
-from spinkernel.files.spreadsheet import write_table
+from spinkernel.files.spreadsheet import columns_of, write_table
 from spinkernel.kernels.storage import load_kernel
-from spinkernel.own_data.records import columns_of
-from spinkernel.studies.sweep_trials import sweep_trials
+from spinkernel.open_questions.sweep_trials import sweep_trials
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

@@ -1,6 +1,6 @@
+from spinkernel.learning.tuning import save_tuning
 from spinkernel.own_data.predicting import tune_model
-from spinkernel.own_data.rows import load_rows
-from spinkernel.own_data.tuning import save_tuning
+from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from spinkernel.pulses.bundles import render_bundle
-from spinkernel.schedules.files import read_schedule
+from spinkernel.schedules.schedule_file import read_schedule
 from spinkernel.study.logs import logged
 
 with logged(snakemake.log[0]):

@@ -4,14 +4,14 @@ import itertools
 from functools import reduce
 
 import numpy as np
-from studies import default_config
+from scratch_study import default_config
 
+from spinkernel.ingest.completeness import Limits
 from spinkernel.ingest.consistency import check_twins
-from spinkernel.ingest.judging import Limits
 from spinkernel.ingest.pooling import fit_kernel
 from spinkernel.ingest.values import kernel_values
-from spinkernel.schedules.files import write_schedule
 from spinkernel.schedules.schedule import Schedule
+from spinkernel.schedules.schedule_file import write_schedule
 from spinkernel.vendors.fids import Fids
 from spinkernel.vendors.writing import write_fids
 

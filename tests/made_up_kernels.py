@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from spinkernel.kernels.series import FourierKernel, orders
-from spinkernel.learning.slots import Slot
+from spinkernel.hamiltonian import orders
+from spinkernel.kernels.series import FourierKernel
+from spinkernel.paper.slots import Slot
 
 QUALITY = {
     "noise": 0.01,

@@ -7,12 +7,12 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `import spinkernel` costs nothing.
 _PUBLIC_NAMES = {
-    "AngleScaler": "spinkernel.own_data.scaling",
+    "AngleScaler": "spinkernel.learning.scaling",
     "InputError": "spinkernel.errors",
     "SpinKernel": "spinkernel.simulation.spin_kernel",
-    "dipolar_couplings": "spinkernel.simulation.couplings",
+    "dipolar_couplings": "spinkernel.hamiltonian",
     "load_kernel": "spinkernel.kernels.storage",
-    "random_couplings": "spinkernel.simulation.couplings",
+    "random_couplings": "spinkernel.hamiltonian",
     "read_fids": "spinkernel.vendors.reading",
 }
 __all__ = list(_PUBLIC_NAMES)

@@ -6,7 +6,7 @@ import pytest
 from made_up_kernels import incomplete_slot, made_up_slot
 from matplotlib.text import Text
 from scipy.spatial.distance import cdist
-from studies import default_config, merged, small_config
+from scratch_study import default_config, merged, small_config
 
 from spinkernel.figures.apparatus import adamantane
 from spinkernel.figures.decision_maps import plot_maps
@@ -17,8 +17,8 @@ from spinkernel.figures.regression_errors import plot_errors
 from spinkernel.figures.regression_fits import plot_fits
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.learning import classification, regression
-from spinkernel.learning.draws import draw_all, first_training
-from spinkernel.learning.slots import Slot
+from spinkernel.paper.draws import draw_all, first_training
+from spinkernel.paper.slots import Slot
 
 CONFIG = merged(default_config(), small_config())
 SETTINGS = {"ridge": CONFIG["ridge"], "svm": CONFIG["svm"], "half_range_deg": 45, "period_deg": 50}

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pandas import DataFrame, concat
 
-from spinkernel.studies import (
+from spinkernel.open_questions import (
     gaussian_finding,
     robustness_finding,
     shortcut_finding,

@@ -3,16 +3,16 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from scratch_study import Study, default_config, jobs_in, merged, small_config
 from sklearn.metrics.pairwise import rbf_kernel
-from studies import Study, default_config, jobs_in, merged, small_config
 
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.learning.datasets import draw_dataset
-from spinkernel.own_data.baselines import gaussian_widths
+from spinkernel.learning.baselines import gaussian_widths
+from spinkernel.open_questions.gaussian_trials import paper_task_trials
+from spinkernel.open_questions.sweep_trials import sweep_trials
+from spinkernel.open_questions.variant_trials import largest_deviation
+from spinkernel.paper.datasets import draw_dataset
 from spinkernel.report.sections import load_section
-from spinkernel.studies.gaussian_trials import paper_task_trials
-from spinkernel.studies.sweep_trials import sweep_trials
-from spinkernel.studies.variant_trials import largest_deviation
 
 CONFIG = merged(default_config(), small_config())
 

@@ -8,8 +8,8 @@ from sklearn.metrics import balanced_accuracy_score, r2_score, root_mean_squared
 from spinkernel.files.archives import save_archive
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import save_kernel
-from spinkernel.own_data.grams import load_grams, save_gram
-from spinkernel.own_data.scores import held_out_scores, mean_interval
+from spinkernel.learning.gram_roots import load_grams, save_gram
+from spinkernel.learning.scores import held_out_scores, mean_interval
 from spinkernel.own_data.spin_kernels import incomplete_notes
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from studies import default_config
+from scratch_study import default_config
 
 from spinkernel.errors import InputError
 from spinkernel.own_data import reading
@@ -82,7 +82,7 @@ def test_a_rare_class_is_both_tested_and_trained_on():
         (["x,kind", *["1,a"] * (reading.MAX_ROWS + 1)], {}, "more than the limit of 10,000"),
     ],
 )
-@pytest.mark.filterwarnings("ignore::spinkernel.own_data.scaling.OutsideRangeWarning")
+@pytest.mark.filterwarnings("ignore::spinkernel.learning.scaling.OutsideRangeWarning")
 def test_bad_input_is_named(prepare, lines, changes, cause):
     with pytest.raises(InputError, match=cause):
         prepare(lines, **changes)

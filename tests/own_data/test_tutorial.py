@@ -1,6 +1,6 @@
 import re
 
-from studies import PROJECT
+from scratch_study import PROJECT
 
 
 def test_every_block_prints_what_the_tutorial_shows(capsys):

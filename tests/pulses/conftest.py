@@ -1,10 +1,10 @@
 import pytest
-from studies import default_config, merged
+from scratch_study import default_config, merged
 
 from spinkernel.pulses.bundles import render_bundle
 from spinkernel.pulses.campaign import Plan
-from spinkernel.pulses.planning import plan_schedules
-from spinkernel.schedules.files import write_schedule
+from spinkernel.pulses.row_order import plan_schedules
+from spinkernel.schedules.schedule_file import write_schedule
 
 
 @pytest.fixture(scope="session")

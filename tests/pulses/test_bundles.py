@@ -9,8 +9,8 @@ from spinkernel.pulses.campaign import plan_campaign
 from spinkernel.pulses.limits import check_hardware
 from spinkernel.pulses.replay.checking import READERS
 from spinkernel.pulses.sequence import Sequence
-from spinkernel.schedules.files import read_schedule
 from spinkernel.schedules.schedule import Schedule
+from spinkernel.schedules.schedule_file import read_schedule
 
 
 def job_name(folder):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from spinkernel.errors import InputError
 from spinkernel.pulses.campaign import Plan, plan_campaign
-from spinkernel.pulses.planning import plan_schedules
-from spinkernel.schedules.files import read_schedule, write_schedule
+from spinkernel.pulses.row_order import plan_schedules
+from spinkernel.schedules.schedule_file import read_schedule, write_schedule
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ import pytest
 from dense import clusters_gram, dense_gram, uncoupled_clusters
 
 from spinkernel import SpinKernel
+from spinkernel.hamiltonian import random_couplings
 from spinkernel.simulation import feature_blocks
-from spinkernel.simulation.couplings import random_couplings
 
 CASES = json.loads(Path(__file__).with_name("reference_kernels.json").read_text())
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from spinkernel import InputError, SpinKernel
-from spinkernel.simulation.couplings import random_couplings
+from spinkernel.hamiltonian import random_couplings
 
 PAIR = [[0, 1], [1, 0]]
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from spinkernel import SpinKernel
-from spinkernel.simulation.couplings import random_couplings
+from spinkernel.hamiltonian import random_couplings
 
 kernels = st.builds(
     SpinKernel,

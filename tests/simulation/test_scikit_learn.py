@@ -10,8 +10,8 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
 from spinkernel import SpinKernel
+from spinkernel.hamiltonian import random_couplings
 from spinkernel.simulation import spin_kernel
-from spinkernel.simulation.couplings import random_couplings
 
 X, y = make_moons(80, noise=0.1, random_state=0)
 

@@ -3,7 +3,7 @@ import pytest
 from dense import clusters_gram, uncoupled_clusters
 
 from spinkernel import SpinKernel
-from spinkernel.simulation.couplings import random_couplings
+from spinkernel.hamiltonian import random_couplings
 
 
 def system(sizes, components, tau, steps=None):

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from studies import PROJECT
+from scratch_study import PROJECT
 
 from spinkernel.study.creation import create_study
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from acquisitions import NEGATIVE, grid, record, schedule_of, wave_kernel, write_acquisition
-from studies import PROJECT, Study, jobs_in
+from scratch_study import PROJECT, Study, jobs_in
 
 SIMULATION = {"simulate_kernel", "check_engines"}
 KERNEL_MAKERS = SIMULATION | {"ingest_acquisition", "fit_kernel", "acquire_virtually"}

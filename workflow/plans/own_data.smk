@@ -2,8 +2,8 @@
 
 from snakemake.logging import logger
 
-from spinkernel.own_data.costs import forecast, prediction_cost, tuning_cost
-from spinkernel.own_data.reading import read_data, read_new_rows
+from spinkernel.own_data.forecast import forecast, prediction_cost, tuning_cost
+from spinkernel.own_data.user_tables import read_data, read_new_rows
 
 OWN_DATA, TUNING = config["own_data"], config["tuning"]
 UNUSED_BY_NATIVE = ["spinkernel.engines.qulacs"]

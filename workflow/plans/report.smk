@@ -1,6 +1,6 @@
 # What the report shows and vouches for.
 
-from spinkernel.claims.paper import STATED_KEYS
+from spinkernel.paper.claims.printed import STATED_KEYS
 from spinkernel.report.settings import setting_at
 
 ALL_KERNELS = [path for kind in TASK_COMPONENTS for path in kernel_files(kind, *SOURCES)]

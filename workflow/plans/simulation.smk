@@ -1,6 +1,6 @@
 # Which kernels are simulated, and what they cost.
 
-from spinkernel.simulation.model import Model
+from spinkernel.simulation.spin_model import SpinModel
 from spinkernel.simulation.settings import couplings_from_settings
 
 SIMULATION = config["simulation"]
@@ -19,7 +19,7 @@ def simulated_kernels(components):
 
 def model_of(system, tau):
     couplings = couplings_from_settings(system["couplings"], system["spins"])
-    return Model.checked(couplings, tau=float(tau), **system["kernel"])
+    return SpinModel.checked(couplings, tau=float(tau), **system["kernel"])
 
 
 def simulation_cost(wildcards):

@@ -1,7 +1,7 @@
 # Which kernels and trials the studies need, and what they cost.
 
 from spinkernel.errors import InputError
-from spinkernel.learning.datasets import CLASSIFICATION_TASKS, REGRESSION_TASKS
+from spinkernel.paper.datasets import CLASSIFICATION_TASKS, REGRESSION_TASKS
 from spinkernel.simulation.costs import Cost
 
 STUDIES = config["studies"]

@@ -13,9 +13,9 @@ from pandas import DataFrame
 from spinkernel.figures.labels import set_title, side_name
 from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import BLUE, PAGE_WIDTH, VERMILION
-from spinkernel.learning.datasets import Points
-from spinkernel.learning.grams import our_processing
-from spinkernel.learning.slots import Slot, sides
+from spinkernel.paper.cases import our_processing
+from spinkernel.paper.datasets import Points
+from spinkernel.paper.slots import Slot, sides
 
 SIZE, ROW_HEIGHT = 1.3, 1.6
 # Pale ends, so that the points stand out. The margin lies at ±1.

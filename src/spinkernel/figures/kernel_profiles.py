@@ -18,8 +18,8 @@ from spinkernel.figures.labels import (
 )
 from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import COLUMN_WIDTH, PAGE_WIDTH
-from spinkernel.kernels.series import orders
-from spinkernel.learning.slots import Slot, usable
+from spinkernel.hamiltonian import orders
+from spinkernel.paper.slots import Slot, usable
 
 DIFFERENCES_DEG = np.linspace(-90, 90, 181)
 LEGEND_ROW_HEIGHT = 0.15

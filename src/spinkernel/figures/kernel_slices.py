@@ -7,7 +7,7 @@ from matplotlib.colors import Normalize
 from spinkernel.figures.labels import show_note
 from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import PAGE_WIDTH
-from spinkernel.learning.slots import Slot
+from spinkernel.paper.slots import Slot
 
 SLICES_DEG = np.linspace(-90, 90, 17)
 GRID_DEG = np.linspace(-90, 90, 33)

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullLocator
 
 from spinkernel.figures.style import GREY
-from spinkernel.learning.slots import Slot
+from spinkernel.paper.slots import Slot
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SIDES = {"simulated": "simulation", "measured": "experiment", "virtual": "virtual spectrometer"}

@@ -10,9 +10,9 @@ from pandas import DataFrame
 from spinkernel.figures.labels import coloured, lack_summary, mark_decades, set_title, show_note, slot_handles
 from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import GREY, PAGE_WIDTH
-from spinkernel.learning.datasets import CLASSIFICATION_TASKS
-from spinkernel.learning.grams import UNREPAIRED
-from spinkernel.learning.slots import Slot, sides, usable
+from spinkernel.paper.cases import UNREPAIRED
+from spinkernel.paper.datasets import CLASSIFICATION_TASKS
+from spinkernel.paper.slots import Slot, sides, usable
 
 MEASURES = {"hinge_loss": "training hinge loss", "held_out_accuracy": "held-out accuracy"}
 

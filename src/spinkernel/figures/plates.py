@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from spinkernel.figures.labels import show_note
 from spinkernel.figures.style import new_figure, save_figure
 from spinkernel.files.spreadsheet import write_table
-from spinkernel.learning.slots import Slot
+from spinkernel.paper.slots import Slot
 
 
 @dataclass

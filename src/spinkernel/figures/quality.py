@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from spinkernel.figures.style import BLUE, COLOURS, GREY, PAGE_WIDTH, VERMILION, new_figure
+from spinkernel.hamiltonian import orders
 from spinkernel.ingest.acquisition import Acquisition
 from spinkernel.ingest.diagnosis import Diagnosis
 from spinkernel.ingest.repair import eigenvalues
-from spinkernel.kernels.series import orders
 
 _WIDTH, _HEIGHT = 0.24, 0.335
 

@@ -9,10 +9,10 @@ from pandas import DataFrame
 from spinkernel.figures.labels import mark_decades, set_title, show_note, side_name
 from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import BLUE, GREY, PAGE_WIDTH, VERMILION
-from spinkernel.learning.datasets import REGRESSION_TASKS
-from spinkernel.learning.grams import PAIR_NOISE
-from spinkernel.learning.scores import SPREAD
-from spinkernel.learning.slots import Slot, sides, time_symbol, usable
+from spinkernel.paper.cases import PAIR_NOISE
+from spinkernel.paper.datasets import REGRESSION_TASKS
+from spinkernel.paper.score_files import SPREAD
+from spinkernel.paper.slots import Slot, sides, time_symbol, usable
 
 LOOKS: dict[str, dict] = {
     "error": {"marker": "o"},

@@ -8,8 +8,8 @@ import numpy as np
 from spinkernel.figures.labels import panel_letter, set_title
 from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import BLUE, GREEN, PAGE_WIDTH
-from spinkernel.learning.datasets import Points
-from spinkernel.learning.slots import Slot, sides
+from spinkernel.paper.datasets import Points
+from spinkernel.paper.slots import Slot, sides
 
 COLUMNS = 3
 ROW_HEIGHT = 1.35

@@ -18,6 +18,8 @@ from spinkernel.files.table import Row, Table, is_number, name_key
 # The separator and the header are found among this many rows.
 _OPENING_ROWS = 100
 
+Columns = dict[str, Any]
+
 
 def read_table(path: str | PathLike[str], columns: Iterable[str] = ()) -> Table:
     """The header is the row that names all `columns` or, without any, the full row above the numbers.
@@ -48,6 +50,13 @@ def write_table(path: str | PathLike[str], columns: Mapping[str, Iterable[Any]])
     with Path(path).open("w", newline="", encoding="utf-8", errors="backslashreplace") as file:
         rows = (names, *zip(*values, strict=True))
         csv.writer(file).writerows(map(_cell, row) for row in rows)
+
+
+def columns_of(records: Iterable[Mapping[str, Any]]) -> Columns:
+    """Result rows as the columns that `write_table` takes. A row that lacks a name gets an empty cell."""
+    listed = list(records)
+    names = dict.fromkeys(name for record in listed for name in record)
+    return {name: [record.get(name) for record in listed] for name in names}
 
 
 def _cell(value: Any) -> Any:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from spinkernel.errors import InputError
-from spinkernel.schedules.files import scheduled_kernels
+from spinkernel.schedules.schedule_file import scheduled_kernels
 from spinkernel.vendors.locating import DataSet, data_sets
 
 # Spectra that the vendors' programs keep beside raw data, and what archivers and file servers leave.

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spinkernel.ingest.rows import Rows, swapped
+from spinkernel.hamiltonian import swapped, thermal_images
+from spinkernel.ingest.rows import Rows
 
 # A combination of terms is resolved if the rows hold this share of what an even spread of them would.
 _LEAST_RESOLUTION = 0.01
@@ -95,7 +96,7 @@ def shell_terms(inner: int, outer: int, *, axis: int) -> np.ndarray:
     if not axis:
         terms = terms[np.abs(terms[:, :2]).max(axis=1) == inner]
     # One of each family of images: the last in the order of (q, m′, m).
-    keys = _images(terms) @ (2 * inner + 1) ** np.arange(3)
+    keys = thermal_images(terms) @ (2 * inner + 1) ** np.arange(3)
     return terms[keys[0] == keys.max(axis=0)]
 
 
@@ -104,7 +105,7 @@ def coefficients_of(terms: np.ndarray, amounts: np.ndarray) -> np.ndarray:
     reach = np.abs(terms).max(axis=0)
     reach[:2] = reach[:2].max()
     coefficients = np.zeros(2 * reach + 1)
-    for image in _images(terms):
+    for image in thermal_images(terms):
         coefficients[tuple((image * [1, -1, 1] + reach).T)] = amounts / _scales(terms)
     return coefficients
 
@@ -114,13 +115,9 @@ def waves(angles_deg: np.ndarray, reach: int) -> np.ndarray:
     return np.exp(2j * np.outer(np.radians(angles_deg), np.arange(-reach, reach + 1)))
 
 
-def _images(terms: np.ndarray) -> np.ndarray:
-    return np.array([terms, -terms, swapped(terms), -swapped(terms)])
-
-
 def _scales(terms: np.ndarray) -> np.ndarray:
     """The root of the number of different images."""
-    return np.sqrt(4 / (_images(terms) == terms).all(axis=2).sum(axis=0))
+    return np.sqrt(4 / (thermal_images(terms) == terms).all(axis=2).sum(axis=0))
 
 
 def _fourier_sums(angles_deg: np.ndarray, weights: np.ndarray, reach: np.ndarray) -> np.ndarray:

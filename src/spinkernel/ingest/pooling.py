@@ -6,8 +6,8 @@ import numpy as np
 
 from spinkernel.errors import InputError
 from spinkernel.ingest.acquisition import Acquisition, Tally
+from spinkernel.ingest.completeness import Limits, check_fit, shortfall
 from spinkernel.ingest.consistency import check_shared_points, without_copies
-from spinkernel.ingest.judging import Limits, check_fit, shortfall
 from spinkernel.ingest.orders import SeriesFit, fit_series
 from spinkernel.ingest.repair import eigenvalues, repair_size, repaired
 from spinkernel.ingest.rows import Rows, joined, rms, rows_of

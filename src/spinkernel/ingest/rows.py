@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from spinkernel.hamiltonian import PERIOD_DEG, angle_differences, thermal_images
 from spinkernel.ingest.acquisition import Acquisition
-from spinkernel.schedules.schedule import PERIOD_DEG
 
 # Angles that agree to a hundredth of a degree are the same point.
 _STEPS = 100 * PERIOD_DEG
@@ -26,7 +26,7 @@ class Rows:
     def points(self) -> np.ndarray:
         """An integer per row, shared by the rows that must agree: repeats, swaps of x and x′, negations."""
         steps = np.round(self.angles_deg * (_STEPS / PERIOD_DEG)).astype(np.int64)
-        images = np.array([steps, -steps, swapped(steps), -swapped(steps)]) % _STEPS
+        images = thermal_images(steps) % _STEPS
         return (images @ _STEPS ** np.arange(3)).min(axis=0)
 
     def merged(self) -> "Rows":
@@ -49,22 +49,12 @@ class Rows:
         return self.values[first] - self.values[second], np.hypot(self.errors[first], self.errors[second])
 
 
-def swapped(triples: np.ndarray) -> np.ndarray:
-    """The angles of k(x′, x), given those of k(x, x′)."""
-    return triples[:, [1, 0, 2]] * [1, 1, -1]
-
-
 def rows_of(acquisition: Acquisition, cycles: int) -> Rows:
     """Without the echoes, which went into the scale."""
     schedule = acquisition.schedule
     used = (schedule.cycles == cycles) & ~schedule.is_echo & np.isfinite(acquisition.values)
-    forward, backward = schedule.forward_deg[used], schedule.backward_deg[used]
-    differences = [
-        forward[:, 0] - forward[:, -1],
-        backward[:, 0] - backward[:, -1],
-        forward[:, -1] - backward[:, -1],
-    ]
-    return Rows(np.column_stack(differences) % PERIOD_DEG, acquisition.values[used], acquisition.errors[used])
+    differences = angle_differences(schedule.forward_deg[used], schedule.backward_deg[used])
+    return Rows(differences % PERIOD_DEG, acquisition.values[used], acquisition.errors[used])
 
 
 def joined(parts: list[Rows]) -> Rows:

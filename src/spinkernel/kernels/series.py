@@ -7,13 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinkernel.errors import InputError
+from spinkernel.hamiltonian import orders
 from spinkernel.kernels.angles import checked_angles
 from spinkernel.memory import require_memory
-
-
-def orders(length: int) -> np.ndarray:
-    """The coherence orders along a coefficient axis of this odd length: …, −2, 0, 2, …"""
-    return 2 * (np.arange(length) - length // 2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,1 +1,1 @@
-"""The paper's learning tasks, on a kernel of any source."""
+"""Learning from any features: scaling, tuning and scores."""

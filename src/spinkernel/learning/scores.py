@@ -1,26 +1,49 @@
-"""The files that hold the scores of every fit."""
+"""Scores on the test rows, with 95 % intervals, and whether two models really differ there."""
 
-from collections.abc import Iterable, Sequence
-from os import PathLike
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import Any
 
-from spinkernel.files.spreadsheet import write_table
+import numpy as np
+from scipy.stats import binomtest, t, ttest_1samp
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from spinkernel.own_data.prepared_rows import Rows
 
-# The quantiles that stand for the spread over draws.
-SPREAD = [0.1, 0.9]
+SIGNIFICANCE = 0.05
 
 
-def write_scores(path: str | PathLike[str], columns: Sequence[str], rows: Sequence[tuple]) -> None:
-    write_table(path, {name: [row[index] for row in rows] for index, name in enumerate(columns)})
+def mean_interval(values: np.ndarray, overlap: float = 0.0) -> tuple[float, float, float]:
+    """The mean, and the ends of its t interval.
+
+    Splits of one dataset share rows. For those, `overlap` is the number of test rows over that of training
+    rows, and widens the interval by Nadeau and Bengio's correction.
+    """
+    error = np.sqrt(np.var(values, ddof=1) * (1 / len(values) + overlap))
+    mean, reach = np.mean(values), t.ppf(1 - SIGNIFICANCE / 2, len(values) - 1) * error
+    return mean, mean - reach, mean + reach
 
 
-def read_scores(paths: Iterable[str]) -> "DataFrame":
-    """All files in one table. At least one must have rows, as the simulation's always has."""
-    # Jobs that only write scores need not wait for this import.
-    import pandas as pd
+def held_out_scores(rows: Rows, predicted: Mapping[str, np.ndarray], model: str) -> dict[str, Any]:
+    """The model's scores, and the p-value of its difference from the simulated spin kernel, row by row."""
+    truth = rows.targets[~rows.training]
+    scores = _class_scores if rows.classes else _regression_scores
+    found, p_value = scores(truth, predicted[model], predicted["spin"])
+    return found | {"p_against_spin": None if model == "spin" else p_value}
 
-    tables = [pd.read_csv(path, float_precision="round_trip") for path in paths]
-    return pd.concat([table for table in tables if len(table)], ignore_index=True)
+
+def _class_scores(truth: np.ndarray, predicted: np.ndarray, rival: np.ndarray) -> tuple[dict, float]:
+    right, rival_right = predicted == truth, rival == truth
+    low, high = binomtest(int(right.sum()), len(right)).proportion_ci(1 - SIGNIFICANCE)
+    balanced = np.mean([right[truth == label].mean() for label in np.unique(truth)])
+    # McNemar's exact test: only the rows on which one of the two is right tell them apart.
+    wins = right[right != rival_right]
+    p_value = binomtest(int(wins.sum()), len(wins)).pvalue if len(wins) else 1.0
+    return {"test_accuracy": right.mean(), "low": low, "high": high, "balanced_accuracy": balanced}, p_value
+
+
+def _regression_scores(truth: np.ndarray, predicted: np.ndarray, rival: np.ndarray) -> tuple[dict, float]:
+    squares = (predicted - truth) ** 2
+    error, low, high = np.sqrt(np.maximum(mean_interval(squares), 0))
+    explained = 1 - squares.mean() / truth.var() if np.ptp(truth) else np.nan
+    gaps = squares - (rival - truth) ** 2
+    p_value = ttest_1samp(gaps, 0).pvalue if np.ptp(gaps) else 1.0
+    return {"test_rmse": error, "low": low, "high": high, "r_squared": explained}, p_value

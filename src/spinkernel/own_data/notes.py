@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from spinkernel.own_data.outcome import LABELS, SYMBOLS, Outcome
-from spinkernel.own_data.rows import Rows
+from spinkernel.own_data.prepared_rows import Rows
 
 
 def notes_on(outcome: Outcome) -> list[str]:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from spinkernel.files.spreadsheet import Columns, columns_of
 from spinkernel.files.table import Table
-from spinkernel.own_data.records import Columns, columns_of
-from spinkernel.own_data.rows import Rows
-from spinkernel.own_data.scores import held_out_scores
-from spinkernel.own_data.tuning import Tuning
+from spinkernel.learning.scores import held_out_scores
+from spinkernel.learning.tuning import Tuning
+from spinkernel.own_data.prepared_rows import Rows
 
 LABELS = {
     "spin": "simulated spin kernel",

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from spinkernel.own_data.baselines import BASELINES, Kernel, baseline_kernel, gaussian_widths
-from spinkernel.own_data.grams import load_grams
-from spinkernel.own_data.models import learner_for, tune
+from spinkernel.learning.baselines import BASELINES, Kernel, baseline_kernel, gaussian_widths
+from spinkernel.learning.gram_roots import load_grams
+from spinkernel.learning.learners import learner_for, tune
+from spinkernel.learning.tuning import Tuning
+from spinkernel.own_data.prepared_rows import PREDICTION_BATCH, Rows
 from spinkernel.own_data.preparing import scaler_of
-from spinkernel.own_data.rows import PREDICTION_BATCH, Rows
-from spinkernel.own_data.tuning import Tuning
 
 
 def tune_model(model: str, rows: Rows, gram_files: Sequence[str], settings: Mapping[str, Any]) -> Tuning:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from spinkernel.errors import InputError
-from spinkernel.own_data.reading import read_data
-from spinkernel.own_data.rows import Rows
-from spinkernel.own_data.scaling import AngleScaler
+from spinkernel.learning.scaling import AngleScaler
+from spinkernel.own_data.prepared_rows import Rows
+from spinkernel.own_data.user_tables import read_data
 
 
 def prepare_rows(settings: Mapping[str, Any]) -> Rows:

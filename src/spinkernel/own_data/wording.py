@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from spinkernel.learning.scores import SIGNIFICANCE
 from spinkernel.own_data.outcome import LABELS, SYMBOLS, Outcome
-from spinkernel.own_data.scores import SIGNIFICANCE
 from spinkernel.report.sections import Exhibit, Section
 
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-PERIOD_DEG = 180
-"""Only even coherence orders occur, so the kernel repeats after this in every angle."""
+from spinkernel.hamiltonian import PERIOD_DEG
 
 
 @dataclass(frozen=True, eq=False)

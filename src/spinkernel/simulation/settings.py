@@ -6,7 +6,7 @@ import numpy as np
 
 from spinkernel.errors import InputError
 from spinkernel.files.spreadsheet import read_matrix, read_table
-from spinkernel.simulation.couplings import checked_couplings, dipolar_couplings, random_couplings
+from spinkernel.hamiltonian import checked_couplings, dipolar_couplings, random_couplings
 
 
 def couplings_from_settings(settings: dict[str, Any], spins: int) -> np.ndarray:

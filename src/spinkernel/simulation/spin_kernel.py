@@ -14,9 +14,9 @@ from spinkernel.errors import InputError
 from spinkernel.kernels.angles import checked_angles
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.progress import with_progress
-from spinkernel.simulation.model import Model
 from spinkernel.simulation.probes import DEFAULT_TOLERANCE, FEWEST_DRAWS_FOR_AN_ERROR, draw_count
 from spinkernel.simulation.pure import pure_gram, pure_series
+from spinkernel.simulation.spin_model import SpinModel
 from spinkernel.simulation.thermal import thermal_gram, thermal_series
 
 
@@ -99,22 +99,22 @@ class SpinKernel:
         others = [f"{name}={value!r}" for name, value in self.get_params().items() if name != "couplings"]
         return f"SpinKernel(<couplings {np.shape(self.couplings)}>, {', '.join(others)})"
 
-    def _model(self) -> Model:
+    def _model(self) -> SpinModel:
         """Made anew for every call, since parameters may have been set or edited in place."""
-        return Model.checked(**self.get_params())
+        return SpinModel.checked(**self.get_params())
 
 
-def _draws_needed(model: Model) -> int:
+def _draws_needed(model: SpinModel) -> int:
     return draw_count(model.spins, model.tolerance) if model.is_estimate else 1
 
 
-def _propagator(model: Model, left: np.ndarray, right: np.ndarray) -> Propagator:
+def _propagator(model: SpinModel, left: np.ndarray, right: np.ndarray) -> Propagator:
     model.require_memory(left.shape[1], math.ceil(math.sqrt(len(left) * len(right))))
     return Propagator(np.array(model.couplings), model.tau, model.step, model.engine)
 
 
 @lru_cache(maxsize=1024)
-def _series_draws(model: Model, components: int, first: int, stop: int) -> np.ndarray:
+def _series_draws(model: SpinModel, components: int, first: int, stop: int) -> np.ndarray:
     model.require_memory(components)
     propagator = Propagator(np.array(model.couplings), model.tau, model.step, model.engine)
     if model.state == "pure":
@@ -123,13 +123,13 @@ def _series_draws(model: Model, components: int, first: int, stop: int) -> np.nd
 
 
 def _gram_draws(
-    model: Model, left: np.ndarray, right: np.ndarray, count: int
+    model: SpinModel, left: np.ndarray, right: np.ndarray, count: int
 ) -> Iterator[tuple[np.ndarray, ...]]:
     propagator = _propagator(model, left, right)
     return (thermal_gram(propagator, left, right, rng) for rng in _generators(model, 0, count))
 
 
-def _generators(model: Model, first: int, stop: int) -> Iterator[np.random.Generator]:
+def _generators(model: SpinModel, first: int, stop: int) -> Iterator[np.random.Generator]:
     return (np.random.default_rng([model.seed, draw]) for draw in with_progress(range(first, stop), "draws"))
 
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from spinkernel.errors import InputError
-from spinkernel.pulses.replay.bruker import read_bruker
+from spinkernel.pulses.replay.bruker_dialect import read_bruker
 from spinkernel.pulses.replay.clock import check_clock
-from spinkernel.pulses.replay.opencore import read_opencore
+from spinkernel.pulses.replay.opencore_dialect import read_opencore
 from spinkernel.pulses.replay.scans import Scan
 from spinkernel.pulses.replay.spins import Spins
-from spinkernel.schedules.files import read_schedule
+from spinkernel.schedules.schedule_file import read_schedule
 
 TOLERANCE = 0.005
 READERS = {"opencore": read_opencore, "bruker": read_bruker}

@@ -1,0 +1,105 @@
+"""H(0) = Σ d (ξx IxIx + ξy IyIy + ξz IzIz): its couplings, its anisotropy, and the kernel's symmetries.
+
+An input x turns H(0) about z. Whatever the anisotropy, H flips spins in pairs, so coherence orders are even
+and every kernel repeats after half a turn. A common turn of all angles changes nothing, so a kernel of one or
+two components depends on three differences alone.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spinkernel.errors import InputError
+
+ORDER_STEP = 2
+"""The distance between the coherence orders that occur."""
+PERIOD_DEG = 360 // ORDER_STEP
+"""A kernel repeats after this in every angle."""
+
+
+class Anisotropy(NamedTuple):
+    """The weights ξ of IxIx, IyIy and IzIz."""
+
+    x: float
+    y: float
+    z: float
+
+
+DOUBLE_QUANTUM = Anisotropy(-1, 1, 0)
+"""Eq. 14."""
+
+
+def with_dipolar_share(share: float) -> Anisotropy:
+    """(1 − share) × Eq. 14 + share × the secular dipolar coupling, whose ξ is (−1, −1, 2)."""
+    return Anisotropy(-1, 1 - 2 * share, 2 * share)
+
+
+def orders(length: int) -> np.ndarray:
+    """The coherence orders along a coefficient axis of this odd length: …, −2, 0, 2, …"""
+    return ORDER_STEP * (np.arange(length) - length // 2)
+
+
+def angle_differences(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
+    """From x and x′ as (rows, components): x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′, or else 0, 0 and x − x′."""
+    return np.column_stack(
+        [forward[:, 0] - forward[:, -1], backward[:, 0] - backward[:, -1], forward[:, -1] - backward[:, -1]]
+    )
+
+
+def swapped(differences: np.ndarray) -> np.ndarray:
+    """The three differences of k(x′, x), given those of k(x, x′)."""
+    return differences[:, [1, 0, 2]] * [1, 1, -1]
+
+
+def thermal_images(differences: np.ndarray) -> np.ndarray:
+    """(4, rows, 3): the points at which Eq. 11 has one value, starting with the given ones.
+
+    Any kernel keeps its value when x and x′ are swapped. The thermal one also does when all angles are
+    negated, which makes its series one of cosines. The pure kernel does so only for some anisotropies.
+    """
+    return np.array([differences, -differences, swapped(differences), -swapped(differences)])
+
+
+def random_couplings(spins: int, seed: int = 0) -> np.ndarray:
+    """The paper's choice: uniform on [−1, 1], filling the upper triangle row by row."""
+    upper = np.zeros((spins, spins))
+    upper[np.triu_indices(spins, 1)] = np.random.default_rng(seed).uniform(-1, 1, spins * (spins - 1) // 2)
+    return upper + upper.T
+
+
+def dipolar_couplings(positions: ArrayLike) -> np.ndarray:
+    """(1 − 3 cos²θ) / 2r³ for spins at these (x, y, z), with the field along z."""
+    places = np.asarray(positions, float)
+    if places.ndim != 2 or places.shape[1] != 3:
+        raise InputError(f"positions must have the shape (spins, 3), not {places.shape}")
+    separations = places[:, None] - places
+    distances = np.linalg.norm(separations, axis=2)
+    np.fill_diagonal(distances, np.inf)
+    if len(together := np.argwhere(distances == 0)):
+        raise InputError(f"spins {together[0, 0] + 1} and {together[0, 1] + 1} are at the same place")
+    return (1 - 3 * (separations[..., 2] / distances) ** 2) / (2 * distances**3)
+
+
+def checked_couplings(couplings: ArrayLike) -> np.ndarray:
+    """An exactly symmetric copy, without the diagonal, which Eq. 14 does not use."""
+    try:
+        if np.iscomplexobj(couplings):
+            raise TypeError("they are complex")
+        matrix = np.array(couplings, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"couplings must be a matrix of real numbers: {error}") from error
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or len(matrix) < 2:
+        raise InputError(
+            f"couplings must be a square matrix for 2 spins or more, not of shape {matrix.shape}"
+        )
+    if len(bad := np.argwhere(~np.isfinite(matrix))):
+        i, j = bad[0]
+        raise InputError(f"couplings must be finite, but [{i}, {j}] is {matrix[i, j]}")
+    if len(bad := np.argwhere(np.abs(matrix - matrix.T) > 1e-10 * np.abs(matrix).max())):
+        i, j = bad[0]
+        raise InputError(
+            f"couplings must be symmetric, but [{i}, {j}] is {matrix[i, j]} and [{j}, {i}] is {matrix[j, i]}"
+        )
+    upper = np.triu(matrix, 1)
+    return upper + upper.T

@@ -1,0 +1,83 @@
+"""The verdicts, and the evidence that a rule may look at."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from pandas import DataFrame
+
+from spinkernel.paper.cases import papers_processing
+from spinkernel.paper.slots import Slot
+
+REPRODUCED = "reproduced"
+PARTLY = "partly reproduced"
+NOT_REPRODUCED = "not reproduced"
+UNDETERMINED = "not determined by the paper"
+NEEDS_DATA = "needs measured data"
+NOT_TESTED = "not tested"
+
+LEAST_DRAWS = 20
+# Of 20 draws that fall or rise by chance, 16 or more fall in under 1% of runs.
+CLEAR_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that one source of kernels gave for one kind of task."""
+
+    source: str
+    slots: Sequence[Slot]
+    scores: DataFrame
+
+    @property
+    def draws(self) -> int:
+        return self.scores.seed.nunique()
+
+    @property
+    def papers_scores(self) -> DataFrame:
+        """Claims are judged without our smoothing and repair, which would flatter them."""
+        wanted = [papers_processing(self.source, task) for task in self.scores.task]
+        return self.scores[self.scores.processing == wanted]
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: str
+    result: str
+
+
+def lacking(source: str, need: str) -> Finding:
+    """The simulation lacks only what the config left out; the experiment lacks data."""
+    return Finding(NOT_TESTED if source == "simulated" else NEEDS_DATA, f"This needs {need}.")
+
+
+def across_settings(holds: DataFrame) -> str:
+    """`holds` has a row for each value of a setting that the paper omits, and a column for each task."""
+    whole = holds.all(axis=1)
+    if whole.any():
+        return REPRODUCED if whole.all() else UNDETERMINED
+    # A claim that no value makes true does not turn on the setting.
+    return PARTLY if holds.any(axis=1).all() else NOT_REPRODUCED
+
+
+def on_draws(evidence: Evidence, verdict: str, result: str) -> Finding:
+    """Too few draws give a result, but no verdict."""
+    if evidence.draws < LEAST_DRAWS:
+        return Finding(NOT_TESTED, f"{result} A verdict needs {LEAST_DRAWS} draws, not {evidence.draws}.")
+    return Finding(verdict, result)
+
+
+def capped_fits(evidence: Evidence) -> str:
+    """A sentence to add to a result that rests on fits which did not converge."""
+    scores = evidence.papers_scores
+    if "capped" not in scores or not scores.capped.any():
+        return ""
+    return f" The iteration cap stopped {scores.capped.sum()} of the {len(scores)} fits."
+
+
+def joined(names: Iterable[str]) -> str:
+    *others, last = list(names) or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def listed(values: Iterable[float]) -> str:
+    return joined(f"{value:g}" for value in values)

@@ -1,0 +1,70 @@
+import os
+import platform
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from spinkernel.engines.native import threads, trotter
+from spinkernel.engines.propagator import Propagator
+from spinkernel.hamiltonian import random_couplings
+from spinkernel.simulation.engine_check import EnginesDifferError, compare_engines
+
+
+@pytest.mark.parametrize("spins", range(2, 22))
+def test_native_engine_matches_qulacs_on_every_amplitude(spins):
+    result = compare_engines(random_couplings(spins, spins), step=0.7, steps=2 if spins < 19 else 1)
+    assert result["moved"] > 0.01
+    assert result["difference"] < 1e-13
+
+
+def test_engine_check_fails_on_a_faulty_engine(monkeypatch):
+    build = trotter.NativeTrotter.__init__
+    monkeypatch.setattr(trotter.NativeTrotter, "__init__", lambda self, angles: build(self, angles * 1.00001))
+    with pytest.raises(EnginesDifferError):
+        compare_engines(random_couplings(10), step=0.001, steps=3)
+
+
+@pytest.mark.parametrize("step", [None, 0.1])
+@pytest.mark.parametrize(("spins", "rows"), [(12, 301), (18, 3), (19, 1), (19, 7)])
+def test_any_number_of_threads_gives_the_same_vectors(monkeypatch, spins, rows, step):
+    start = np.random.default_rng(0).normal(size=(rows, 2 ** (spins - 1)))
+    results = []
+    for count in (1, 2, 5):
+        monkeypatch.setattr(threads, "thread_count", lambda count=count: count)
+        results.append(start.copy())
+        Propagator(random_couplings(spins), 0.3, step).forward(results[-1], 1)
+    assert np.abs(results[0] - start).max() > 1
+    assert all(np.array_equal(result, results[0]) for result in results)
+
+
+def test_a_job_uses_only_the_threads_that_it_was_given(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    assert threads.thread_count() == 1
+
+
+def run_python(code, **variables):
+    return subprocess.run([sys.executable, "-c", code], env=os.environ | variables, check=True)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates older x86 processors")
+def test_code_for_avx2_and_for_sse2_is_right_and_cached_apart(tmp_path):
+    code = (
+        "from spinkernel.hamiltonian import random_couplings\n"
+        "from spinkernel.simulation.engine_check import compare_engines\n"
+        "compare_engines(random_couplings(13), 0.3, 2)"
+    )
+    for name, features in (("haswell", "+avx2,+fma"), ("x86-64", "+sse2")):
+        run_python(code, NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features, NUMBA_CACHE_DIR=str(tmp_path))
+    assert len(list(tmp_path.glob("spinkernel/*/*/*run_steps*.nbc"))) == 2
+
+
+def test_a_second_process_compiles_nothing():
+    code = (
+        "from spinkernel import SpinKernel\n"
+        "from spinkernel.engines.native.trotter import _steps_routine\n"
+        "SpinKernel([[0, 1], [1, 0]], 1, 0.1)([[0]])\n"
+    )
+    run_python(code)
+    run_python(code + "assert _steps_routine(4, True).stats.cache_hits")

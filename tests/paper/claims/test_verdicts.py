@@ -1,0 +1,226 @@
+"""Made-up results must give each verdict."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from made_up_kernels import QUALITY, incomplete_slot, made_up_slot
+from pandas import DataFrame
+from scratch_study import default_config
+
+from spinkernel.kernels.series import FourierKernel
+from spinkernel.paper.cases import PAIR_NOISE, REPAIRED, UNREPAIRED, processings
+from spinkernel.paper.claims import printed
+from spinkernel.paper.claims.judging import claims_table
+from spinkernel.paper.claims.loss_tables import loss_table
+from spinkernel.paper.claims.losses import judge_breakdown, judge_values
+from spinkernel.paper.claims.shapes import judge_order, judge_sharpening, width_deg
+from spinkernel.paper.claims.trends import ERROR, HINGE_LOSS, count_trends, judge_trend
+from spinkernel.paper.claims.verdicts import (
+    NEEDS_DATA,
+    NOT_REPRODUCED,
+    NOT_TESTED,
+    PARTLY,
+    REPRODUCED,
+    UNDETERMINED,
+    Evidence,
+)
+from spinkernel.paper.draws import TASKS
+from spinkernel.paper.slots import Slot
+from spinkernel.report.settings import setting_at
+
+STATED = {key: setting_at(default_config(), key) for key in printed.STATED_KEYS}
+
+
+def evidence(kind, value, source="simulated", draws=20, times=None):
+    """Every score is `value(...)`, a function of task, time, step, processing, setting and seed."""
+    times = times or printed.reported_times(source, kind)
+    rows = []
+    for task, (step, time), setting, seed in product(
+        TASKS[kind], enumerate(times), [1.0, 100.0], range(draws)
+    ):
+        for processing in processings(Slot(source, time), task):
+            keys = {"task": task, "time": time, "processing": processing, "seed": seed}
+            score = value(**keys, step=step, setting=setting)
+            scores = dict.fromkeys(["error", "held_out_error", "hinge_loss", "held_out_accuracy"], score)
+            rest = {
+                "floor": setting,
+                "penalty": setting,
+                "capped": False,
+                "rank": 9,
+                "least_eigenvalue": -0.1,
+            }
+            rows.append({"source": source, **keys, **scores, **rest})
+    slots = [made_up_slot(source, time, sharpness=2 + step) for step, time in enumerate(times)]
+    return Evidence(source, slots, DataFrame(rows))
+
+
+def falls_if(condition):
+    return lambda step, **keys: 9 - step if condition(**keys) else 1 + step
+
+
+@pytest.mark.parametrize(
+    ("value", "verdict"),
+    [
+        (falls_if(lambda **_: True), REPRODUCED),
+        (falls_if(lambda seed, **_: seed < 16), REPRODUCED),
+        (falls_if(lambda seed, **_: seed < 15), NOT_REPRODUCED),
+        (lambda **_: 0.5, NOT_REPRODUCED),
+        (lambda step, **_: [6, 5, 4, 3, 2, 7][step], NOT_REPRODUCED),
+        (falls_if(lambda task, **_: task == "sin"), PARTLY),
+        (falls_if(lambda setting, **_: setting == 1), UNDETERMINED),
+        (falls_if(lambda task, setting, **_: task == "sin" or setting == 1), UNDETERMINED),
+        (falls_if(lambda task, setting, **_: task == "sin" and setting == 1), NOT_REPRODUCED),
+        (falls_if(lambda task, setting, **_: (task == "sin") == (setting == 1)), PARTLY),
+    ],
+)
+def test_falling_error(value, verdict):
+    assert judge_trend(evidence("regression", value), ERROR, expect_fall=True).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("value", "verdict"),
+    [
+        (falls_if(lambda seed, **_: seed % 2), REPRODUCED),
+        (lambda step, **_: 1e-4 * step, REPRODUCED),
+        (falls_if(lambda **_: True), NOT_REPRODUCED),
+        (falls_if(lambda **_: False), NOT_REPRODUCED),
+        (falls_if(lambda task, seed, **_: task == "moons" or seed % 2), PARTLY),
+        (falls_if(lambda setting, seed, **_: setting == 1 or seed % 2), UNDETERMINED),
+    ],
+)
+def test_no_trend(value, verdict):
+    assert judge_trend(evidence("classification", value), HINGE_LOSS, expect_fall=False).verdict == verdict
+
+
+def test_a_trend_needs_twenty_draws_and_two_times():
+    falls = falls_if(lambda **_: True)
+    for scarce in (evidence("regression", falls, draws=19), evidence("regression", falls, times=[0.02])):
+        assert judge_trend(scarce, ERROR, expect_fall=True).verdict == NOT_TESTED
+
+
+def test_measured_trends_are_judged_with_the_papers_noise():
+    def verdict(falling):
+        value = falls_if(lambda processing, **_: processing == falling)
+        return judge_trend(evidence("regression", value, "measured"), ERROR, expect_fall=True).verdict
+
+    assert (verdict(PAIR_NOISE), verdict(REPAIRED)) == (REPRODUCED, NOT_REPRODUCED)
+
+
+@given(st.lists(st.floats(0.01, 1), min_size=2, max_size=6))
+def test_reversing_time_swaps_falls_and_rises(values):
+    def counts(series):
+        made_up = evidence("regression", lambda step, **_: series[step], draws=1, times=[*range(len(series))])
+        row = count_trends(made_up.scores, ERROR)[0]
+        return row["falling"], row["rising"]
+
+    assert counts(values) == counts(values[::-1])[::-1]
+
+
+@pytest.mark.parametrize(
+    ("offset", "verdict"),
+    [
+        (lambda seed, **_: 0.002 * (seed - 10), REPRODUCED),
+        (lambda setting, **_: 0.1 if setting == 1 else -0.1, UNDETERMINED),
+        (lambda **_: -0.1, UNDETERMINED),
+        (lambda task, **_: 0.05 * (task == "moons"), NOT_REPRODUCED),
+    ],
+)
+def test_table_values(offset, verdict):
+    def value(task, time, **keys):
+        return printed.SIMULATED_LOSSES[task][time] + offset(task=task, **keys)
+
+    assert judge_values(evidence("classification", value)).verdict == verdict
+
+
+@pytest.mark.parametrize(("largest", "verdict"), [(30, REPRODUCED), (1, NOT_REPRODUCED)])
+def test_only_a_broken_fit_meets_the_papers_huge_loss(largest, verdict):
+    def value(task, time, **_):
+        return min(printed.EXPERIMENTAL_LOSSES[task][time], largest)
+
+    assert judge_values(evidence("classification", value, "measured")).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("breaks", "verdict"),
+    [
+        (lambda processing, **_: processing == UNREPAIRED, REPRODUCED),
+        (lambda setting, **_: setting == 100, UNDETERMINED),
+        (lambda processing, **_: processing == REPAIRED, NOT_REPRODUCED),
+        (lambda task, time, **_: task == "circles" or time > 1, NOT_REPRODUCED),
+    ],
+)
+def test_breakdown(breaks, verdict):
+    made_up = evidence("classification", lambda **keys: 50 if breaks(**keys) else 0.2, "measured")
+    assert judge_breakdown(made_up).verdict == verdict
+
+
+def test_width_is_the_area_under_the_kernel():
+    kernel = made_up_slot("simulated", 0.1).kernel
+    angles = np.linspace(0, np.pi, 64, endpoint=False)[:, None]
+    assert width_deg(kernel) == pytest.approx(180 * kernel(angles, [[0]]).mean())
+
+
+@pytest.mark.parametrize(
+    ("sharpnesses", "verdict"),
+    [([1, 2, 3], REPRODUCED), ([1, 3, 2], PARTLY), ([2, 2, 2], NOT_REPRODUCED), ([2], NEEDS_DATA)],
+)
+def test_sharpening(sharpnesses, verdict):
+    slots = [made_up_slot("measured", time, sharpness=each) for time, each in enumerate(sharpnesses, 1)]
+    assert (
+        judge_sharpening(Evidence("measured", [*slots, Slot("measured", 6)], DataFrame())).verdict == verdict
+    )
+
+
+@pytest.mark.parametrize(
+    ("slot", "verdict"),
+    [
+        (made_up_slot("measured", 6, sharpness=6), REPRODUCED),
+        (made_up_slot("measured", 6, sharpness=6, intensity_error=0.02), NOT_REPRODUCED),
+        (made_up_slot("measured", 6, sharpness=2), NOT_REPRODUCED),
+        (made_up_slot("measured", 5, sharpness=6), NEEDS_DATA),
+        (incomplete_slot("measured", 6), NEEDS_DATA),
+        (Slot("measured", 6, FourierKernel(np.ones(9), settings=QUALITY)), NOT_REPRODUCED),
+    ],
+)
+def test_order_ten(slot, verdict):
+    assert judge_order(Evidence("measured", [slot], DataFrame())).verdict == verdict
+
+
+def judged(source, stated=STATED, **options):
+    kinds = {kind: evidence(kind, falls_if(lambda **_: True), source, **options) for kind in TASKS}
+    return claims_table({source: kinds}, stated).set_index("id")
+
+
+def test_virtual_data_only_predicts():
+    virtual, measured = judged("virtual"), judged("measured")
+    assert set(virtual.verdict) == {NEEDS_DATA}
+    assert list(virtual.prediction) == [
+        f"virtual: {row.verdict}. {row.result}" for row in measured.itertuples()
+    ]
+    assert measured.verdict.experiment_regression == REPRODUCED
+    assert "virtual" not in measured.to_csv()
+
+
+def test_claims_name_each_departure_from_the_paper():
+    assert set(judged("simulated").departures) == {""}
+    changed = STATED | {"simulation.spins": 8, "datasets.regression.training_points": 10}
+    departures = judged("simulated", changed, times=[0.03, 0.06, 0.09]).departures
+    assert departures.simulation_hinge_losses == "simulation.spins is 8 (the paper: 20)"
+    assert (
+        "training_points is 10 (the paper: 40); τ is 0.03, 0.06 and 0.09" in departures.simulation_regression
+    )
+    assert "training_points" not in departures.simulation_sharpening
+
+
+def test_the_loss_table_keeps_a_row_for_every_kernel():
+    made_up = evidence("classification", lambda seed, setting, **_: seed + setting, "measured", times=[1, 7])
+    slots = [made_up.slots[0], Slot("measured", 2), incomplete_slot("measured", 3), made_up.slots[1]]
+    table = loss_table(Evidence("measured", slots, made_up.scores), 100.0)
+    moons = table[(table.dataset == "moons") & (table.processing == UNREPAIRED)].fillna(-1)
+    assert list(moons.status) == ["converged", "not acquired", "incomplete: 20 of 70 rows", "converged"]
+    assert list(moons.paper) == [1.7e19, 1.0, 0.23, -1]
+    assert list(moons.hinge_loss) == [100, -1, -1, 100]
+    assert list(moons.most_of_draws) == [119, -1, -1, 119]

@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from spinkernel.kernels.series import FourierKernel
+from spinkernel.schedules.schedule import Schedule
+from spinkernel.virtual.recording import VirtualSpectrometer
+
+COSINE = FourierKernel(np.array([0.5, 0, 0.5]))
+ANGLES_DEG = np.linspace(0, 180, 300)[:, None]
+SCHEDULE = Schedule(np.array([0] + [5] * 299), ANGLES_DEG, 0 * ANGLES_DEG)
+ECHOES = Schedule(np.full(300, 5), ANGLES_DEG, ANGLES_DEG)
+FLAWLESS = VirtualSpectrometer(
+    frequency_mhz=400,
+    cycle_us=60,
+    scans=4,
+    points=256,
+    dwell_us=2,
+    dead_time_us=0,
+    line_width_khz=4,
+    offset_hz=0,
+    echo_half_life_us=300,
+    receiver_phase_deg=0,
+    gain_drift=0,
+    phase_drift_deg=0,
+    noise=0,
+    filter_delay_points=0,
+)
+
+
+def acquire(schedule=SCHEDULE, **flaws):
+    return replace(FLAWLESS, **flaws).acquire(COSINE, schedule, np.random.default_rng(0))
+
+
+def test_rows_are_the_signed_kernel_times_the_echo_at_the_receivers_phase():
+    fids = acquire(receiver_phase_deg=90)
+    first = fids.data[:, 0]
+    np.testing.assert_allclose(
+        first[1:] / first[0], np.cos(np.radians(2 * ANGLES_DEG[1:, 0])) / 2, atol=1e-12
+    )
+    assert np.angle(first[0], deg=True) == pytest.approx(90)
+    assert fids.virtual
+
+
+def test_the_line_has_its_width_and_offset():
+    fid = acquire(offset_hz=1500).data[0]
+    fid[0] /= 2
+    spectrum, hz = np.fft.fft(fid, 4096).real, np.fft.fftfreq(4096, 2e-6)
+    centre = np.average(hz, weights=spectrum)
+    assert centre == pytest.approx(1500, rel=0.01)
+    assert np.sqrt(np.average((hz - centre) ** 2, weights=spectrum)) == pytest.approx(4000, rel=0.01)
+
+
+def test_drift_spans_what_was_asked_for():
+    first = acquire(ECHOES, gain_drift=0.04, phase_drift_deg=5).data[:, 0]
+    assert np.ptp(np.abs(first / acquire(ECHOES).data[:, 0])) == pytest.approx(0.04)
+    assert np.ptp(np.angle(first, deg=True)) == pytest.approx(5)
+
+
+@pytest.mark.parametrize(("scans", "noise"), [(4, 0.002), (16, 0.001)])
+def test_noise_averages_down_with_scans(scans, noise):
+    clean, noisy = acquire(scans=scans).data, acquire(scans=scans, noise=0.004).data
+    assert np.std((noisy - clean).real) / abs(clean[0, 0]) == pytest.approx(noise, rel=0.02)
+
+
+def test_the_filter_delay_keeps_its_fraction():
+    fid = acquire(filter_delay_points=67.5).data[0].real / acquire().data[0, 0].real
+    seconds = (np.arange(80, 110) - 67.5) * 2e-6
+    # A mean of neighbours takes the ringing away.
+    smooth = np.convolve(fid, [0.25, 0.5, 0.25], "same")
+    np.testing.assert_allclose(smooth[80:110], np.exp(-((2 * np.pi * 4000 * seconds) ** 2) / 2), atol=0.002)
+    assert np.abs(fid[:50]).max() < 0.02

@@ -1,0 +1,70 @@
+"""The default run, at the paper's size. These are the numbers of README.md and docs/findings.md.
+
+Rounding differs between CPUs, and capped SVM fits magnify it, so nothing that rests on one is pinned tightly.
+"""
+
+import pandas as pd
+import pytest
+from scratch_study import Study, default_config
+
+from spinkernel import load_kernel
+from spinkernel.paper.claims.shapes import width_deg
+
+FIGURES = [*(f"fig{number}" for number in range(1, 5)), *(f"figS{number}" for number in range(1, 10))]
+
+
+def test_the_default_run_makes_everything_and_gives_the_documented_findings(tmp_path):
+    study = Study(tmp_path, default_config())
+    study.run()
+    made = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in ("pdf", "png", "csv")]
+    made += ["tables/table1.csv", "tables/table2.csv", "tables/claims.csv", "report.html"]
+    assert [name for name in made if not (study.results / name).stat().st_size] == []
+    assert (study.results / "report.html").stat().st_size < 6e6
+
+    check_verdicts(pd.read_csv(study.results / "tables/claims.csv", index_col="id"))
+    check_kernels(study.results / "kernels")
+    check_trends(pd.read_csv(study.results / "tables/trends.csv"))
+    table2 = pd.read_csv(study.results / "tables/table2.csv")
+    assert set(table2.status) == {"converged"}
+    assert list(table2.hinge_loss) == pytest.approx([0, 0, 0, 0.11, 0, 0], abs=0.02)
+
+
+def check_verdicts(claims):
+    simulation, experiment = claims[claims.side == "simulation"], claims[claims.side == "experiment"]
+    assert simulation.verdict.to_dict() == {
+        "simulation_sharpening": "reproduced",
+        "simulation_regression": "reproduced",
+        "simulation_regression_held_out": "reproduced",
+        "simulation_classification": "not reproduced",
+        "simulation_classification_held_out": "partly reproduced",
+        "simulation_hinge_losses": "not determined by the paper",
+    }
+    assert claims.departures.isna().all()
+    assert set(experiment.verdict) == {"needs measured data"}
+    predicted = experiment.prediction.str.extract(r"virtual: (.*?)\.")[0]
+    for key in ("sharpening", "regression", "regression_held_out", "order_10"):
+        assert predicted[f"experiment_{key}"] == "reproduced"
+    assert predicted.experiment_singular_moons == predicted.experiment_hinge_losses == "not reproduced"
+
+
+def check_kernels(folder):
+    simulated = [width_deg(load_kernel(folder / f"simulated/D1_tau{tau}.npz")) for tau in (0.02, 0.12)]
+    assert simulated == pytest.approx([177.5, 115.9], abs=0.05)
+    first, last = (load_kernel(folder / f"virtual/D1_N{cycles}.npz") for cycles in (1, 6))
+    assert [width_deg(first), width_deg(last)] == pytest.approx([83, 23], rel=0.05)
+    assert last.unrepaired[len(last.unrepaired) // 2 + 5] == pytest.approx(0.035, rel=0.1)
+
+
+def check_trends(trends):
+    simulated = trends[trends.source == "simulated"].set_index(["task", "measure", "value"])
+    for key, ends in {
+        ("sin", "error", 1e-6): [0.14, 4.9e-6],
+        ("sin", "held_out_error", 1e-6): [0.15, 8.1e-6],
+        ("sinc", "error", 1e-6): [8.4e-4, 4.0e-8],
+        ("sinc", "held_out_error", 1e-6): [1.1e-3, 5.4e-8],
+        ("circles", "hinge_loss", 1.0): [0.67, 0.18],
+        ("moons", "hinge_loss", 100.0): [0.77, 0.39],
+    }.items():
+        row = simulated.loc[key]
+        assert [row.first_median, row.last_median] == pytest.approx(ends, rel=0.05), key
+        assert row.falling == row.draws == 20, key

@@ -1,0 +1,104 @@
+import os
+import shutil
+
+import numpy as np
+from acquisitions import NEGATIVE, grid, largest_error, record, schedule_of, wave_kernel, write_acquisition
+from scratch_study import Study, jobs_in
+
+from spinkernel import load_kernel
+from spinkernel.files.spreadsheet import read_table
+
+BROAD = wave_kernel({0: 1, 2: 1})
+AWKWARD = "März 2/{run} it's \"<b>$1"
+OWN_JOBS = {
+    "ingest_acquisition": 1,
+    "draw_quality_page": 1,
+    "fit_kernel": 1,
+    "list_kernel_states": 1,
+    "ingest": 1,
+}
+
+
+def add(study, name, cycles, truth=NEGATIVE, rows=None, **recording):
+    schedule = schedule_of(grid(1, 5), cycles)
+    return write_acquisition(study.raw_data / name, record(truth, schedule[:rows], **recording), schedule)
+
+
+def made(study, pattern):
+    return sorted(path.relative_to(study.results).as_posix() for path in study.results.glob(pattern))
+
+
+def test_only_what_an_acquisition_feeds_runs_again(tmp_path):
+    study = Study(tmp_path)
+    add(study, AWKWARD, 1)
+    add(study, os.fsdecode(b"stopp\xe9"), 3, rows=5)
+    add(study, "barely begun", 3, rows=1, seed=3)
+    assert "acquire_virtually" not in jobs_in(study.run("ingest"))
+    states = read_table(study.results / "quality/kernels.csv")
+    assert states.texts("state") == ["complete", "incomplete"]
+    assert (states.texts("rows_acquired"), states.texts("rows_scheduled")) == (["40", "4"], ["40", "80"])
+    (page,) = study.results.glob("quality/acquisitions/Marz*.html")
+    assert "&lt;b&gt;$1 (measured)" in page.read_text(encoding="utf-8")
+
+    data = add(study, "new {x}", 2, seed=1) / "fids.opd"
+    assert jobs_in(study.run("ingest")) == OWN_JOBS
+    assert largest_error(load_kernel(study.results / "kernels/measured/D1_N2.npz"), NEGATIVE) < 0.01
+
+    before = data.stat()
+    add(study, "new {x}", 2, BROAD, seed=2)
+    for path in data.parent.iterdir():
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert jobs_in(study.run("ingest")) == OWN_JOBS
+    assert largest_error(load_kernel(study.results / "kernels/measured/D1_N2.npz"), BROAD) < 0.01
+
+    shutil.rmtree(data.parent)
+    assert jobs_in(study.run("ingest")) == {"list_kernel_states": 1, "ingest": 1}
+    assert made(study, "kernels/*/*") == ["kernels/measured/D1_N1.npz", "kernels/measured/D1_N3.npz"]
+    assert made(study, "**/acquisitions/new-*") == []
+
+
+def test_the_source_switches_and_leaves_nothing_of_the_old_one(tmp_path):
+    study = Study(tmp_path)
+    add(study, "rehearsal", 1, virtual=True)
+    study.run("ingest")
+    assert load_kernel(study.results / "kernels/virtual/D1_N1.npz").source == "virtual"
+    assert "Nothing here was measured" in (study.results / "quality/kernels.html").read_text(encoding="utf-8")
+
+    add(study, "real", 1, BROAD, seed=1)
+    study.run("ingest")
+    assert made(study, "kernels/*/*") == ["kernels/measured/D1_N1.npz"]
+    assert made(study, "**/acquisitions/rehearsal-*") == []
+    assert largest_error(load_kernel(study.results / "kernels/measured/D1_N1.npz"), BROAD) < 0.01
+
+
+def test_the_virtual_campaign_gives_back_its_model(tmp_path):
+    study = Study(tmp_path)
+    study.run("results/quality/kernels.json")
+    models = sorted(study.results.glob("virtual/model/*.npz"))
+    assert {path.name[:2] for path in models} == {"D1", "D2"}
+    for path in models:
+        kernel = load_kernel(study.results / "kernels/virtual" / path.name)
+        samples = np.random.default_rng(0).uniform(-2, 2, (100, kernel.components))
+        np.testing.assert_allclose(kernel(samples), load_kernel(path)(samples), atol=0.03)
+
+
+def test_bad_folders_fail_alone_and_can_be_excluded(tmp_path):
+    study = Study(tmp_path)
+    add(study, "good", 1)
+    (add(study, "bad/bare", 2) / "schedule.csv").unlink()
+    (add(study, "bad/garbled", 2) / "schedule.csv").write_text("cycles,forward1_deg,backward1_deg\n2,x,0\n")
+    os.truncate(add(study, "bad/cut", 2) / "fids.opd", 5000)
+    (add(study, "bad/spectrum", 2) / "fids.opd").rename(study.raw_data / "bad/spectrum/1r")
+    output = study.run("ingest", "--keep-going", succeeds=False)
+    for message in (
+        "bare: data with no",
+        "garbled/schedule.csv, line 2: 'x'",
+        "cut: ",
+        "spectrum: processed data",
+    ):
+        assert f"Error: raw_data/bad/{message}" in output
+    assert made(study, "kernels/*/*") == ["kernels/measured/D1_N1.npz"]
+    assert len(made(study, "quality/acquisitions/good-*")) == 4
+
+    study.configure({"ingest": {"exclude": ["bad"]}})
+    assert jobs_in(study.run("ingest")) == {"list_kernel_states": 1, "ingest": 1}

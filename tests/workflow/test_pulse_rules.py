@@ -1,0 +1,31 @@
+import csv
+
+from scratch_study import Study, jobs_in
+
+
+def test_programs_follow_the_config_and_a_faulty_one_stops_the_run(tmp_path):
+    study = Study(tmp_path)
+    programs = study.results / "pulse_programs"
+    study.run("pulse_programs")
+    with (programs / "replay.csv").open() as file:
+        replayed = {row["part"] for row in csv.DictReader(file)}
+    assert replayed == {"/".join(path.parts[-3:-1]) for path in programs.rglob("schedule.csv")} != set()
+    assert {path.suffix for path in study.results.glob("figures/figS1.*")} == {".csv", ".pdf", ".png"}
+
+    study.configure({"spectrometer": {"bruker": {"power_w": 80}}})
+    assert set(jobs_in(study.run("pulse_programs"))) == {
+        "write_pulse_programs",
+        "replay_pulse_programs",
+        "pulse_programs",
+    }
+
+    program = programs / "D1_N1/part01/bruker/program.txt"
+    program.write_text(program.read_text().replace("gaplong=8.5u", "gaplong=7u"))
+    assert "D1_N1/part01/bruker fails its replay" in study.run("pulse_programs", succeeds=False)
+    assert not (programs / "replay.csv").exists()
+
+
+def test_too_high_a_duty_cycle_is_refused_before_any_job(tmp_path):
+    study = Study(tmp_path, {"spectrometer": {"recovery_s": 0.001}})
+    assert "duty cycle" in study.run("pulse_programs", succeeds=False)
+    assert not study.results.exists()

@@ -1,0 +1,113 @@
+"""The real workflow, from kernel files to the report, on a config unlike the paper's."""
+
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scratch_study import PROJECT, Study, jobs_in
+
+from spinkernel import load_kernel
+
+REPORT = "results/report.html"
+# Runs in a copy of the page, once its pictures have loaded and with every section unfolded.
+PROBE = """<script>onload = () => {
+  document.querySelectorAll("details").forEach(details => details.open = true);
+  const page = document.documentElement, pictures = [...document.images];
+  parent.postMessage(JSON.stringify({
+    overflow: page.scrollWidth - page.clientWidth,
+    pictures: pictures.length,
+    broken: pictures.filter(picture => !picture.naturalWidth).length,
+  }), "*");
+}</script>"""
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    couplings = tmp_path_factory.mktemp("elsewhere") / "couplings.csv"
+    upper = np.triu(np.random.default_rng(0).uniform(-1, 1, (6, 6)), 1)
+    np.savetxt(couplings, upper + upper.T, delimiter=",")
+    simulation = {
+        "spins": 6,
+        "taus_2d": [0.2, 0.3, 0.4, 0.5],
+        "couplings": {"kind": "matrix", "file": str(couplings)},
+    }
+    study = Study(tmp_path_factory.mktemp("study"), {"simulation": simulation})
+    study.run(REPORT)
+    return study
+
+
+def test_the_report_states_the_claims_and_how_the_run_departs_from_the_paper(study):
+    claims, page = pd.read_csv(study.results / "tables/claims.csv"), (study.folder / REPORT).read_text()
+    simulated, experimental = claims[claims.side == "simulation"], claims[claims.side == "experiment"]
+    assert simulated.departures.str.contains("simulation.spins is 6").all()
+    assert set(experimental.verdict) == {"needs measured data"}
+    assert experimental.prediction.str.startswith("virtual: ").all()
+    assert page.count('class="claim"') == len(claims)
+    assert "simulation.spins is 6" in page and "Fig. S9, continued" in page
+
+
+def test_provenance_has_checksums_and_no_machine_paths(study):
+    page, couplings = (study.folder / REPORT).read_text(), study.config["simulation"]["couplings"]["file"]
+    assert f"{hashlib.sha256(Path(couplings).read_bytes()).hexdigest()}  …/couplings.csv" in page
+    assert f"numpy {np.__version__}" in page
+    assert str(study.folder.parent) not in page and str(PROJECT) not in page
+    assert not re.search(r'(src|href)="(?!data:|#)', page)
+
+
+def test_the_saved_gram_matrix_is_the_kernel_on_the_saved_points(study):
+    points = np.load(study.results / "datasets/classification.npz")["moons_training_x"][0]
+    gram = np.load(study.results / "grams/simulated_classification.npz")["moons_tau0.3_noise-free_seed0"]
+    kernel = load_kernel(study.results / "kernels/simulated/D2_tau0.3.npz")
+    assert gram[: len(points)] == pytest.approx(kernel(points))
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_report_fits_a_desktop_and_a_phone_offline(study, tmp_path):
+    page = re.sub("<meta http-equiv[^>]*>", "", (study.folder / REPORT).read_text())
+    (tmp_path / "report.html").write_text(page + PROBE)
+    frames = "".join(f'<iframe src="report.html" width="{width}"></iframe>' for width in (1280, 360))
+    listener = "<script>onmessage = event => document.body.append(`FOUND${event.data}`)</script>"
+    (tmp_path / "frames.html").write_text(f"<body>{listener}{frames}")
+    options = [
+        "--headless",
+        "--no-sandbox",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        "--virtual-time-budget=5000",
+    ]
+    command = [
+        "chromium",
+        *options,
+        f"--user-data-dir={tmp_path}/profile",
+        "--dump-dom",
+        tmp_path / "frames.html",
+    ]
+    shown = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+    found = [json.loads(each) for each in re.findall(r"FOUND({.*?})", shown)]
+    assert found == [{"overflow": 0, "pictures": page.count("<img "), "broken": 0}] * 2
+
+
+@pytest.mark.parametrize(
+    ("change", "reruns"),
+    [
+        ({"svm": {"penalty": 10.0}}, {"fit_classification", "plot_classification"}),
+        (
+            {"datasets": {"regression": {"period_deg": 40}}},
+            {"draw_datasets", "assemble_grams", "fit_regression", "plot_regression"},
+        ),
+    ],
+)
+def test_a_learning_setting_reruns_only_what_uses_it(study, tmp_path, change, reruns):
+    (tmp_path / "change.json").write_text(json.dumps(change))
+    planned = jobs_in(study.run(REPORT, "--configfile", str(tmp_path / "change.json"), "--dry-run"))
+    assert set(planned) == {*reruns, "judge_claims", "write_report"}
+
+
+def test_a_floor_above_the_ceiling_is_refused_before_any_job(tmp_path):
+    output = Study(tmp_path, {"ridge": {"ceiling": 1e-4}}).run(REPORT, succeeds=False)
+    assert "the floor 0.001 is above ridge.ceiling" in output and not jobs_in(output)

@@ -1,0 +1,49 @@
+"""From the model, through vendor files and the ingest, back to the model's kernel."""
+
+import numpy as np
+from scratch_study import Study, default_config, jobs_in
+
+from spinkernel import load_kernel, read_fids
+
+ONE_KERNEL = "results/kernels/virtual/D1_N2.npz"
+
+
+def error_off_the_grid(study, name):
+    ingested, model = (
+        load_kernel(study.results / folder / name) for folder in ("kernels/virtual", "virtual/model")
+    )
+    angles = np.random.default_rng(0).uniform(-np.pi / 2, np.pi / 2, (300, model.components))
+    assert ingested.source == "virtual"
+    assert model(angles).min() < 0.3
+    return np.abs(ingested(angles) - model(angles)).max()
+
+
+def test_the_default_schedules_recover_the_model(tmp_path):
+    defaults = default_config()
+    study = Study(
+        tmp_path, {key: defaults[key] for key in ("spectrometer", "virtual_spectrometer", "ingest")}
+    )
+    names = [f"D{components}_N{n + 1}.npz" for components, count in ((1, 6), (2, 3)) for n in range(count)]
+    study.run(*(f"results/kernels/virtual/{name}" for name in names))
+    errors = {name: error_off_the_grid(study, name) for name in names}
+    assert max(errors.values()) < 0.03, errors
+
+
+def test_another_vendor_noise_and_schedule_do_not_repeat_the_model(tmp_path):
+    study = Study(tmp_path)
+    assert jobs_in(study.run(ONE_KERNEL))["model_adamantane_1d"] == 1
+    virtual = {"vendor": "bruker", "signal": {"noise": 0.008}}
+    study.configure({"virtual_spectrometer": virtual, "spectrometer": {"campaign": {"seed": 1}}})
+    jobs = jobs_in(study.run(ONE_KERNEL))
+    assert jobs["acquire_virtually"] == 1
+    assert not [name for name in jobs if name.startswith("model_adamantane")]
+    fids = read_fids(study.results / "virtual/acquisitions/D1_N2/part01")
+    assert (fids.virtual, fids.group_delay) == (True, 67.985)
+    assert error_off_the_grid(study, "D1_N2.npz") < 0.03
+
+
+def test_a_filter_delay_that_leaves_no_fid_is_refused_before_any_job(tmp_path):
+    study = Study(tmp_path, {"virtual_spectrometer": {"vendor": "bruker"}, "spectrometer": {"points": 64}})
+    output = study.run("virtual_spectrometer", succeeds=False)
+    assert "filter_delay_points (67.985) takes up more than half" in output
+    assert not jobs_in(output)
