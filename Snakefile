@@ -1,4 +1,4 @@
-include: "workflow/plans/common.smk"
+include: "workflow/rules/opening.smk"
 include: "workflow/rules/simulation.smk"
 include: "workflow/rules/pulse_programs.smk"
 include: "workflow/rules/virtual_spectrometer.smk"
@@ -8,9 +8,7 @@ include: "workflow/rules/figures.smk"
 include: "workflow/rules/own_data.smk"
 include: "workflow/rules/studies.smk"
 include: "workflow/rules/report.smk"
-include: "workflow/rules/cluster.smk"
-include: "workflow/rules/reruns.smk"
-include: "workflow/rules/startup.smk"
+include: "workflow/rules/closing.smk"
 
 
 rule all:
@@ -19,6 +17,7 @@ rule all:
         "results/report.html",
         rules.simulation.input,
         rules.pulse_programs.input,
+        rules.ingest.input,
         rules.figures.input,
         rules.tables.input,
 
@@ -26,4 +25,4 @@ rule all:
 rule studies:
     input:
         rules.all.input,
-        study_sections(),
+        plan.questions.sections,

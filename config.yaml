@@ -1,10 +1,11 @@
-# Every setting of the workflow. The defaults are the paper's, where it gives them; docs/methods.md lists the rest.
+# Every setting of the workflow. Change the values in place: a section or key may stand only once.
+# The defaults are the paper's, where it gives them; docs/methods.md lists the rest.
 
 # The paper's numerical simulation.
 simulation:
   spins: 20
   # The times τ, for inputs of one component (regression) and of two (classification).
-  taus_1d: [0.02, 0.04, 0.06, 0.08, 0.10, 0.12]
+  taus_1d: [0.02, 0.04, 0.06, 0.08, 0.1, 0.12]
   taus_2d: [0.03, 0.06, 0.09]
   # The Trotter step of Eq. 15, or null for exact evolution.
   step: 0.001
@@ -29,7 +30,7 @@ simulation:
     steps: 3
     spins: 20
 
-# The paper's four tasks. Figures and tables show the first draw; verdicts on trends rest on all the draws.
+# The paper's four tasks. Figures and tables show the first draw; verdicts on trends rest on all.
 datasets:
   seed: 0
   # Draws use the seeds that follow `seed`. With fewer than 20, no trend gets a verdict.
@@ -42,7 +43,7 @@ datasets:
     # The paper chooses λ, and reports the error, on the training points and these.
     further_evaluation_points: 24
     held_out_points: 200
-  # scikit-learn's circles and moons, scaled into the half range. The paper gives none of these settings.
+  # scikit-learn's circles and moons, scaled into the half range. The paper gives none of these values.
   classification:
     half_range_deg: 45
     training_points: 100
@@ -54,18 +55,18 @@ datasets:
 # Kernel ridge regression.
 ridge:
   # λ is the best of a logarithmic grid from the floor to the ceiling.
-  floor: 1.0e-6
+  floor: 1.0e-06
   ceiling: 1.0
   steps_per_decade: 4
   # The paper gives no floor, so trends are judged at these too.
-  other_floors: [1.0e-3, 1.0e-12]
+  other_floors: [0.001, 1.0e-12]
 
 # The support vector machine.
 svm:
   # The penalty C that stands for the paper's "hard margin".
-  penalty: 1.0e+6
+  penalty: 1000000.0
   # The paper's losses cannot come from a hard margin, so all is judged at these values of C too.
-  other_penalties: [1.0, 100.0, 1.0e+4]
+  other_penalties: [1.0, 100.0, 10000.0]
   # A fit stops after this many iterations, and is then flagged as capped.
   max_iterations: 100000
   # The first draw may take more, so that Fig. 4 and the tables show converged fits.
@@ -75,11 +76,12 @@ svm:
 spectrometer:
   # The proton frequency.
   frequency_mhz: 400.281
-  # The length of a 90° pulse, and the short gap Δ. The long gap is 2Δ + pulse, and a cycle 12 (Δ + pulse).
+  # The length of a 90° pulse, and the short gap Δ.
+  # The long gap is 2Δ + pulse, and a cycle 12 (Δ + pulse).
   pulse_us: 1.5
   gap_us: 3.5
   # The eight pulses of a cycle: + is X and - is X̄.
-  pattern: "++----++"
+  pattern: ++----++
   # The wait between the last cycle and the read pulse, in which transverse magnetisation dies.
   z_filter_us: 500
   # The wait before every scan: five times T1.
@@ -95,7 +97,7 @@ spectrometer:
     channel: 3
     # In percent of full scale. Deliberately low: calibrate, then raise it.
     amplitude_percent: 10
-    # The synthesiser is set this far below frequency_mhz. Opencore's examples use -180 on channels 1 and 2.
+    # The synthesiser is set this far below frequency_mhz. Opencore's examples use -180 on channels 1, 2.
     intermediate_mhz: 180
   bruker:
     # 1 is f1, and so on. The observed channel is nearly always f1.
@@ -119,7 +121,7 @@ spectrometer:
       - {cycles: 4, points: 64}
       - {cycles: 5, points: 64}
       - {cycles: 6, points: 64}
-    # The points on 180° of x₁ − x₂ and of x₁′ − x₂′ (inner), and of x₂ − x₂′ (outer), which sees 2N cycles.
+    # The points on 180° of x₁ − x₂ and of x₁′ − x₂′ (inner), and of x₂ − x₂′ (outer), which sees 2N.
     grids_2d:
       - {cycles: 1, inner_points: 8, outer_points: 16}
       - {cycles: 2, inner_points: 12, outer_points: 24}
@@ -128,7 +130,7 @@ spectrometer:
     mirrored_fraction: 0.1
     # The mean number of rows between two echoes, which track drift.
     echo_every: 20
-    # The most that one part may take: hours of recovery delay, and rows, the length of the consoles' phase lists.
+    # The most that one part may take: hours of recovery delay, and rows, the length of the phase lists.
     part_hours: 4
     part_rows: 720
     # Fixes the order of the rows.
@@ -136,12 +138,13 @@ spectrometer:
 
 # From the FIDs in raw_data/ to kernels. See docs/ingest.md.
 ingest:
-  # The folders to use, and those of them to leave out: names or paths under raw_data/, with * and ? as wildcards.
-  include: ["*"]
+  # The folders to use, and those of them to leave out.
+  # Give names or paths under raw_data/, with * and ? as wildcards.
+  include: ['*']
   exclude: []
   # Skipped at the start of every FID, after the digital filter's delay, while the probe rings down.
   dead_time_us: 4
-  # The most of each FID that is used after that. Later on, terms other than the magnetisation show in it.
+  # The most of each FID that is used after that. Later on, other terms than the magnetisation show.
   window_us: 60
   # Make each fitted kernel positive semidefinite. The unrepaired fit is stored either way.
   repair: true
@@ -149,8 +152,8 @@ ingest:
   # or the weight of the highest order that its rows resolve, is above these.
   error_limit: 0.02
   top_weight_limit: 0.01
-  # It is an error when rows miss the fit, or two acquisitions each other, by more than these (root mean square)
-  # and by more than three times their noise.
+  # It is an error when rows miss the fit, or two acquisitions each other, by more than these
+  # (root mean square) and by more than three times their noise.
   residual_limit: 0.05
   disagreement_limit: 0.03
 
@@ -180,14 +183,15 @@ virtual_spectrometer:
     # How far the gain (as a share) and the phase wander during one part.
     gain_drift: 0.04
     phase_drift_deg: 5
-    # The standard deviation of each real and imaginary point of one scan, over the reference FID's height.
+    # The standard deviation of each real and imaginary point of a scan, over the reference FID's height.
     noise: 0.004
     # The digital filter's delay, in Bruker's files only.
     filter_delay_points: 67.985
   # Fixes the noise and the drift.
   seed: 0
 
-# Your own data: name a file, its target and the task, and the report gains a section. See docs/own-data.md.
+# Your own data: name a file, its target and the task, and the report gains a section.
+# See docs/own-data.md.
 own_data:
   # A CSV file with a header row. Paths start from this folder.
   file: null
@@ -218,7 +222,7 @@ own_data:
 # The cross-validation of own data and of the studies. Every kernel is scaled to unit variance first.
 tuning:
   # Regression: the values of λ, judged by leaving out one row at a time.
-  ridge_lambdas: [1.0e-6, 1.0e-5, 1.0e-4, 0.001, 0.01, 0.1, 1, 10, 100, 1000]
+  ridge_lambdas: [1.0e-06, 1.0e-05, 0.0001, 0.001, 0.01, 0.1, 1, 10, 100, 1000]
   # Classification: the values of C, judged on stratified folds that the seed draws.
   svm_penalties: [0.01, 0.1, 1, 10, 100, 1000]
   folds: 5
@@ -226,7 +230,7 @@ tuning:
 
 # The target `studies`. The paper's tasks follow `simulation`, `datasets`, `ridge` and `svm`.
 studies:
-  # The times that the comparison with a Gaussian chooses from, and that the search for the best τ sweeps.
+  # The times that the comparison with a Gaussian chooses from, and that the search for a best τ sweeps.
   taus: [0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56]
   real_data:
     # Any of iris, wine, diabetes and breast_cancer, which scikit-learn ships.

@@ -5,11 +5,11 @@ import numpy as np
 
 from spinkernel.kernels.storage import load_kernel
 from spinkernel.schedules.schedule_file import read_schedule
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 from spinkernel.vendors.writing import write_fids
 from spinkernel.virtual.recording import VirtualSpectrometer
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     settings = snakemake.params.settings
     spectrometer = VirtualSpectrometer(**settings["signal"])
     parts = zip(snakemake.input.models, snakemake.input.schedules, snakemake.output.schedules, strict=True)

@@ -2,9 +2,9 @@ from spinkernel.files.archives import save_archive
 from spinkernel.paper.cases import all_cases
 from spinkernel.paper.draws import first_draws, load_draws
 from spinkernel.paper.slots import load_slots
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     slots = load_slots(snakemake.params.settings["slots"])
     cases = all_cases(slots, first_draws(load_draws(snakemake.input.draws)))
     description = {

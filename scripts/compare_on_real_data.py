@@ -1,9 +1,9 @@
 from spinkernel.files.archives import load_archive
 from spinkernel.files.spreadsheet import columns_of, write_table
 from spinkernel.open_questions.gaussian_trials import real_data_trials
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     description, arrays = load_archive(snakemake.input.grams)
     grams = dict(zip(description["taus"], arrays["grams"], strict=True))
     trials = real_data_trials(snakemake.wildcards.dataset, grams, snakemake.params.settings)

@@ -10,7 +10,7 @@ from spinkernel.open_questions import (
 )
 from spinkernel.paper.score_files import read_scores
 from spinkernel.report.sections import Exhibit, Section, save_section
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
 STUDIES = {
     "gaussian": (gaussian_finding.conclude, figures.gaussian_figure),
@@ -20,7 +20,7 @@ STUDIES = {
     "robustness": (robustness_finding.conclude, figures.robustness_figure),
 }
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     (conclude, draw), output = STUDIES[snakemake.wildcards.study], snakemake.output
     trials = read_scores(snakemake.input.trials)
     found = conclude(trials)

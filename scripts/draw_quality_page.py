@@ -5,9 +5,9 @@ from spinkernel.ingest.diagnosis import diagnose
 from spinkernel.ingest.pages import acquisition_section, acquisition_table
 from spinkernel.report.page import write_page
 from spinkernel.report.sections import save_section
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     output = snakemake.output
     acquisition = load_acquisition(snakemake.input.acquisition)
     diagnoses = diagnose(acquisition)

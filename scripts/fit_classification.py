@@ -3,9 +3,9 @@ from spinkernel.paper.classification import COLUMNS, learn_classes
 from spinkernel.paper.draws import load_draws
 from spinkernel.paper.score_files import write_scores
 from spinkernel.paper.slots import load_slots
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     settings = snakemake.params.settings
     slots, draws = load_slots(settings["slots"]), load_draws(snakemake.input.draws)
     rows, maps = learn_classes(slots, draws, load_archive(snakemake.input.grams)[1], settings)

@@ -3,9 +3,9 @@ from spinkernel.paper.claims.judging import claims_table, gather_evidence, trend
 from spinkernel.paper.claims.loss_tables import loss_table
 from spinkernel.paper.score_files import read_scores
 from spinkernel.paper.slots import load_slots
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     settings = snakemake.params.settings
     slots = {kind: load_slots(entries) for kind, entries in settings["slots"].items()}
     evidence = gather_evidence(slots, {kind: read_scores(snakemake.input[kind]) for kind in slots})

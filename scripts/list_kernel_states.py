@@ -3,9 +3,9 @@ from spinkernel.ingest.pages import kernel_table, kernels_section, residual_tabl
 from spinkernel.kernels.storage import load_kernel
 from spinkernel.report.page import write_page
 from spinkernel.report.sections import save_section
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     output = snakemake.output
     kernels = [load_kernel(path) for path in snakemake.input.kernels]
     write_table(output.table, kernel_table(kernels))

@@ -1,8 +1,8 @@
 from spinkernel.kernels.storage import save_kernel
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 from spinkernel.virtual.lattice_model import LatticeModel
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     settings = snakemake.params.settings
     kernels = LatticeModel(**settings["model"]).kernels(settings["components"], settings["cycles"])
     for path, cycles in zip(snakemake.output.kernels, settings["cycles"], strict=True):

@@ -1,10 +1,9 @@
-from spinkernel.pulses.campaign import Plan
 from spinkernel.pulses.row_order import plan_schedules
 from spinkernel.schedules.schedule_file import write_schedule
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
-    plans = [Plan(**plan) for plan in snakemake.params.settings["plans"]]
+with running(snakemake):
+    plans = snakemake.params.plans
     schedules = [schedule for plan in plans for schedule in plan_schedules(plan).values()]
     for path, schedule in zip(snakemake.output.schedules, schedules, strict=True):
         write_schedule(path, schedule)

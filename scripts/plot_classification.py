@@ -4,9 +4,9 @@ from spinkernel.files.archives import load_archive
 from spinkernel.paper.draws import first_training, load_draws
 from spinkernel.paper.score_files import read_scores
 from spinkernel.paper.slots import load_slots
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     settings = snakemake.params.settings
     slots, scores = load_slots(settings["slots"]), read_scores(snakemake.input.scores)
     maps = {name: values for path in snakemake.input.maps for name, values in load_archive(path)[1].items()}

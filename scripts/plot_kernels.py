@@ -1,9 +1,9 @@
 from spinkernel.figures.kernel_profiles import plot_overview, plot_simulated_profiles
 from spinkernel.figures.kernel_slices import plot_slices
 from spinkernel.paper.slots import load_slots
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     settings = snakemake.params.settings
     profiles = load_slots(settings["profiles"])
     plot = plot_simulated_profiles if profiles[0].source == "simulated" else plot_overview

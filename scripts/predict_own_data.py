@@ -6,9 +6,9 @@ from spinkernel.own_data.predicting import predict
 from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.own_data.spin_kernels import chosen_kernel, incomplete_notes
 from spinkernel.own_data.user_tables import read_new_rows
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     settings, rows = snakemake.params.settings, load_rows(snakemake.input.rows)
     new = [read_new_rows(path, rows.features)[1] for path in snakemake.input.new]
     values = np.vstack([rows.values[~rows.training], *new])

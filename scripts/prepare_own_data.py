@@ -1,6 +1,6 @@
 from spinkernel.own_data.prepared_rows import save_rows
 from spinkernel.own_data.preparing import prepare_rows
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     save_rows(snakemake.output.rows, prepare_rows(snakemake.params.settings))

@@ -2,9 +2,9 @@ from pathlib import Path
 
 from spinkernel.files.spreadsheet import write_table
 from spinkernel.pulses.replay.checking import READERS, replay_part
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     folders = [Path(schedule).parent for schedule in snakemake.input.schedules]
     errors = [replay_part(folder, snakemake.params.settings) for folder in folders]
     columns = {

@@ -1,7 +1,9 @@
+from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.storage import save_kernel
 from spinkernel.simulation.configured import series_with_error, spin_kernel
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
-    kernel = spin_kernel(snakemake.params.settings, float(snakemake.wildcards.tau))
-    save_kernel(snakemake.output.kernel, series_with_error(kernel, int(snakemake.wildcards.components)))
+with running(snakemake):
+    wanted = KernelId.named(Source.SIMULATED, snakemake.wildcards.kernel)
+    kernel = spin_kernel(snakemake.params.system, wanted.time)
+    save_kernel(snakemake.output.kernel, series_with_error(kernel, wanted.components))

@@ -1,8 +1,10 @@
+from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.storage import save_kernel
 from spinkernel.simulation.configured import spin_kernel
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
-    kernel = spin_kernel(snakemake.params.settings, float(snakemake.wildcards.tau))
+with running(snakemake):
+    wanted = KernelId.named(Source.SIMULATED, snakemake.wildcards.kernel)
+    kernel = spin_kernel(snakemake.params.system, wanted.time)
     # Without the standard error of a thermal kernel, which would cost eight times the kernel itself.
-    save_kernel(snakemake.output.kernel, kernel.series(int(snakemake.wildcards.components)))
+    save_kernel(snakemake.output.kernel, kernel.series(wanted.components))

@@ -11,9 +11,9 @@ from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.own_data.user_tables import read_new_rows
 from spinkernel.own_data.wording import own_data_section
 from spinkernel.report.sections import save_section
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     settings, output = snakemake.params.settings, snakemake.output
     rows = load_rows(snakemake.input.rows)
     description, predicted = load_archive(snakemake.input.predictions)

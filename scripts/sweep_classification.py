@@ -1,8 +1,8 @@
 from spinkernel.files.spreadsheet import columns_of, write_table
 from spinkernel.kernels.storage import load_kernel
 from spinkernel.open_questions.sweep_trials import sweep_trials
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     kernel, tau = load_kernel(snakemake.input.kernel), float(snakemake.wildcards.tau)
     write_table(snakemake.output.trials, columns_of(sweep_trials(kernel, tau, snakemake.params.settings)))

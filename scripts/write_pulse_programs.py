@@ -2,9 +2,9 @@ from pathlib import Path
 
 from spinkernel.pulses.bundles import render_bundle
 from spinkernel.schedules.schedule_file import read_schedule
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     for schedule in map(Path, snakemake.input.schedules):
         part = "/".join(schedule.parent.parts[-2:])
         for name, text in render_bundle(part, read_schedule(schedule), snakemake.params.settings).items():

@@ -1,9 +1,11 @@
+from dataclasses import asdict
+
 from spinkernel.files.checksums import checksum
 from spinkernel.report.main_page import write_report
 from spinkernel.report.sections import load_section
-from spinkernel.study.logs import logged
+from spinkernel.study.jobs import running
 
-with logged(snakemake.log[0]):
+with running(snakemake):
     settings, files = snakemake.params.settings, snakemake.input
     write_report(
         snakemake.output.report,
@@ -14,6 +16,6 @@ with logged(snakemake.log[0]):
         further=[load_section(path) for path in files.further],
         quality=[load_section(path) for path in files.quality],
         source=settings["source"],
-        config=settings["config"],
+        config=asdict(settings["config"]),
         checksums=settings["checksums"] | {path: checksum(path) for path in files.kernels},
     )

@@ -16,7 +16,7 @@ from spinkernel.figures.penalty_sweep import plot_sweep
 from spinkernel.figures.regression_errors import plot_errors
 from spinkernel.figures.regression_fits import plot_fits
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.learning import classification, regression
+from spinkernel.paper import classification, regression
 from spinkernel.paper.draws import draw_all, first_training
 from spinkernel.paper.slots import Slot
 

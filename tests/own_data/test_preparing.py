@@ -3,7 +3,7 @@ import pytest
 from scratch_study import default_config
 
 from spinkernel.errors import InputError
-from spinkernel.own_data import reading
+from spinkernel.own_data import user_tables
 from spinkernel.own_data.notes import range_notes
 from spinkernel.own_data.preparing import prepare_rows, training_mask
 
@@ -79,7 +79,7 @@ def test_a_rare_class_is_both_tested_and_trained_on():
         (LINES[:10], {}, "9 rows are too few"),
         (["x,kind", *["1,a"] * 24], {}, "1 distinct value"),
         (["x,kind", *["1,5"] * 24], {"task": "regression"}, "one value in all the training rows"),
-        (["x,kind", *["1,a"] * (reading.MAX_ROWS + 1)], {}, "more than the limit of 10,000"),
+        (["x,kind", *["1,a"] * (user_tables.MAX_ROWS + 1)], {}, "more than the limit of 10,000"),
     ],
 )
 @pytest.mark.filterwarnings("ignore::spinkernel.learning.scaling.OutsideRangeWarning")

@@ -1,21 +1,20 @@
 # The paper's figures, in few jobs because importing matplotlib takes longer than drawing one.
 
-SLICE_FIGURES = slice_figures(EXPERIMENT_SOURCE) | slice_figures("simulated")
-PAPER_FIGURES = ["fig1", "fig2", "fig3", "fig4", "figS1", "figS2", "figS3", *SLICE_FIGURES, "penalty_sweep"]
-remove_strays("results/figures/figS[69]_*", figure_files(*SLICE_FIGURES))
+from spinkernel.kernels.identity import Source
+from spinkernel.planning.paper_plan import figure_files
 
 
 rule figures:
     input:
-        figure_files(*PAPER_FIGURES),
+        figure_files(*plan.paper.figures),
 
 
 rule plot_regression:
     input:
-        kernels=kernel_files("regression", *SOURCES),
+        kernels=plan.paper.kernel_files("regression"),
         draws="results/datasets/regression.npz",
-        scores=expand(rules.fit_regression.output.scores, source=SOURCES),
-        curves=expand(rules.fit_regression.output.curves, source=SOURCES),
+        scores=expand(rules.fit_regression.output.scores, source=plan.paper.sources),
+        curves=expand(rules.fit_regression.output.curves, source=plan.paper.sources),
     output:
         sin=figure_files("fig2"),
         sinc=figure_files("figS2"),
@@ -25,17 +24,17 @@ rule plot_regression:
     conda:
         ENVIRONMENT
     params:
-        settings={"slots": kernel_slots("regression", *SOURCES), "floor": RIDGE["floor"]},
+        settings={"slots": plan.paper.places("regression"), "floor": plan.config.ridge.floor},
     script:
         "../../scripts/plot_regression.py"
 
 
 rule plot_classification:
     input:
-        kernels=kernel_files("classification", *SOURCES),
+        kernels=plan.paper.kernel_files("classification"),
         draws="results/datasets/classification.npz",
-        scores=expand(rules.fit_classification.output.scores, source=SOURCES),
-        maps=expand(rules.fit_classification.output.maps, source=SOURCES),
+        scores=expand(rules.fit_classification.output.scores, source=plan.paper.sources),
+        maps=expand(rules.fit_classification.output.maps, source=plan.paper.sources),
     output:
         maps=figure_files("fig4"),
         sweep=figure_files("penalty_sweep"),
@@ -44,32 +43,32 @@ rule plot_classification:
     conda:
         ENVIRONMENT
     params:
-        settings={"slots": kernel_slots("classification", *SOURCES), "penalty": SVM["penalty"]},
+        settings={"slots": plan.paper.places("classification"), "penalty": plan.config.svm.penalty},
     script:
         "../../scripts/plot_classification.py"
 
 
 for plotted_side, plotted_source, profile_figure in (
-    ("experimental", EXPERIMENT_SOURCE, "fig1"),
-    ("simulated", "simulated", "figS3"),
+    ("experimental", plan.paper.experiment, "fig1"),
+    ("simulated", Source.SIMULATED, "figS3"),
 ):
 
     rule:
         name:
             f"plot_{plotted_side}_kernels"
         input:
-            kernels=[path for kind in TASK_COMPONENTS for path in kernel_files(kind, plotted_source)],
+            kernels=plan.paper.all_kernel_files(plotted_source),
         output:
             profiles=figure_files(profile_figure),
-            slices=figure_files(*slice_figures(plotted_source)),
+            slices=figure_files(*plan.paper.slice_figures(plotted_source)),
         log:
             f"results/logs/plot_{plotted_side}_kernels.log",
         conda:
             ENVIRONMENT
         params:
             settings={
-                "profiles": kernel_slots("regression", plotted_source),
-                "slices": slice_figures(plotted_source),
+                "profiles": plan.paper.places("regression", plotted_source),
+                "slices": plan.paper.slice_figures(plotted_source),
             },
         script:
             "../../scripts/plot_kernels.py"

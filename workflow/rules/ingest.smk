@@ -1,17 +1,17 @@
 # From acquisitions, measured or virtual, to kernels and quality pages.
 
-
-include: "../plans/ingest.smk"
+from spinkernel.planning.ingest_plan import ACQUISITION, KERNELS_SECTION, QUALITY
 
 
 rule ingest:
     input:
-        quality_pages(),
+        plan.ingest.quality_sections,
+        plan.ingest.kernel_files,
 
 
 rule ingest_acquisition:
     input:
-        files=lambda wildcards: ACQUISITIONS[wildcards.acquisition].files,
+        files=lambda wildcards: plan.ingest.entry(wildcards).files,
     output:
         acquisition=ACQUISITION,
     log:
@@ -19,25 +19,26 @@ rule ingest_acquisition:
     conda:
         ENVIRONMENT
     params:
-        settings=ingest_settings,
+        entry=plan.ingest.entry,
+        settings=plan.ingest.fit_settings,
     script:
         "../../scripts/ingest_acquisition.py"
 
 
 rule fit_kernel:
     input:
-        acquisitions=lambda wildcards: POOLS[int(wildcards.components), int(wildcards.cycles)],
+        acquisitions=plan.ingest.pool,
     output:
-        kernel=FITTED_KERNEL,
+        kernel=f"{plan.ingest.source.folder}/{{kernel}}.npz",
     log:
-        "results/logs/fit_kernel/D{components}_N{cycles}.log",
+        "results/logs/fit_kernel/{kernel}.log",
+    wildcard_constraints:
+        kernel=plan.ingest.source.name_pattern,
     conda:
         ENVIRONMENT
     params:
-        settings={
-            "limits": {key: value for key, value in INGEST.items() if key.endswith("_limit")},
-            "repair": INGEST["repair"],
-        },
+        kernel=plan.ingest.kernel,
+        settings=plan.ingest.fit_settings,
     script:
         "../../scripts/fit_kernel.py"
 
@@ -60,17 +61,17 @@ rule draw_quality_page:
 
 rule list_kernel_states:
     input:
-        kernels=FITTED_KERNELS,
+        kernels=plan.ingest.kernel_files,
     output:
         table="results/quality/kernels.csv",
         residuals="results/quality/residuals.csv",
-        section="results/quality/kernels.json",
+        section=KERNELS_SECTION,
         page="results/quality/kernels.html",
     log:
         "results/logs/list_kernel_states.log",
     conda:
         ENVIRONMENT
     params:
-        settings={"source": EXPERIMENT_SOURCE, "notes": RAW_DATA.notes},
+        settings={"source": plan.ingest.source, "notes": plan.ingest.notes},
     script:
         "../../scripts/list_kernel_states.py"

@@ -1,16 +1,19 @@
 # Datasets, Gram matrices and fits: one job for each kind of task and source of kernels.
 
+from dataclasses import asdict
 
-include: "../plans/learning.smk"
+from spinkernel.kernels.identity import Source
+from spinkernel.planning.paper_plan import TASK_COMPONENTS
 
 
 wildcard_constraints:
-    task_kind="regression|classification",
+    source="|".join(Source),
+    task_kind="|".join(TASK_COMPONENTS),
 
 
 rule learning:
     input:
-        expand("results/fits/{source}_{task_kind}.csv", source=SOURCES, task_kind=TASK_COMPONENTS),
+        expand("results/fits/{source}_{task_kind}.csv", source=plan.paper.sources, task_kind=TASK_COMPONENTS),
 
 
 rule draw_datasets:
@@ -21,14 +24,16 @@ rule draw_datasets:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: {key: DATASETS[key] for key in ("seed", "draws", wildcards.task_kind)},
+        settings=lambda wildcards: {
+            key: asdict(plan.config.datasets)[key] for key in ("seed", "draws", wildcards.task_kind)
+        },
     script:
         "../../scripts/draw_datasets.py"
 
 
 rule assemble_grams:
     input:
-        kernels=lambda wildcards: kernel_files(wildcards.task_kind, wildcards.source),
+        kernels=lambda wildcards: plan.paper.kernel_files(wildcards.task_kind, wildcards.source),
         draws=rules.draw_datasets.output.draws,
     output:
         grams="results/grams/{source}_{task_kind}.npz",
@@ -37,14 +42,14 @@ rule assemble_grams:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: {"slots": kernel_slots(wildcards.task_kind, wildcards.source)},
+        settings=lambda wildcards: {"slots": plan.paper.places(wildcards.task_kind, wildcards.source)},
     script:
         "../../scripts/assemble_grams.py"
 
 
 rule fit_regression:
     input:
-        kernels=lambda wildcards: kernel_files("regression", wildcards.source),
+        kernels=lambda wildcards: plan.paper.kernel_files("regression", wildcards.source),
         draws="results/datasets/regression.npz",
         grams="results/grams/{source}_regression.npz",
     output:
@@ -56,10 +61,10 @@ rule fit_regression:
         ENVIRONMENT
     params:
         settings=lambda wildcards: {
-            "slots": kernel_slots("regression", wildcards.source),
-            "ridge": RIDGE,
-            "half_range_deg": DATASETS["regression"]["half_range_deg"],
-            "period_deg": DATASETS["regression"]["period_deg"],
+            "slots": plan.paper.places("regression", wildcards.source),
+            "ridge": asdict(plan.config.ridge),
+            "half_range_deg": plan.config.datasets.regression.half_range_deg,
+            "period_deg": plan.config.datasets.regression.period_deg,
         },
     script:
         "../../scripts/fit_regression.py"
@@ -67,7 +72,7 @@ rule fit_regression:
 
 rule fit_classification:
     input:
-        kernels=lambda wildcards: kernel_files("classification", wildcards.source),
+        kernels=lambda wildcards: plan.paper.kernel_files("classification", wildcards.source),
         draws="results/datasets/classification.npz",
         grams="results/grams/{source}_classification.npz",
     output:
@@ -79,9 +84,9 @@ rule fit_classification:
         ENVIRONMENT
     params:
         settings=lambda wildcards: {
-            "slots": kernel_slots("classification", wildcards.source),
-            "svm": SVM,
-            "half_range_deg": DATASETS["classification"]["half_range_deg"],
+            "slots": plan.paper.places("classification", wildcards.source),
+            "svm": asdict(plan.config.svm),
+            "half_range_deg": plan.config.datasets.classification.half_range_deg,
         },
     script:
         "../../scripts/fit_classification.py"

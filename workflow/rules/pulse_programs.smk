@@ -1,18 +1,15 @@
 # Schedules, the programs that play them, and the replay that checks those programs.
 
 
-include: "../plans/pulse_programs.smk"
-
-
 rule plan_schedules:
     output:
-        schedules=expand("{part}/schedule.csv", part=PARTS),
+        schedules=plan.campaign.schedules,
     log:
         "results/logs/plan_schedules.log",
     conda:
         ENVIRONMENT
     params:
-        settings={"plans": [asdict(plan) for plan in PLANS.values()]},
+        plans=plan.campaign.kernel_plans,
     script:
         "../../scripts/plan_schedules.py"
 
@@ -21,13 +18,13 @@ rule write_pulse_programs:
     input:
         schedules=rules.plan_schedules.output.schedules,
     output:
-        bundles=expand("{part}/{file}", part=PARTS, file=BUNDLE_FILES),
+        bundles=plan.campaign.bundles,
     log:
         "results/logs/write_pulse_programs.log",
     conda:
         ENVIRONMENT
     params:
-        settings={key: value for key, value in SPECTROMETER.items() if key not in ("campaign", "limits")},
+        settings=plan.campaign.console,
     script:
         "../../scripts/write_pulse_programs.py"
 
@@ -43,7 +40,7 @@ rule replay_pulse_programs:
     conda:
         ENVIRONMENT
     params:
-        settings={key: SPECTROMETER[key] for key in [*SEQUENCE, "scans"]},
+        settings=vars(plan.campaign.sequence) | {"scans": plan.config.spectrometer.scans},
     script:
         "../../scripts/replay_pulse_programs.py"
 
@@ -57,7 +54,7 @@ rule plot_pulse_sequence:
     conda:
         ENVIRONMENT
     params:
-        settings=SEQUENCE,
+        sequence=plan.campaign.sequence,
     script:
         "../../scripts/plot_pulse_sequence.py"
 

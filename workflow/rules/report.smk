@@ -1,7 +1,7 @@
 # The paper's tables, the verdicts on its claims, and the report.
 
-
-include: "../plans/report.smk"
+from spinkernel.paper.claims.printed import STATED_KEYS
+from spinkernel.planning.paper_plan import TASK_COMPONENTS
 
 
 rule tables:
@@ -11,9 +11,9 @@ rule tables:
 
 rule judge_claims:
     input:
-        kernels=ALL_KERNELS,
-        regression=expand(rules.fit_regression.output.scores, source=SOURCES),
-        classification=expand(rules.fit_classification.output.scores, source=SOURCES),
+        kernels=plan.paper.all_kernel_files(),
+        regression=expand(rules.fit_regression.output.scores, source=plan.paper.sources),
+        classification=expand(rules.fit_classification.output.scores, source=plan.paper.sources),
     output:
         table1="results/tables/table1.csv",
         table2="results/tables/table2.csv",
@@ -25,9 +25,9 @@ rule judge_claims:
         ENVIRONMENT
     params:
         settings={
-            "slots": {kind: kernel_slots(kind, *SOURCES) for kind in TASK_COMPONENTS},
-            "penalty": SVM["penalty"],
-            "stated": {key: setting_at(config, key) for key in STATED_KEYS},
+            "slots": {kind: plan.paper.places(kind) for kind in TASK_COMPONENTS},
+            "penalty": plan.config.svm.penalty,
+            "stated": {key: plan.config.at(key) for key in STATED_KEYS},
         },
     script:
         "../../scripts/judge_claims.py"
@@ -36,12 +36,12 @@ rule judge_claims:
 rule write_report:
     input:
         claims=rules.judge_claims.output.claims,
-        figures=expand("results/figures/{name}.png", name=PAPER_FIGURES),
+        figures=expand("results/figures/{name}.png", name=plan.paper.figures),
         tables=[rules.judge_claims.output.table1, rules.judge_claims.output.table2],
         trends=rules.judge_claims.output.trends,
-        further=further_sections,
-        quality=quality_pages(),
-        kernels=ALL_KERNELS,
+        further=lambda wildcards: plan.own_data.sections + study_run.further_sections(wildcards),
+        quality=plan.ingest.quality_sections,
+        kernels=plan.paper.all_kernel_files(),
     output:
         report="results/report.html",
     log:
@@ -50,10 +50,9 @@ rule write_report:
         ENVIRONMENT
     params:
         settings=lambda wildcards: {
-            "source": EXPERIMENT_SOURCE,
-            "config": config,
-            # Those that decide re-runs, so that a long campaign's raw data is not read again.
-            "checksums": {path: origin(path) for path in USERS_FILES},
+            "source": plan.ingest.source,
+            "config": plan.config,
+            "checksums": study_run.input_checksums(wildcards),
         },
     script:
         "../../scripts/write_report.py"

@@ -1,39 +1,39 @@
 # Simulated kernels, one job per τ.
 
-
-include: "../plans/simulation.smk"
+from spinkernel.kernels.identity import Source
 
 
 rule simulation:
     input:
-        *simulated_kernels(1).values(),
-        *simulated_kernels(2).values(),
+        plan.simulation.kernel_files,
         "results/engine_check.json",
 
 
 rule simulate_kernel:
     input:
-        couplings=COUPLINGS_FILE,
+        couplings=plan.simulation.couplings_file,
     output:
-        kernel="results/kernels/simulated/D{components}_tau{tau}.npz",
+        kernel=f"{Source.SIMULATED.folder}/{{kernel}}.npz",
     log:
-        "results/logs/simulate_kernel/D{components}_tau{tau}.log",
+        "results/logs/simulate_kernel/{kernel}.log",
+    wildcard_constraints:
+        kernel=Source.SIMULATED.name_pattern,
     conda:
         ENVIRONMENT
-    threads: threads_for(simulation_cost)
+    threads: plan.simulation.size.threads
     resources:
-        mem_mb=memory_for(simulation_cost),
-        runtime=runtime_for(simulation_cost),
+        mem_mb=plan.simulation.size.memory_mb,
+        runtime=plan.simulation.size.runtime,
     params:
-        settings=PAPER_SYSTEM,
-        unused_code=[OTHER_ENGINE],
+        system=plan.simulation.system,
+        unused_code=plan.simulation.system.unused_code,
     script:
         "../../scripts/simulate_kernel.py"
 
 
 rule check_engines:
     input:
-        couplings=COUPLINGS_FILE,
+        couplings=plan.simulation.couplings_file,
     output:
         result="results/engine_check.json",
     log:
@@ -41,6 +41,7 @@ rule check_engines:
     conda:
         ENVIRONMENT
     params:
-        settings=SPIN_SYSTEM | {"engine_check": SIMULATION["engine_check"]},
+        system=plan.simulation.checked_system,
+        check=plan.config.simulation.engine_check,
     script:
         "../../scripts/check_engines.py"

@@ -1,50 +1,56 @@
 # Four studies of the questions that the paper leaves open.
 
+from dataclasses import asdict
 
-include: "../plans/studies.smk"
+from spinkernel.kernels.identity import Source
+from spinkernel.planning.questions_plan import KERNEL, PAPER_TASKS, REAL_SHAPES, TRIALS, kernel_file
+from spinkernel.study.inputs import users_file
 
 
 rule studies_alone:
     input:
-        study_sections(),
+        plan.questions.sections,
 
 
 rule simulate_study_kernel:
     input:
-        couplings=lambda wildcards: users_file(STUDY_SYSTEMS[wildcards.variant]["couplings"]["file"]),
+        couplings=lambda wildcards: users_file(plan.questions.systems[wildcards.variant].couplings.file),
     output:
-        kernel=STUDY_KERNEL,
+        kernel=KERNEL,
     log:
-        "results/logs/studies/kernel_{variant}_D{components}_tau{tau}.log",
+        "results/logs/studies/kernel_{variant}_{kernel}.log",
+    wildcard_constraints:
+        kernel=Source.SIMULATED.name_pattern,
     conda:
         ENVIRONMENT
-    threads: threads_for(study_kernel_cost)
+    threads: plan.questions.kernel_size.threads
     resources:
-        mem_mb=memory_for(study_kernel_cost),
-        runtime=runtime_for(study_kernel_cost),
+        mem_mb=plan.questions.kernel_size.memory_mb,
+        runtime=plan.questions.kernel_size.runtime,
     params:
-        settings=lambda wildcards: STUDY_SYSTEMS[wildcards.variant],
-        unused_code=UNUSED_BY_NATIVE,
+        system=lambda wildcards: plan.questions.systems[wildcards.variant],
+        unused_code=plan.questions.real_system.unused_code,
     script:
         "../../scripts/simulate_study_kernel.py"
 
 
 rule simulate_real_grams:
     input:
-        couplings=COUPLINGS_FILE,
+        couplings=plan.simulation.couplings_file,
     output:
         grams="results/studies/grams/{dataset}.npz",
     log:
         "results/logs/studies/grams_{dataset}.log",
     conda:
         ENVIRONMENT
-    threads: threads_for(real_grams_cost)
+    threads: plan.questions.real_grams_size.threads
     resources:
-        mem_mb=memory_for(real_grams_cost),
-        runtime=runtime_for(real_grams_cost),
+        mem_mb=plan.questions.real_grams_size.memory_mb,
+        runtime=plan.questions.real_grams_size.runtime,
     params:
-        settings=REAL_SYSTEM | {"taus": STUDY_TAUS},
-        unused_code=UNUSED_BY_NATIVE,
+        system=plan.questions.real_system,
+        taus=plan.questions.taus,
+        unused_code=plan.questions.real_system.unused_code,
     script:
         "../../scripts/simulate_real_grams.py"
 
@@ -61,34 +67,32 @@ rule compare_on_real_data:
     conda:
         ENVIRONMENT
     params:
-        settings={"tuning": TUNING} | {key: REAL_DATA[key] for key in ("splits", "test_fraction")},
+        settings={"tuning": vars(plan.config.tuning)}
+        | {key: vars(plan.config.studies.real_data)[key] for key in ("splits", "test_fraction")},
     script:
         "../../scripts/compare_on_real_data.py"
 
 
 rule compare_on_paper_task:
     input:
-        kernels=lambda wildcards: [
-            study_kernel("exact", 1 if wildcards.dataset in REGRESSION_TASKS else 2, tau)
-            for tau in STUDY_TAUS
-        ],
+        kernels=plan.questions.task_kernels,
     output:
         trials=f"{TRIALS}/gaussian_{{dataset}}.csv",
     log:
         "results/logs/studies/compare_on_{dataset}.log",
     wildcard_constraints:
-        dataset="|".join(REGRESSION_TASKS + CLASSIFICATION_TASKS),
+        dataset="|".join(PAPER_TASKS),
     conda:
         ENVIRONMENT
     params:
-        settings=repeated_datasets,
+        settings=plan.questions.repeated_datasets,
     script:
         "../../scripts/compare_on_paper_task.py"
 
 
 rule sweep_classification:
     input:
-        kernel=study_kernel("exact", 2, "{tau}"),
+        kernel=lambda wildcards: kernel_file("exact", 2, float(wildcards.tau)),
     output:
         trials=f"{TRIALS}/sweep_tau{{tau}}.csv",
     log:
@@ -96,14 +100,15 @@ rule sweep_classification:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: repeated_datasets(wildcards) | {"svm": SVM, "swap_test": SWAP_TEST},
+        settings=lambda wildcards: plan.questions.repeated_datasets(wildcards)
+        | {"svm": vars(plan.config.svm), "swap_test": vars(plan.config.studies.swap_test)},
     script:
         "../../scripts/sweep_classification.py"
 
 
 rule fit_variants:
     input:
-        kernels=lambda wildcards: [variant["path"] for variant in variants_of(wildcards.study)],
+        kernels=lambda wildcards: [variant["path"] for variant in plan.questions.variants(wildcards.study)],
     output:
         trials=f"{TRIALS}/{{study}}.csv",
     log:
@@ -114,8 +119,8 @@ rule fit_variants:
         ENVIRONMENT
     params:
         settings=lambda wildcards: {
-            "variants": list(variants_of(wildcards.study)),
-            **{section: config[section] for section in ("datasets", "ridge", "svm")},
+            "variants": list(plan.questions.variants(wildcards.study)),
+            **{section: asdict(plan.config.at(section)) for section in ("datasets", "ridge", "svm")},
         },
     script:
         "../../scripts/fit_variants.py"
@@ -123,7 +128,7 @@ rule fit_variants:
 
 rule conclude_study:
     input:
-        trials=lambda wildcards: STUDY_TRIALS[wildcards.study],
+        trials=lambda wildcards: plan.questions.trials[wildcards.study],
     output:
         section="results/studies/{study}.json",
         table="results/studies/{study}.csv",
@@ -131,7 +136,7 @@ rule conclude_study:
     log:
         "results/logs/studies/conclude_{study}.log",
     wildcard_constraints:
-        study="|".join(STUDY_TRIALS),
+        study="|".join(plan.questions.trials),
     conda:
         ENVIRONMENT
     script:

@@ -16,7 +16,7 @@ def chosen_kernel(
     stored = {(name, value): path for name, value, path in settings["stored"]}
     if (model, setting) in stored:
         return load_kernel(stored[model, setting])
-    return spin_kernel(settings, setting) if model == "spin" else None
+    return spin_kernel(settings["system"], setting) if model == "spin" else None
 
 
 def incomplete_notes(paths: Iterable[str]) -> list[str]:

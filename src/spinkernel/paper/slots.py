@@ -1,11 +1,12 @@
 """The places that figures and tables hold for kernels, whether or not there is data to fill them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from spinkernel.kernels.identity import KernelId
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import load_kernel
 
@@ -52,11 +53,17 @@ class Slot:
         return self.kernel.coefficients if self.kernel.unrepaired is None else self.kernel.unrepaired
 
 
-def load_slots(entries: Iterable[Mapping[str, Any]]) -> list[Slot]:
-    """Each entry has a `source`, a `time`, and the `path` of a kernel file or None."""
+class Place(NamedTuple):
+    """What a job is told of a slot."""
+
+    kernel: KernelId
+    has_file: bool
+
+
+def load_slots(places: Iterable[Place]) -> list[Slot]:
     return [
-        Slot(entry["source"], entry["time"], load_kernel(entry["path"]) if entry["path"] else None)
-        for entry in entries
+        Slot(kernel.source, kernel.time, load_kernel(kernel.path) if has_file else None)
+        for kernel, has_file in places
     ]
 
 

@@ -17,7 +17,7 @@ def without_machine_paths(value: Any) -> Any:
     """A path outside the study keeps only its last part, however deep in the value it stands."""
     if isinstance(value, dict):
         return {key: without_machine_paths(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [without_machine_paths(item) for item in value]
     if isinstance(value, str) and value.startswith(("/", "~", "../")):
         return f"…/{PurePath(value).name}"

@@ -23,6 +23,10 @@ class Section:
     paragraphs: Sequence[str] = ()
     figures: Sequence[Exhibit] = ()
     tables: Sequence[Exhibit] = ()
+    attention: Sequence[str] = ()
+    """One short sentence for each thing that the user should act on. A run repeats them on the terminal."""
+    details: Sequence[str] = ()
+    """Paragraphs on method, which a page folds away."""
 
 
 def save_section(path: str | PathLike[str], section: Section) -> None:
@@ -32,4 +36,4 @@ def save_section(path: str | PathLike[str], section: Section) -> None:
 def load_section(path: str | PathLike[str]) -> Section:
     stored = json.loads(Path(path).read_bytes())
     figures, tables = ([Exhibit(**exhibit) for exhibit in stored[key]] for key in ("figures", "tables"))
-    return Section(stored["title"], stored["paragraphs"], figures, tables)
+    return Section(**stored | {"figures": figures, "tables": tables})

@@ -1,20 +1,16 @@
 """The kernel that a job's settings describe, and all that its file records."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.simulation.settings import couplings_from_settings
 from spinkernel.simulation.spin_kernel import SpinKernel
+from spinkernel.simulation.spin_system import SpinSystem
 
 
-def spin_kernel(settings: Mapping[str, Any], tau: float) -> SpinKernel:
-    return SpinKernel(
-        couplings_from_settings(settings["couplings"], settings["spins"]), tau, **settings["kernel"]
-    )
+def spin_kernel(system: SpinSystem, tau: float) -> SpinKernel:
+    return SpinKernel(tau=tau, **system.kernel_arguments())
 
 
 def series_with_error(kernel: SpinKernel, components: int) -> FourierKernel:

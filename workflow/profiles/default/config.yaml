@@ -1,2 +1,6 @@
 # The optimal scheduler starts a solver for every decision, which takes longer than most of the jobs.
 scheduler: greedy
+# Fingerprints cover code by its content, where the trigger `code` goes by a script's time.
+rerun-triggers: [mtime, params, input, software-env]
+# An input that was only touched changes nothing, however large it is.
+max-checksum-file-size: 1000GB

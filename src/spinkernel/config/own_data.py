@@ -1,0 +1,64 @@
+"""The sections `own_data` and `tuning`."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Interval, MinLen
+
+from spinkernel.config.simulation import State
+from spinkernel.config.value_types import (
+    NO_REPEATS,
+    Candidates,
+    LearningSpins,
+    Positive,
+    SplitSeed,
+    TestFraction,
+    Text,
+)
+
+
+@dataclass(frozen=True)
+class OwnDataSettings:
+    """Your own data: name a file, its target and the task, and the report gains a section.
+    See docs/own-data.md."""
+
+    file: Text | None = None
+    """A CSV file with a header row. Paths start from this folder."""
+    target: Text | None = None
+    """The column to predict."""
+    task: Literal["regression", "classification"] | None = None
+    """regression, or classification with two or more classes."""
+    features: Annotated[tuple[str, ...], MinLen(1)] | None = None
+    """The columns to learn from, in this order. null takes every named column but the target."""
+    ignore: tuple[str, ...] = ()
+    """Columns to leave out, such as names or serial numbers."""
+    predict: Text | None = None
+    """A second CSV file with the same features, to predict for."""
+    test_fraction: TestFraction = 0.25
+    """The share of rows set aside for the test, and the seed that picks them."""
+    seed: SplitSeed = 0
+    span_deg: Annotated[float, Interval(gt=0, lt=180)] = 90
+    """Each feature's range is scaled onto this span of angles. Their period is 180°."""
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Ranges come from the training rows, but for those given here, as in {temperature: [270, 330]}."""
+    taus: Candidates = (0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56)
+    """Cross-validation picks one of these."""
+    spins: LearningSpins = 12
+    """As in `simulation`, whose couplings are used. Couplings from a file keep simulation.spins."""
+    step: Positive | None = None
+    state: State = "pure"
+
+
+@dataclass(frozen=True)
+class TuningSettings:
+    """The cross-validation of own data and of the studies. Every kernel is scaled to unit variance first."""
+
+    # Below 1e-9, leave-one-out errors drown in rounding.
+    ridge_lambdas: Annotated[tuple[Annotated[float, Ge(1e-9)], ...], MinLen(1), NO_REPEATS] = (
+        1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 1, 10, 100, 1000,
+    )  # fmt: skip
+    """Regression: the values of λ, judged by leaving out one row at a time."""
+    svm_penalties: Candidates = (0.01, 0.1, 1, 10, 100, 1000)
+    """Classification: the values of C, judged on stratified folds that the seed draws."""
+    folds: Annotated[int, Ge(2)] = 5
+    seed: SplitSeed = 0

@@ -1,0 +1,68 @@
+"""Which kernel goes where in the paper's figures and tables."""
+
+from itertools import zip_longest
+
+from spinkernel.kernels.identity import KernelId, Source
+from spinkernel.paper.slots import Place
+from spinkernel.planning.campaign_plan import CampaignPlan
+from spinkernel.planning.ingest_plan import IngestPlan
+from spinkernel.planning.simulation_plan import SimulationPlan
+from spinkernel.study.leftovers import Leftovers
+
+TASK_COMPONENTS = {"regression": 1, "classification": 2}
+
+
+def figure_files(*names: str) -> list[str]:
+    return [f"results/figures/{name}.{suffix}" for name in names for suffix in ("pdf", "png", "csv")]
+
+
+class PaperPlan:
+    def __init__(self, simulation: SimulationPlan, campaign: CampaignPlan, ingest: IngestPlan) -> None:
+        self._simulation, self._campaign, self._ingest = simulation, campaign, ingest
+        self.experiment = ingest.source
+        self.sources = [self.experiment, Source.SIMULATED]
+        slices = [name for source in self.sources for name in self.slice_figures(source)]
+        self.figures = ["fig1", "fig2", "fig3", "fig4", "figS1", "figS2", "figS3", *slices, "penalty_sweep"]
+
+    def places(self, kind: str, *sources: str) -> list[Place]:
+        """Every τ or N that a figure of this kind of task has room for, by default from both sources."""
+        components = TASK_COMPONENTS[kind]
+        acquired = {kernel.time: Place(kernel, True) for kernel in self._ingest.kernels(components)}
+        planned: dict[float, Place] = {
+            cycles: Place(KernelId(self.experiment, components, cycles), False)
+            for cycles in self._campaign.cycles(components)
+        }
+        by_source = {
+            Source.SIMULATED: [Place(kernel, True) for kernel in self._simulation.kernels(components)],
+            self.experiment: [place for _, place in sorted((planned | acquired).items())],
+        }
+        return [place for source in sources or self.sources for place in by_source[Source(source)]]
+
+    def kernel_files(self, kind: str, *sources: str) -> list[str]:
+        return [place.kernel.path for place in self.places(kind, *sources) if place.has_file]
+
+    def all_kernel_files(self, *sources: str) -> list[str]:
+        return [path for kind in TASK_COMPONENTS for path in self.kernel_files(kind, *sources)]
+
+    def slice_figures(self, source: Source) -> dict[str, Place | None]:
+        """What each figure of slices shows. The paper has three a side; more take the last one's name."""
+        places = self.places("classification", source)
+        names = [f"figS{number}" for number in ("456" if source.is_experimental else "789")]
+        names += [f"{names[-1]}_{place.kernel.time_name}" for place in places[len(names) :]]
+        return dict(zip_longest(names, places))  # type: ignore[arg-type]
+
+    @property
+    def leftovers(self) -> list[Leftovers]:
+        other = Source.VIRTUAL if self.experiment is Source.MEASURED else Source.MEASURED
+        current = figure_files(*self.figures)
+        return [
+            *(
+                Leftovers(f"results/{folder}/{other}_{kind}*", f"results/fits/{self.experiment}_{kind}.csv")
+                for folder in ("grams", "fits", "logs/learning")
+                for kind in TASK_COMPONENTS
+            ),
+            *(
+                Leftovers(f"results/figures/{name}_*", figure_files(name)[0], current)
+                for name in ("figS6", "figS9")
+            ),
+        ]

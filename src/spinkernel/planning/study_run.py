@@ -1,0 +1,77 @@
+"""One run of the workflow, from its config to its last words on the terminal."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from spinkernel.config.validation import checked_config, refuse_repeated_keys
+from spinkernel.memory import require_memory
+from spinkernel.planning.study_plan import StudyPlan
+from spinkernel.report.outdated import mark_outdated
+from spinkernel.study import snakemake_internals as internals
+from spinkernel.study.file_facts import FileFacts
+from spinkernel.study.fingerprints import Fingerprints
+from spinkernel.study.leftovers import delete, superseded
+
+REPORT = "results/report.html"
+
+
+class StudyRun:
+    """Made before the rules are read, which take their files and settings from `plan`."""
+
+    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+        self._workflow = workflow
+        refuse_repeated_keys(internals.config_files(workflow))
+        self.plan = StudyPlan(checked_config(config))
+        self._facts = FileFacts(Path(".snakemake/file_facts.json").absolute())
+        self._replaced: list[Path] = []
+
+    def adopt_rules(self) -> None:
+        """Once all rules are read: each one with a script gets a fingerprint, and is held to its receipt."""
+        rules = internals.Rules(self._workflow)
+        self._fingerprints = Fingerprints(rules, self._facts)
+        rules.add_param("fingerprint", self._fingerprints.fingerprint)
+        internals.keep_short_jobs_local(self._workflow)
+        if internals.is_main_process(self._workflow):
+            internals.extend_planning(self._workflow, self._fingerprints.is_done, self._review)
+
+    def further_sections(self, _: Any) -> list[str]:
+        """The studies are shown when asked for and while up to date, so the default target runs none."""
+        asked = "studies" in internals.targets(self._workflow)
+        studies = self.plan.questions.sections
+        return [path for path in studies if asked or self._is_current_study(path)]
+
+    def input_checksums(self, _: Any) -> dict[str, str | None]:
+        """Those that decide re-runs, so that a long campaign's raw data is not read again."""
+        return {path: self._fingerprints.origin(path) for path in self.plan.users_files}
+
+    def start(self) -> None:
+        # Now, since a run that is killed has no chance to say so later.
+        if Path(REPORT).exists() and not self._fingerprints.is_up_to_date(REPORT):
+            mark_outdated(Path(REPORT))
+
+    def succeed(self) -> None:
+        delete(self._replaced)
+        _say("Deleted, since new results replace them:", self._replaced)
+        self._facts.save()
+
+    def _is_current_study(self, section: str) -> bool:
+        return Path(section).exists() and self._fingerprints.is_up_to_date(section)
+
+    def _review(self, jobs: list[internals.PendingJob], outputs: set[str]) -> None:
+        """Before any job starts, and in a dry run too."""
+        self._facts.save()
+        for note in self.plan.notes:
+            print(note, file=sys.stderr)
+        for job in jobs:
+            if job.runs_here:
+                require_memory(job.memory_mb * 10**6, f"the job {job.name}")
+        if jobs:
+            self._replaced = superseded(self.plan.leftovers, outputs)
+            _say("Once it has succeeded, this run deletes what its results replace:", self._replaced)
+
+
+def _say(heading: str, paths: list[Path]) -> None:
+    if paths:
+        print(heading, *paths, sep="\n  ", file=sys.stderr)

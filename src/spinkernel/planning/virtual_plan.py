@@ -1,0 +1,76 @@
+"""The virtual acquisitions, and the settings of their model and signal."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from spinkernel.config.virtual_spectrometer import VirtualSettings
+from spinkernel.errors import InputError
+from spinkernel.kernels.identity import KernelId, Source
+from spinkernel.planning.campaign_plan import CampaignPlan
+from spinkernel.study.leftovers import Leftovers
+from spinkernel.vendors.writing import WRITTEN_FILES
+
+FOLDER = "results/virtual"
+
+
+def model_file(kernel: KernelId) -> str:
+    return f"{FOLDER}/model/{kernel.name}.npz"
+
+
+class VirtualPlan:
+    def __init__(self, settings: VirtualSettings, campaign: CampaignPlan) -> None:
+        self.settings = settings
+        self.campaign = campaign
+        # The kernel that each acquisition's folder measures, in the order of the campaign's parts.
+        self.acquisitions = {
+            f"{FOLDER}/acquisitions/{part}": KernelId(Source.VIRTUAL, components, cycles)
+            for part, (components, cycles) in campaign.parts.items()
+        }
+        self.models = [model_file(kernel) for kernel in self.acquisitions.values()]
+        self.data = [path for folder in self.acquisitions for path in self.vendor_files(folder)]
+        self.schedules = [f"{folder}/schedule.csv" for folder in self.acquisitions]
+        self.signal = self._signal()
+
+    def vendor_files(self, folder: str) -> list[str]:
+        return [f"{folder}/{name}" for name in WRITTEN_FILES[self.settings.vendor]]
+
+    def model_files(self, components: int) -> list[str]:
+        kernels = (KernelId(Source.VIRTUAL, components, count) for count in self.campaign.cycles(components))
+        return list(map(model_file, kernels))
+
+    def model_settings(self, components: int) -> dict[str, Any]:
+        """Nothing of the schedules or the signal, so that changing those does not repeat the model."""
+        lattice = self.settings.model
+        model = {
+            "cells": lattice.cells,
+            "seed": lattice.seed,
+            "samples": lattice.samples_1d if components == 1 else lattice.samples_2d,
+            "step_us": lattice.step_us,
+            "cycle_us": self.campaign.sequence.cycle_us,
+        }
+        return {"components": components, "cycles": self.campaign.cycles(components), "model": model}
+
+    @property
+    def leftovers(self) -> list[Leftovers]:
+        newest, kernel_folders = self.data[0], [str(Path(folder).parent) for folder in self.acquisitions]
+        return [
+            Leftovers(f"{FOLDER}/model/*", newest, self.models),
+            Leftovers(f"{FOLDER}/acquisitions/*", newest, kernel_folders),
+            Leftovers(f"{FOLDER}/acquisitions/*/*", newest, self.acquisitions),
+            Leftovers(f"{FOLDER}/acquisitions/*/*/*", newest, self.data + self.schedules),
+        ]
+
+    def _signal(self) -> dict[str, Any]:
+        spectrometer, signal = self.campaign.settings, self.settings.signal
+        # Opencore's files have no filter delay.
+        delay = signal.filter_delay_points if self.settings.vendor == "bruker" else 0
+        if 2 * delay > spectrometer.points:
+            raise InputError(
+                f"virtual_spectrometer.signal.filter_delay_points ({delay}) takes up more than half of "
+                f"spectrometer.points ({spectrometer.points})"
+            )
+        shared = ("frequency_mhz", "scans", "points", "dwell_us", "dead_time_us")
+        console = {key: getattr(spectrometer, key) for key in shared}
+        timing = {"cycle_us": self.campaign.sequence.cycle_us, "filter_delay_points": delay}
+        return console | asdict(signal) | timing

@@ -1,0 +1,76 @@
+"""The spins that a job simulates, as the config describes them. Light enough to use while planning."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from spinkernel.config.simulation import CouplingSettings, Engine, SimulationSettings, State
+from spinkernel.errors import InputError
+from spinkernel.files.spreadsheet import read_matrix, read_table
+from spinkernel.hamiltonian import checked_couplings, dipolar_couplings, random_couplings
+from spinkernel.simulation.spin_model import SpinModel
+
+
+@dataclass(frozen=True)
+class SpinSystem:
+    """All that decides a simulated kernel, but for τ."""
+
+    spins: int
+    couplings: CouplingSettings
+    step: float | None = None
+    state: State = "pure"
+    engine: Engine = "native"
+    seed: int = 0
+
+    @classmethod
+    def of_paper(cls, simulation: SimulationSettings) -> Self:
+        """Exactly as the section `simulation` says."""
+        options = simulation.step, simulation.state, simulation.engine, simulation.seed
+        return cls(simulation.spins, simulation.couplings, *options)
+
+    @classmethod
+    def native(
+        cls, simulation: SimulationSettings, spins: int, state: State = "pure", step: float | None = None
+    ) -> Self:
+        """The simulation's couplings on the native engine, on this many spins unless a file fixes them."""
+        count = simulation.spins if simulation.couplings.file else spins
+        return cls(count, simulation.couplings, step, state, "native", simulation.seed)
+
+    @property
+    def unused_code(self) -> list[str]:
+        """The other engine, whose changes cannot alter this system's kernels."""
+        return [f"spinkernel.engines.{'native' if self.engine == 'qulacs' else 'qulacs'}"]
+
+    def kernel_arguments(self) -> dict[str, Any]:
+        """Those of `SpinKernel`, but for τ."""
+        options = {"step": self.step, "state": self.state, "engine": self.engine, "seed": self.seed}
+        return {"couplings": self.coupling_matrix(), **options}
+
+    def model(self, tau: float) -> SpinModel:
+        return SpinModel.checked(tau=float(tau), **self.kernel_arguments())
+
+    def coupling_matrix(self) -> np.ndarray:
+        kind, path = self.couplings.kind, self.couplings.file
+        if kind == "random":
+            if path is not None:
+                raise InputError(
+                    f"config.yaml: couplings.file is {path}, so couplings.kind must be dipolar or matrix"
+                )
+            return self.couplings.scale * random_couplings(self.spins, self.couplings.seed)
+        if path is None:
+            raise InputError(f"config.yaml: couplings of the kind {kind} need couplings.file")
+        if kind == "dipolar":
+            table = read_table(path, "xyz")
+            numbers = np.column_stack([table.numbers(axis) for axis in "xyz"])
+        else:
+            numbers = read_matrix(path)
+        try:
+            couplings = checked_couplings(dipolar_couplings(numbers) if kind == "dipolar" else numbers)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+        if len(couplings) != self.spins:
+            raise InputError(
+                f"{path}: describes {len(couplings)} spins, but config.yaml asks for {self.spins}"
+            )
+        return self.couplings.scale * couplings

@@ -1,0 +1,53 @@
+"""Exact re-runs. Snakemake goes by times, and does not see the modules that a script imports."""
+
+import hashlib
+import json
+import os
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+from spinkernel.study.code_digest import code_digest
+from spinkernel.study.file_facts import FileFacts
+from spinkernel.study.receipts import read_receipt
+from spinkernel.study.snakemake_internals import Rules, WildcardValues
+
+
+class Fingerprints:
+    """A job's fingerprint is a digest of its code, params and outputs, and of each input's origin."""
+
+    def __init__(self, rules: Rules, facts: FileFacts) -> None:
+        self._rules, self._facts = rules, facts
+        # One run sees one state of the study, however often Snakemake asks.
+        self._describe = cache(rules.describe)
+        self._code = cache(lambda script, unused: code_digest(script, facts, unused=unused))
+        self.fingerprint = cache(self._fingerprint)
+        self.origin = cache(self._origin)
+
+    def is_up_to_date(self, path: str) -> bool:
+        """Whether a result exists, and is what today's code, settings and data made."""
+        maker = self._rules.maker(path)
+        return maker is not None and self.is_done(*maker)
+
+    def is_done(self, rule: str, wildcards: WildcardValues) -> bool:
+        outputs = self._describe(rule, wildcards).outputs
+        receipt = read_receipt(outputs)
+        fingerprint = self.fingerprint(rule, wildcards)
+        return receipt is not None and receipt.vouches(fingerprint, outputs, self._facts.digest)
+
+    def _fingerprint(self, rule: str, wildcards: WildcardValues) -> str:
+        job = self._describe(rule, wildcards)
+        inputs = [(name, [(path, self.origin(path)) for path in paths]) for name, paths in job.inputs]
+        code = self._code(job.script, tuple(job.params.get("unused_code", ())))
+        # Params are dataclasses or JSON's own types, and anything else is refused.
+        described = json.dumps([code, job.params, inputs, job.outputs], sort_keys=True, default=asdict)
+        return hashlib.sha256(described.encode()).hexdigest()
+
+    def _origin(self, path: str) -> str | None:
+        """The fingerprint of the job that makes a file, or else the digest of its content."""
+        if maker := self._rules.maker(path):
+            return self.fingerprint(*maker)
+        if Path(path).is_dir():
+            raise ValueError(f"{path} is a folder; list its files as inputs")
+        # A file that cannot be read fails its own job, with its own message.
+        return self._facts.digest(Path(path)) if os.access(path, os.R_OK) else None
