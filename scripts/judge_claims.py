@@ -6,11 +6,11 @@ from spinkernel.paper.slots import load_slots
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    settings = snakemake.params.settings
-    slots = {kind: load_slots(entries) for kind, entries in settings["slots"].items()}
+    params = snakemake.params
+    slots = {kind: load_slots(entries) for kind, entries in params.places.items()}
     evidence = gather_evidence(slots, {kind: read_scores(snakemake.input[kind]) for kind in slots})
     for source, kinds in evidence.items():
-        path = snakemake.output.table2 if source == "simulated" else snakemake.output.table1
-        write_table(path, loss_table(kinds["classification"], settings["penalty"]))
+        path = snakemake.output.table1 if source.is_experimental else snakemake.output.table2
+        write_table(path, loss_table(kinds["classification"], params.penalty))
     write_table(snakemake.output.trends, trends_table(evidence))
-    write_table(snakemake.output.claims, claims_table(evidence, settings["stated"]))
+    write_table(snakemake.output.claims, claims_table(evidence, params.stated))

@@ -4,10 +4,10 @@ from spinkernel.paper.slots import load_slots
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    settings = snakemake.params.settings
-    profiles = load_slots(settings["profiles"])
-    plot = plot_simulated_profiles if profiles[0].source == "simulated" else plot_overview
+    params = snakemake.params
+    profiles = load_slots(params.profiles)
+    plot = plot_overview if profiles[0].source.is_experimental else plot_simulated_profiles
     plot(profiles).save(snakemake.output.profiles)
-    for name, entry in settings["slices"].items():
+    for name, entry in params.slices.items():
         paths = [path for path in snakemake.output.slices if f"/{name}." in path]
         plot_slices(load_slots([entry])[0] if entry else None).save(paths)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from spinkernel.hamiltonian import orders
+from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.paper.slots import Slot
 
@@ -27,9 +28,13 @@ def made_up_kernel(source, components, sharpness, **quality):
     return FourierKernel(coefficients, source, QUALITY | quality, unrepaired=coefficients + error)
 
 
+def slot_of(source, time, kernel=None):
+    return Slot(KernelId(Source(source), kernel.components if kernel else 1, time), kernel)
+
+
 def made_up_slot(source, time, components=1, sharpness=3.0, **quality):
-    return Slot(source, time, made_up_kernel(source, components, sharpness, **quality))
+    return slot_of(source, time, made_up_kernel(source, components, sharpness, **quality))
 
 
 def incomplete_slot(source, time):
-    return Slot(source, time, FourierKernel(np.ones(1), source, QUALITY, incomplete="too few rows"))
+    return slot_of(source, time, FourierKernel(np.ones(1), source, QUALITY, incomplete="too few rows"))

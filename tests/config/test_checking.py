@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import yaml
 from scratch_study import PROJECT, Study, default_config, jobs_in, merged
+from spinkernel.study.config import check_config
 
 from spinkernel import InputError, SpinKernel, load_kernel
 from spinkernel.hamiltonian import dipolar_couplings
-from spinkernel.study.config import check_config
 
 SCHEMAS = PROJECT / "workflow/schemas"
 

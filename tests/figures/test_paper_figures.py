@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from made_up_kernels import incomplete_slot, made_up_slot
+from made_up_kernels import incomplete_slot, made_up_slot, slot_of
 from matplotlib.text import Text
 from scipy.spatial.distance import cdist
-from scratch_study import default_config, merged, small_config
+from scratch_study import small_config
 
+from spinkernel.config.validation import checked_config
 from spinkernel.figures.apparatus import adamantane
 from spinkernel.figures.decision_maps import plot_maps
 from spinkernel.figures.kernel_profiles import plot_overview
@@ -17,28 +18,26 @@ from spinkernel.figures.regression_errors import plot_errors
 from spinkernel.figures.regression_fits import plot_fits
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.paper import classification, regression
-from spinkernel.paper.draws import draw_all, first_training
-from spinkernel.paper.slots import Slot
+from spinkernel.paper.datasets import draw_all, first_training
 
-CONFIG = merged(default_config(), small_config())
-SETTINGS = {"ridge": CONFIG["ridge"], "svm": CONFIG["svm"], "half_range_deg": 45, "period_deg": 50}
+CONFIG = checked_config(small_config())
 
 
 def campaign(source, components, with_data=True):
     acquired = [made_up_slot(source, time, components, 2 + time / 3) for time in (2, 9)] if with_data else []
-    slots = [Slot(source, 1), incomplete_slot(source, 3), *acquired]
+    slots = [slot_of(source, 1), incomplete_slot(source, 3), *acquired]
     return [*sorted(slots, key=lambda slot: slot.time), made_up_slot("simulated", 0.5, components)]
 
 
 def plates(source, with_data):
-    slots, draws = campaign(source, 1, with_data), draw_all("regression", CONFIG["datasets"])
-    rows, curves = regression.learn_functions(slots, draws, {}, SETTINGS)
+    slots, draws = campaign(source, 1, with_data), draw_all("regression", CONFIG.datasets)
+    rows, curves = regression.learn_functions(slots, draws, {}, CONFIG.datasets.regression, CONFIG.ridge)
     scores = pd.DataFrame(rows, columns=regression.COLUMNS)
     yield "fig1", plot_overview(slots[:-1])
     yield "fig2", plot_fits("sin", slots, first_training(draws)["sin"], curves)
-    yield "fig3", plot_errors(slots, scores[scores.floor == CONFIG["ridge"]["floor"]])
-    slots, draws = campaign(source, 2, with_data), draw_all("classification", CONFIG["datasets"])
-    rows, maps = classification.learn_classes(slots, draws, {}, SETTINGS)
+    yield "fig3", plot_errors(slots, scores[scores.floor == CONFIG.ridge.floor])
+    slots, draws = campaign(source, 2, with_data), draw_all("classification", CONFIG.datasets)
+    rows, maps = classification.learn_classes(slots, draws, {}, CONFIG.datasets.classification, CONFIG.svm)
     scores = pd.DataFrame(rows, columns=classification.COLUMNS)
     yield (
         "fig4",
@@ -91,7 +90,7 @@ def test_the_plotted_map_has_the_sign_of_the_points_on_it(virtual):
 def test_slices_use_the_papers_coordinates(tmp_path):
     factors = np.random.default_rng(0).normal(size=(5, 5, 5))
     kernel = FourierKernel(np.einsum("qmi,qni->mnq", factors, factors))
-    numbers = saved(plot_slices(Slot("simulated", 0.1, kernel)), tmp_path, "slices")[1]
+    numbers = saved(plot_slices(slot_of("simulated", 0.1, kernel)), tmp_path, "slices")[1]
     assert numbers.P3_deg.nunique() == 17
     for row in numbers.sample(10, random_state=0).itertuples():
         x, other = np.radians([[row.P1_deg, row.P2_deg], [row.P3_deg, 0]]) + 0.3
@@ -102,7 +101,7 @@ def test_slices_use_the_papers_coordinates(tmp_path):
     ("slot", "note"),
     [
         (None, "not configured"),
-        (Slot("measured", 2), "not acquired"),
+        (slot_of("measured", 2), "not acquired"),
         (incomplete_slot("virtual", 2), "20 of 70"),
     ],
 )

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from spinkernel.simulation.settings import couplings_from_settings
 
 from spinkernel import InputError, SpinKernel, load_kernel
 from spinkernel.files.archives import save_archive
 from spinkernel.hamiltonian import random_couplings
 from spinkernel.kernels.storage import save_kernel
 from spinkernel.simulation.configured import series_with_error
-from spinkernel.simulation.settings import couplings_from_settings
 
 X = np.random.default_rng(0).uniform(-1, 1, (5, 2))
 

@@ -1,13 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scratch_study import default_config
 
-from spinkernel.paper.datasets import draw_dataset
-from spinkernel.paper.draws import draw_all, load_draws, save_draws
+from spinkernel.config.whole import Config
+from spinkernel.paper.datasets import draw_all, draw_dataset, load_draws, save_draws
 
-SETTINGS = default_config()["datasets"]
+SETTINGS = Config().datasets
 
 
 @pytest.mark.parametrize(("task", "function"), [("sin", np.sin), ("sinc", lambda u: np.sin(u) / u)])
@@ -32,7 +33,7 @@ def test_classes_are_balanced_and_the_training_points_fill_the_range(task, seed)
 
 
 def test_draws_differ_and_survive_their_file(tmp_path):
-    save_draws(tmp_path / "draws.npz", draw_all("classification", SETTINGS | {"seed": 7, "draws": 2}))
+    save_draws(tmp_path / "draws.npz", draw_all("classification", replace(SETTINGS, seed=7, draws=2)))
     moons = load_draws(tmp_path / "draws.npz")["moons"]
     assert list(moons) == [7, 8]
     assert not np.array_equal(moons[7].training.x, moons[8].training.x)

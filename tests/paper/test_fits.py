@@ -4,26 +4,25 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up_kernels import incomplete_slot, made_up_slot
-from scratch_study import default_config
+from made_up_kernels import incomplete_slot, made_up_slot, slot_of
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import hinge_loss, mean_squared_error
 from sklearn.svm import SVC
 
+from spinkernel.config.whole import Config
 from spinkernel.paper.cases import NOISE_FREE, PAIR_NOISE, REPAIRED, UNREPAIRED, Case, all_cases
+from spinkernel.paper.classification import fit_svm
 from spinkernel.paper.datasets import Points, draw_dataset
-from spinkernel.paper.ridge import fit_ridge
-from spinkernel.paper.slots import Slot
-from spinkernel.paper.svm import fit_svm
+from spinkernel.paper.regression import fit_ridge
 
-CONFIG = default_config()
-RIDGE = {"floor": 1e-4, "ceiling": 1.0, "steps_per_decade": 1, "other_floors": []}
+CONFIG = Config()
+RIDGE = replace(CONFIG.ridge, floor=1e-4, steps_per_decade=1, other_floors=())
 
 
 def case(task, processing=NOISE_FREE, seed=0, sharpness=3.0):
     source = "simulated" if processing == NOISE_FREE else "measured"
     slot = made_up_slot(source, 2, 1 if task.startswith("sin") else 2, sharpness)
-    return Case(slot, processing, task, seed, draw_dataset(task, CONFIG["datasets"], seed))
+    return Case(slot, processing, task, seed, draw_dataset(task, CONFIG.datasets, seed))
 
 
 @pytest.mark.filterwarnings("ignore:Singular matrix")
@@ -54,7 +53,7 @@ def test_held_out_points_choose_nothing():
 
 def test_each_floor_bounds_lambda_and_the_main_one_comes_first():
     chosen = case("sin")
-    fits = list(fit_ridge(chosen.gram(), chosen.dataset, RIDGE | {"other_floors": [1e-2, 1e-4, 1e-8]}))
+    fits = list(fit_ridge(chosen.gram(), chosen.dataset, replace(RIDGE, other_floors=(1e-2, 1e-4, 1e-8))))
     assert [fit.floor for fit in fits] == [1e-4, 1e-2, 1e-8]
     assert all(fit.strength >= fit.floor for fit in fits)
     assert fits[1].error > fits[0].error > fits[2].error
@@ -91,7 +90,7 @@ def test_the_unrepaired_gram_matrix_keeps_its_negative_eigenvalues():
 
 
 def test_nothing_is_learnt_from_missing_or_incomplete_kernels():
-    slots = [Slot("measured", 1), incomplete_slot("measured", 2), made_up_slot("measured", 9)]
+    slots = [slot_of("measured", 1), incomplete_slot("measured", 2), made_up_slot("measured", 9)]
     draws = {"sin": {0: case("sin").dataset}}
     assert [each.name for each in all_cases(slots, draws)] == [
         "sin_N9_repaired_seed0",
@@ -101,7 +100,7 @@ def test_nothing_is_learnt_from_missing_or_incomplete_kernels():
 
 def test_a_kernel_whose_repair_was_turned_off_is_never_called_repaired():
     kernel = made_up_slot("measured", 1, components=2).kernel
-    slot = Slot("measured", 1, replace(kernel, coefficients=kernel.unrepaired))
+    slot = slot_of("measured", 1, replace(kernel, coefficients=kernel.unrepaired))
     assert [each.processing for each in all_cases([slot], {"moons": {0: case("moons").dataset}})] == [
         UNREPAIRED
     ]

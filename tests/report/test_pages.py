@@ -36,7 +36,7 @@ def test_a_page_holds_its_exhibits_and_keeps_text_as_text(study):
 @given(st.text(), st.lists(st.text(), max_size=3))
 def test_a_section_survives_its_file(tmp_path_factory, title, paragraphs):
     path = tmp_path_factory.getbasetemp() / "section.json"
-    section = Section(title, paragraphs, [Exhibit("a.png", title)], [])
+    section = Section(title, paragraphs, [Exhibit("a.png", title)], [], paragraphs, paragraphs)
     save_section(path, section)
     assert load_section(path) == section
 

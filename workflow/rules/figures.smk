@@ -24,7 +24,8 @@ rule plot_regression:
     conda:
         ENVIRONMENT
     params:
-        settings={"slots": plan.paper.places("regression"), "floor": plan.config.ridge.floor},
+        places=plan.paper.places("regression"),
+        floor=plan.config.ridge.floor,
     script:
         "../../scripts/plot_regression.py"
 
@@ -43,7 +44,8 @@ rule plot_classification:
     conda:
         ENVIRONMENT
     params:
-        settings={"slots": plan.paper.places("classification"), "penalty": plan.config.svm.penalty},
+        places=plan.paper.places("classification"),
+        penalty=plan.config.svm.penalty,
     script:
         "../../scripts/plot_classification.py"
 
@@ -66,9 +68,7 @@ for plotted_side, plotted_source, profile_figure in (
         conda:
             ENVIRONMENT
         params:
-            settings={
-                "profiles": plan.paper.places("regression", plotted_source),
-                "slices": plan.paper.slice_figures(plotted_source),
-            },
+            profiles=plan.paper.places("regression", plotted_source),
+            slices=plan.paper.slice_figures(plotted_source),
         script:
             "../../scripts/plot_kernels.py"

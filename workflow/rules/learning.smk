@@ -1,9 +1,8 @@
 # Datasets, Gram matrices and fits: one job for each kind of task and source of kernels.
 
-from dataclasses import asdict
-
 from spinkernel.kernels.identity import Source
-from spinkernel.planning.paper_plan import TASK_COMPONENTS
+from spinkernel.paper.datasets import TASK_COMPONENTS
+from spinkernel.planning.paper_plan import settings_of_kind
 
 
 wildcard_constraints:
@@ -24,16 +23,14 @@ rule draw_datasets:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: {
-            key: asdict(plan.config.datasets)[key] for key in ("seed", "draws", wildcards.task_kind)
-        },
+        datasets=lambda wildcards: settings_of_kind(plan.config.datasets, wildcards.task_kind),
     script:
         "../../scripts/draw_datasets.py"
 
 
 rule assemble_grams:
     input:
-        kernels=lambda wildcards: plan.paper.kernel_files(wildcards.task_kind, wildcards.source),
+        kernels=lambda wildcards: plan.paper.kernel_files(wildcards.task_kind, Source(wildcards.source)),
         draws=rules.draw_datasets.output.draws,
     output:
         grams="results/grams/{source}_{task_kind}.npz",
@@ -42,14 +39,14 @@ rule assemble_grams:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: {"slots": plan.paper.places(wildcards.task_kind, wildcards.source)},
+        places=lambda wildcards: plan.paper.places(wildcards.task_kind, Source(wildcards.source)),
     script:
         "../../scripts/assemble_grams.py"
 
 
 rule fit_regression:
     input:
-        kernels=lambda wildcards: plan.paper.kernel_files("regression", wildcards.source),
+        kernels=lambda wildcards: plan.paper.kernel_files("regression", Source(wildcards.source)),
         draws="results/datasets/regression.npz",
         grams="results/grams/{source}_regression.npz",
     output:
@@ -60,19 +57,16 @@ rule fit_regression:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: {
-            "slots": plan.paper.places("regression", wildcards.source),
-            "ridge": asdict(plan.config.ridge),
-            "half_range_deg": plan.config.datasets.regression.half_range_deg,
-            "period_deg": plan.config.datasets.regression.period_deg,
-        },
+        places=lambda wildcards: plan.paper.places("regression", Source(wildcards.source)),
+        tasks=plan.config.datasets.regression,
+        ridge=plan.config.ridge,
     script:
         "../../scripts/fit_regression.py"
 
 
 rule fit_classification:
     input:
-        kernels=lambda wildcards: plan.paper.kernel_files("classification", wildcards.source),
+        kernels=lambda wildcards: plan.paper.kernel_files("classification", Source(wildcards.source)),
         draws="results/datasets/classification.npz",
         grams="results/grams/{source}_classification.npz",
     output:
@@ -83,10 +77,8 @@ rule fit_classification:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: {
-            "slots": plan.paper.places("classification", wildcards.source),
-            "svm": asdict(plan.config.svm),
-            "half_range_deg": plan.config.datasets.classification.half_range_deg,
-        },
+        places=lambda wildcards: plan.paper.places("classification", Source(wildcards.source)),
+        tasks=plan.config.datasets.classification,
+        svm=plan.config.svm,
     script:
         "../../scripts/fit_classification.py"

@@ -1,7 +1,7 @@
 # The paper's tables, the verdicts on its claims, and the report.
 
 from spinkernel.paper.claims.printed import STATED_KEYS
-from spinkernel.planning.paper_plan import TASK_COMPONENTS
+from spinkernel.paper.datasets import TASK_COMPONENTS
 
 
 rule tables:
@@ -24,11 +24,9 @@ rule judge_claims:
     conda:
         ENVIRONMENT
     params:
-        settings={
-            "slots": {kind: plan.paper.places(kind) for kind in TASK_COMPONENTS},
-            "penalty": plan.config.svm.penalty,
-            "stated": {key: plan.config.at(key) for key in STATED_KEYS},
-        },
+        places={kind: plan.paper.places(kind) for kind in TASK_COMPONENTS},
+        penalty=plan.config.svm.penalty,
+        stated={key: plan.config.at(key) for key in STATED_KEYS},
     script:
         "../../scripts/judge_claims.py"
 
@@ -49,10 +47,8 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: {
-            "source": plan.ingest.source,
-            "config": plan.config,
-            "checksums": study_run.input_checksums(wildcards),
-        },
+        source=plan.ingest.source,
+        config=plan.config,
+        checksums=study_run.input_checksums,
     script:
         "../../scripts/write_report.py"

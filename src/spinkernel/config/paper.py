@@ -50,6 +50,10 @@ class DatasetSettings:
     regression: RegressionSettings = RegressionSettings()
     classification: ClassificationSettings = ClassificationSettings()
 
+    @property
+    def seeds(self) -> range:
+        return range(self.seed, self.seed + self.draws)
+
 
 @dataclass(frozen=True)
 class RidgeSettings:
@@ -63,8 +67,13 @@ class RidgeSettings:
     """The paper gives no floor, so trends are judged at these too."""
 
     def __post_init__(self) -> None:
-        if (highest := max([self.floor, *self.other_floors])) > self.ceiling:
+        if (highest := max(self.floors)) > self.ceiling:
             raise ValueError(f"the floor {highest:g} is above ridge.ceiling, {self.ceiling:g}")
+
+    @property
+    def floors(self) -> list[float]:
+        """The main one first."""
+        return list(dict.fromkeys([self.floor, *self.other_floors]))
 
 
 @dataclass(frozen=True)
@@ -79,3 +88,8 @@ class SvmSettings:
     """A fit stops after this many iterations, and is then flagged as capped."""
     max_iterations_first_draw: Iterations = 10_000_000
     """The first draw may take more, so that Fig. 4 and the tables show converged fits."""
+
+    @property
+    def penalties(self) -> list[float]:
+        """The main one first."""
+        return list(dict.fromkeys([self.penalty, *self.other_penalties]))

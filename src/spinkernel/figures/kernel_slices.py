@@ -64,7 +64,7 @@ def _placeholder(slot: Slot | None) -> Plate:
 
 
 def _heading(slot: Slot) -> str:
-    return f"{slot.source.capitalize()} kernel, {slot.label.removesuffix(', virtual')}"
+    return f"{slot.source.capitalize()} kernel, {slot.source.time_symbol} = {slot.time:g}"
 
 
 def _minus(text: str) -> str:

@@ -11,10 +11,15 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullLocator
 
 from spinkernel.figures.style import GREY
+from spinkernel.kernels.identity import Source
 from spinkernel.paper.slots import Slot
+from spinkernel.report.typesetting import power_of_ten
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_SIDES = {"simulated": "simulation", "measured": "experiment", "virtual": "virtual spectrometer"}
+_SIDES = {
+    Source.SIMULATED: "simulation",
+    Source.MEASURED: "experiment",
+    Source.VIRTUAL: "virtual spectrometer",
+}
 
 
 def show_note(axes: Axes, text: str) -> None:
@@ -62,7 +67,7 @@ def mark_decades(axis: Axis) -> None:
 
 
 def _power_of_ten(value: float, _position: float) -> str:
-    return "10" + str(round(np.log10(value))).translate(_SUPERSCRIPTS)
+    return power_of_ten(round(np.log10(value)))
 
 
 def side_name(slots: Sequence[Slot]) -> str:

@@ -12,7 +12,7 @@ from spinkernel.figures.style import BLUE, GREY, PAGE_WIDTH, VERMILION
 from spinkernel.paper.cases import PAIR_NOISE
 from spinkernel.paper.datasets import REGRESSION_TASKS
 from spinkernel.paper.score_files import SPREAD
-from spinkernel.paper.slots import Slot, sides, time_symbol, usable
+from spinkernel.paper.slots import Slot, sides, usable
 
 LOOKS: dict[str, dict] = {
     "error": {"marker": "o"},
@@ -67,6 +67,6 @@ def _plot_panel(plate: Plate, axes: Axes, slots: Sequence[Slot], task: str, scor
         place: dict = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "center"}
         axes.text(slot.time, 0.5, slot.lack, rotation=90, color=GREY, fontsize=7, **place)
         axes.update_datalim([(slot.time, 1)], updatey=False)
-    axes.set(yscale="log", xlabel=time_symbol(source), ylabel="mean squared error")
-    axes.locator_params(axis="x", integer=source != "simulated", nbins=6, steps=[1, 2, 5, 10])
+    axes.set(yscale="log", xlabel=source.time_symbol, ylabel="mean squared error")
+    axes.locator_params(axis="x", integer=source.is_experimental, nbins=6, steps=[1, 2, 5, 10])
     mark_decades(axes.yaxis)

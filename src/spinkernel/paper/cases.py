@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
+from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import series_gram
-from spinkernel.paper.datasets import REGRESSION_TASKS, Dataset
-from spinkernel.paper.draws import Draws
+from spinkernel.paper.datasets import REGRESSION_TASKS, Dataset, Draws
 from spinkernel.paper.slots import Slot, usable
 
 NOISE_FREE, REPAIRED, UNREPAIRED, PAIR_NOISE = "noise-free", "repaired", "unrepaired", "per-pair noise"
@@ -17,16 +17,16 @@ KEY_COLUMNS = ("source", "task", "time", "processing", "seed")
 
 def our_processing(slot: Slot) -> str:
     """The kernel as its file gives it: the config can turn the repair off."""
-    if slot.source == "simulated":
+    if slot.source is Source.SIMULATED:
         return NOISE_FREE
     if slot.lack or not slot.kernel.settings["repair"]:
         return REPAIRED
     return UNREPAIRED if np.array_equal(slot.kernel.coefficients, slot.fitted) else REPAIRED
 
 
-def papers_processing(source: str, task: str) -> str:
+def papers_processing(source: Source, task: str) -> str:
     """The paper repaired nothing, and in regression it measured each pair of samples by itself."""
-    if source == "simulated":
+    if source is Source.SIMULATED:
         return NOISE_FREE
     return PAIR_NOISE if task in REGRESSION_TASKS else UNREPAIRED
 
@@ -48,7 +48,7 @@ class Case:
         return f"{self.task}_{self.slot.name}_{self.processing}_seed{self.seed}".replace(" ", "-")
 
     @property
-    def keys(self) -> tuple[str, str, float, str, int]:
+    def keys(self) -> tuple[Source, str, float, str, int]:
         """The `KEY_COLUMNS` that a row of scores starts with."""
         return self.slot.source, self.task, self.slot.time, self.processing, self.seed
 

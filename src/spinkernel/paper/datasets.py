@@ -1,13 +1,18 @@
-"""The paper's four tasks, drawn from the `datasets` settings and a seed."""
+"""The paper's four tasks, their repeated draws, and the file that holds those."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
+from os import PathLike
 
 import numpy as np
 
+from spinkernel.config.paper import ClassificationSettings, DatasetSettings, RegressionSettings
+from spinkernel.files.archives import load_archive, save_archive
+
 REGRESSION_TASKS = ("sin", "sinc")
 CLASSIFICATION_TASKS = ("circles", "moons")
+# By the kind of task.
+TASKS = {"regression": REGRESSION_TASKS, "classification": CLASSIFICATION_TASKS}
+TASK_COMPONENTS = {"regression": 1, "classification": 2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +32,23 @@ class Dataset:
     """Points that take no part in a fit or in the choice of a setting."""
 
 
-def draw_dataset(task: str, settings: Mapping[str, Any], seed: int) -> Dataset:
-    """`settings` is the config's `datasets` section; only the part for this kind of task is read."""
+# Each task's dataset for each seed. Figures and tables show the first.
+Draws = dict[str, dict[int, Dataset]]
+_ROLES = [field.name for field in fields(Dataset)]
+
+
+def draw_all(kind: str, settings: DatasetSettings) -> Draws:
+    """Every draw of the two tasks of this kind: regression or classification."""
+    return {
+        task: {seed: draw_dataset(task, settings, seed) for seed in settings.seeds} for task in TASKS[kind]
+    }
+
+
+def draw_dataset(task: str, settings: DatasetSettings, seed: int) -> Dataset:
+    """Only the settings for this kind of task are read."""
     if task in REGRESSION_TASKS:
-        return _draw_function(task, settings["regression"], seed)
-    return _draw_classes(task, settings["classification"], seed)
+        return _draw_function(task, settings.regression, seed)
+    return _draw_classes(task, settings.classification, seed)
 
 
 def true_function(task: str, x: np.ndarray, period_deg: float) -> np.ndarray:
@@ -40,31 +57,65 @@ def true_function(task: str, x: np.ndarray, period_deg: float) -> np.ndarray:
     return {"sin": np.sin(2 * np.pi * turns), "sinc": np.sinc(2 * turns)}[task]
 
 
-def _draw_function(task: str, settings: Mapping[str, Any], seed: int) -> Dataset:
-    training = settings["training_points"]
-    evaluation = training + settings["further_evaluation_points"]
-    reach = np.radians(settings["half_range_deg"])
-    x = np.random.default_rng(seed).uniform(-reach, reach, (evaluation + settings["held_out_points"], 1))
-    y = true_function(task, x, settings["period_deg"])
+def _draw_function(task: str, settings: RegressionSettings, seed: int) -> Dataset:
+    training = settings.training_points
+    evaluation = training + settings.further_evaluation_points
+    reach = np.radians(settings.half_range_deg)
+    x = np.random.default_rng(seed).uniform(-reach, reach, (evaluation + settings.held_out_points, 1))
+    y = true_function(task, x, settings.period_deg)
     parts = slice(training), slice(evaluation), slice(evaluation, None)
     return Dataset(*(Points(x[part], y[part]) for part in parts))
 
 
-def _draw_classes(task: str, settings: Mapping[str, Any], seed: int) -> Dataset:
+def _draw_classes(task: str, settings: ClassificationSettings, seed: int) -> Dataset:
     # Importing scikit-learn takes a second, which regression need not spend.
     from sklearn.datasets import make_circles, make_moons
 
     make, shape = {
-        "circles": (make_circles, {"factor": settings["circle_factor"]}),
+        "circles": (make_circles, {"factor": settings.circle_factor}),
         "moons": (make_moons, {}),
     }[task]
     state = np.random.RandomState(seed)
     drawn = [
-        make(settings[size], noise=settings["noise"], random_state=state, **shape)
-        for size in ("training_points", "held_out_points")
+        make(size, noise=settings.noise, random_state=state, **shape)
+        for size in (settings.training_points, settings.held_out_points)
     ]
     # The training points alone set the scale.
     low, high = drawn[0][0].min(axis=0), drawn[0][0].max(axis=0)
-    reach = np.radians(settings["half_range_deg"])
+    reach = np.radians(settings.half_range_deg)
     training, held_out = (Points(reach * (2 * (x - low) / (high - low) - 1), 2 * y - 1) for x, y in drawn)
     return Dataset(training, training, held_out)
+
+
+def first_draws(draws: Draws) -> Draws:
+    return {task: {min(datasets): datasets[min(datasets)]} for task, datasets in draws.items()}
+
+
+def first_training(draws: Draws) -> dict[str, Points]:
+    return {task: datasets[min(datasets)].training for task, datasets in draws.items()}
+
+
+def save_draws(path: str | PathLike[str], draws: Draws) -> None:
+    """Arrays such as `sin_training_x`, in radians, whose first axis runs over the seeds."""
+    arrays = {}
+    for task, datasets in draws.items():
+        for role in _ROLES:
+            points = [getattr(dataset, role) for dataset in datasets.values()]
+            arrays[f"{task}_{role}_x"] = np.array([each.x for each in points])
+            arrays[f"{task}_{role}_y"] = np.array([each.y for each in points])
+    save_archive(path, {"seeds": {task: list(datasets) for task, datasets in draws.items()}}, **arrays)
+
+
+def load_draws(path: str | PathLike[str]) -> Draws:
+    description, arrays = load_archive(path)
+
+    def points(name: str, index: int) -> Points:
+        return Points(arrays[f"{name}_x"][index], arrays[f"{name}_y"][index])
+
+    return {
+        task: {
+            seed: Dataset(*(points(f"{task}_{role}", index) for role in _ROLES))
+            for index, seed in enumerate(seeds)
+        }
+        for task, seeds in description["seeds"].items()
+    }

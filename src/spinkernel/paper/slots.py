@@ -6,31 +6,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinkernel.kernels.identity import KernelId
+from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import load_kernel
 
 
-def time_symbol(source: str) -> str:
-    return "τ" if source == "simulated" else "N"
-
-
 @dataclass(frozen=True)
 class Slot:
-    source: str
-    time: float
-    """The evolution time: τ in the simulation, and the number of cycles N in the experiment."""
+    identity: KernelId
     stored: FourierKernel | None = None
+
+    @property
+    def source(self) -> Source:
+        return self.identity.source
+
+    @property
+    def time(self) -> float:
+        return self.identity.time
 
     @property
     def name(self) -> str:
         """For files and arrays."""
-        return f"{'tau' if self.source == 'simulated' else 'N'}{self.time}"
+        return self.identity.time_name
 
     @property
     def label(self) -> str:
-        """For readers. It marks virtual data, so every panel and legend must use it."""
-        return f"{time_symbol(self.source)} = {self.time:g}{', virtual' if self.source == 'virtual' else ''}"
+        return self.identity.label
 
     @property
     def lack(self) -> str:
@@ -61,10 +62,7 @@ class Place(NamedTuple):
 
 
 def load_slots(places: Iterable[Place]) -> list[Slot]:
-    return [
-        Slot(kernel.source, kernel.time, load_kernel(kernel.path) if has_file else None)
-        for kernel, has_file in places
-    ]
+    return [Slot(kernel, load_kernel(kernel.path) if has_file else None) for kernel, has_file in places]
 
 
 def usable(slots: Iterable[Slot]) -> list[Slot]:
@@ -75,6 +73,6 @@ def sides(slots: Iterable[Slot]) -> tuple[list[Slot], list[Slot]]:
     """The experimental slots, then the simulated ones, as the paper orders them."""
     slots = list(slots)
     return (
-        [slot for slot in slots if slot.source != "simulated"],
-        [slot for slot in slots if slot.source == "simulated"],
+        [slot for slot in slots if slot.source.is_experimental],
+        [slot for slot in slots if not slot.source.is_experimental],
     )

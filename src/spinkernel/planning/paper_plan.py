@@ -2,18 +2,23 @@
 
 from itertools import zip_longest
 
+from spinkernel.config.paper import DatasetSettings
 from spinkernel.kernels.identity import KernelId, Source
+from spinkernel.paper.datasets import TASK_COMPONENTS
 from spinkernel.paper.slots import Place
 from spinkernel.planning.campaign_plan import CampaignPlan
 from spinkernel.planning.ingest_plan import IngestPlan
 from spinkernel.planning.simulation_plan import SimulationPlan
 from spinkernel.study.leftovers import Leftovers
 
-TASK_COMPONENTS = {"regression": 1, "classification": 2}
-
 
 def figure_files(*names: str) -> list[str]:
     return [f"results/figures/{name}.{suffix}" for name in names for suffix in ("pdf", "png", "csv")]
+
+
+def settings_of_kind(datasets: DatasetSettings, kind: str) -> DatasetSettings:
+    """Without the settings of the other kind of task, so that changing those repeats no job of this kind."""
+    return DatasetSettings(datasets.seed, datasets.draws, **{kind: getattr(datasets, kind)})
 
 
 class PaperPlan:
@@ -24,7 +29,7 @@ class PaperPlan:
         slices = [name for source in self.sources for name in self.slice_figures(source)]
         self.figures = ["fig1", "fig2", "fig3", "fig4", "figS1", "figS2", "figS3", *slices, "penalty_sweep"]
 
-    def places(self, kind: str, *sources: str) -> list[Place]:
+    def places(self, kind: str, *sources: Source) -> list[Place]:
         """Every τ or N that a figure of this kind of task has room for, by default from both sources."""
         components = TASK_COMPONENTS[kind]
         acquired = {kernel.time: Place(kernel, True) for kernel in self._ingest.kernels(components)}
@@ -36,12 +41,12 @@ class PaperPlan:
             Source.SIMULATED: [Place(kernel, True) for kernel in self._simulation.kernels(components)],
             self.experiment: [place for _, place in sorted((planned | acquired).items())],
         }
-        return [place for source in sources or self.sources for place in by_source[Source(source)]]
+        return [place for source in sources or self.sources for place in by_source[source]]
 
-    def kernel_files(self, kind: str, *sources: str) -> list[str]:
+    def kernel_files(self, kind: str, *sources: Source) -> list[str]:
         return [place.kernel.path for place in self.places(kind, *sources) if place.has_file]
 
-    def all_kernel_files(self, *sources: str) -> list[str]:
+    def all_kernel_files(self, *sources: Source) -> list[str]:
         return [path for kind in TASK_COMPONENTS for path in self.kernel_files(kind, *sources)]
 
     def slice_figures(self, source: Source) -> dict[str, Place | None]:

@@ -1,9 +1,9 @@
 """Our own captions for the paper's figures and tables."""
 
-from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Any
 
+from spinkernel.config.whole import Config
+from spinkernel.kernels.identity import Source
 from spinkernel.report.sections import Exhibit
 
 _SLICES = (
@@ -53,7 +53,7 @@ _CAPTIONS = {
 }
 
 
-def captioned(path: str, source: str, config: Mapping[str, Any]) -> Exhibit:
+def captioned(path: str, source: Source, config: Config) -> Exhibit:
     """`source` is the experiment's: measured or virtual."""
     name = PurePath(path).stem
     # Further slices, such as figS9_tau0.12, share the caption of the figure that they follow.
@@ -63,9 +63,9 @@ def captioned(path: str, source: str, config: Mapping[str, Any]) -> Exhibit:
     heading = f"{number}{', continued' if extra else ''}. " if paper_name[-1].isdigit() else ""
     values = {
         "experiment": source,
-        "repair": "repaired" if config["ingest"]["repair"] else "unrepaired",
-        "draws": config["datasets"]["draws"],
-        "floor": config["ridge"]["floor"],
-        "penalty": config["svm"]["penalty"],
+        "repair": "repaired" if config.ingest.repair else "unrepaired",
+        "draws": config.datasets.draws,
+        "floor": config.ridge.floor,
+        "penalty": config.svm.penalty,
     }
     return Exhibit(path, heading + caption.format(**values))

@@ -3,18 +3,18 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import yaml
 
+from spinkernel.config.whole import Config
+from spinkernel.kernels.identity import Source
 from spinkernel.report.captions import captioned
 from spinkernel.report.page import write_template
 from spinkernel.report.provenance import versions, without_machine_paths
 from spinkernel.report.sections import Section
-from spinkernel.report.settings import setting_at
 
 TITLE = "Quantum-kernel learning with nuclear spins: what reproduces"
 CHOICES = Path(__file__).with_name("templates") / "choices.csv"
@@ -31,12 +31,12 @@ def write_report(
     tables: Sequence[str],
     further: Sequence[Section],
     quality: Sequence[Section],
-    source: str,
-    config: Mapping[str, Any],
+    source: Source,
+    config: Config,
     checksums: Mapping[str, str],
 ) -> None:
     """`further` sections follow the paper's results. `source` is the experiment's: measured or virtual."""
-    rows, shown_config = _records(claims), without_machine_paths(dict(config))
+    rows, shown_config = _records(claims), without_machine_paths(asdict(config))
     write_template(
         path,
         "report.html",
@@ -50,8 +50,7 @@ def write_report(
         further=further,
         quality=list(within_budget(quality, QUALITY_PICTURE_BYTES)),
         choices=[
-            row | {"value": setting_at(config, row["setting"]) if row["setting"] else ""}
-            for row in _records(CHOICES)
+            row | {"value": config.at(row["setting"]) if row["setting"] else ""} for row in _records(CHOICES)
         ],
         config=yaml.safe_dump(shown_config, sort_keys=False, default_flow_style=None, allow_unicode=True),
         versions=versions(),

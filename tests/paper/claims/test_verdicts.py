@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up_kernels import QUALITY, incomplete_slot, made_up_slot
+from made_up_kernels import QUALITY, incomplete_slot, made_up_slot, slot_of
 from pandas import DataFrame
-from scratch_study import default_config
 
+from spinkernel.config.whole import Config
+from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.paper.cases import PAIR_NOISE, REPAIRED, UNREPAIRED, processings
 from spinkernel.paper.claims import printed
@@ -27,21 +28,20 @@ from spinkernel.paper.claims.verdicts import (
     UNDETERMINED,
     Evidence,
 )
-from spinkernel.paper.draws import TASKS
-from spinkernel.paper.slots import Slot
-from spinkernel.report.settings import setting_at
+from spinkernel.paper.datasets import TASKS
 
-STATED = {key: setting_at(default_config(), key) for key in printed.STATED_KEYS}
+STATED = {key: Config().at(key) for key in printed.STATED_KEYS}
 
 
 def evidence(kind, value, source="simulated", draws=20, times=None):
     """Every score is `value(...)`, a function of task, time, step, processing, setting and seed."""
+    source = Source(source)
     times = times or printed.reported_times(source, kind)
     rows = []
     for task, (step, time), setting, seed in product(
         TASKS[kind], enumerate(times), [1.0, 100.0], range(draws)
     ):
-        for processing in processings(Slot(source, time), task):
+        for processing in processings(slot_of(source, time), task):
             keys = {"task": task, "time": time, "processing": processing, "seed": seed}
             score = value(**keys, step=step, setting=setting)
             scores = dict.fromkeys(["error", "held_out_error", "hinge_loss", "held_out_accuracy"], score)
@@ -170,7 +170,8 @@ def test_width_is_the_area_under_the_kernel():
 def test_sharpening(sharpnesses, verdict):
     slots = [made_up_slot("measured", time, sharpness=each) for time, each in enumerate(sharpnesses, 1)]
     assert (
-        judge_sharpening(Evidence("measured", [*slots, Slot("measured", 6)], DataFrame())).verdict == verdict
+        judge_sharpening(Evidence(Source.MEASURED, [*slots, slot_of("measured", 6)], DataFrame())).verdict
+        == verdict
     )
 
 
@@ -182,16 +183,16 @@ def test_sharpening(sharpnesses, verdict):
         (made_up_slot("measured", 6, sharpness=2), NOT_REPRODUCED),
         (made_up_slot("measured", 5, sharpness=6), NEEDS_DATA),
         (incomplete_slot("measured", 6), NEEDS_DATA),
-        (Slot("measured", 6, FourierKernel(np.ones(9), settings=QUALITY)), NOT_REPRODUCED),
+        (slot_of("measured", 6, FourierKernel(np.ones(9), settings=QUALITY)), NOT_REPRODUCED),
     ],
 )
 def test_order_ten(slot, verdict):
-    assert judge_order(Evidence("measured", [slot], DataFrame())).verdict == verdict
+    assert judge_order(Evidence(Source.MEASURED, [slot], DataFrame())).verdict == verdict
 
 
 def judged(source, stated=STATED, **options):
     kinds = {kind: evidence(kind, falls_if(lambda **_: True), source, **options) for kind in TASKS}
-    return claims_table({source: kinds}, stated).set_index("id")
+    return claims_table({Source(source): kinds}, stated).set_index("id")
 
 
 def test_virtual_data_only_predicts():
@@ -217,8 +218,8 @@ def test_claims_name_each_departure_from_the_paper():
 
 def test_the_loss_table_keeps_a_row_for_every_kernel():
     made_up = evidence("classification", lambda seed, setting, **_: seed + setting, "measured", times=[1, 7])
-    slots = [made_up.slots[0], Slot("measured", 2), incomplete_slot("measured", 3), made_up.slots[1]]
-    table = loss_table(Evidence("measured", slots, made_up.scores), 100.0)
+    slots = [made_up.slots[0], slot_of("measured", 2), incomplete_slot("measured", 3), made_up.slots[1]]
+    table = loss_table(Evidence(Source.MEASURED, slots, made_up.scores), 100.0)
     moons = table[(table.dataset == "moons") & (table.processing == UNREPAIRED)].fillna(-1)
     assert list(moons.status) == ["converged", "not acquired", "incomplete: 20 of 70 rows", "converged"]
     assert list(moons.paper) == [1.7e19, 1.0, 0.23, -1]

@@ -5,19 +5,21 @@ from typing import Any
 
 from pandas import DataFrame
 
+from spinkernel.kernels.identity import Source
 from spinkernel.paper.claims import printed
 from spinkernel.paper.claims.statements import Claim, claims_on
 from spinkernel.paper.claims.trends import MEASURES, count_trends
-from spinkernel.paper.claims.verdicts import NEEDS_DATA, Evidence, listed
-from spinkernel.paper.slots import Slot, sides, time_symbol, usable
+from spinkernel.paper.claims.verdicts import NEEDS_DATA, Evidence
+from spinkernel.paper.slots import Slot, sides, usable
+from spinkernel.report.typesetting import listed
 
 # For each source, simulation first, and each kind of task.
-AllEvidence = Mapping[str, Mapping[str, Evidence]]
+AllEvidence = Mapping[Source, Mapping[str, Evidence]]
 
 
 def gather_evidence(slots: Mapping[str, Sequence[Slot]], scores: Mapping[str, DataFrame]) -> AllEvidence:
     """Both are given for each kind of task."""
-    evidence: dict[str, dict[str, Evidence]] = {}
+    evidence: dict[Source, dict[str, Evidence]] = {}
     for kind, table in scores.items():
         for side in reversed(sides(slots[kind])):
             source = side[0].source
@@ -45,9 +47,12 @@ def trends_table(evidence: AllEvidence) -> DataFrame:
 
 
 def _judge(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -> dict[str, str]:
-    finding, side = claim.judge(evidence), "simulation" if evidence.source == "simulated" else "experiment"
+    finding, side = (
+        claim.judge(evidence),
+        "simulation" if evidence.source is Source.SIMULATED else "experiment",
+    )
     verdict, result, prediction = finding.verdict, finding.result, ""
-    if evidence.source == "virtual":
+    if evidence.source is Source.VIRTUAL:
         expected = "no prediction" if verdict == NEEDS_DATA else verdict
         verdict, result, prediction = (
             NEEDS_DATA,
@@ -70,7 +75,7 @@ def _judge(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -> dic
 def _departures(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -> list[str]:
     """Where this run differs from the paper in a way that bears on the claim."""
     stated: dict[str, Any] = dict(
-        printed.SIMULATION_SETTINGS if evidence.source == "simulated" else printed.EXPERIMENT_SETTINGS
+        printed.SIMULATION_SETTINGS if evidence.source is Source.SIMULATED else printed.EXPERIMENT_SETTINGS
     )
     if claim.kind == "regression" and claim.uses_datasets:
         stated |= printed.REGRESSION_SETTINGS
@@ -82,5 +87,5 @@ def _departures(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -
     times = [slot.time for slot in usable(evidence.slots)]
     papers_times = printed.reported_times(evidence.source, claim.kind)
     if claim.spans_times and times and times != papers_times:
-        found.append(f"{time_symbol(evidence.source)} is {listed(times)} (the paper: {listed(papers_times)})")
+        found.append(f"{evidence.source.time_symbol} is {listed(times)} (the paper: {listed(papers_times)})")
     return found

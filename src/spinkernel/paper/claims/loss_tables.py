@@ -27,7 +27,7 @@ def _rows(evidence: Evidence, penalty: float) -> Iterator[dict[str, Any]]:
             row = {
                 "source": source,
                 "dataset": task,
-                "tau" if source == "simulated" else "N": slot.time,
+                source.time_key: slot.time,
                 "processing": processing,
                 "paper": reported_losses(source)[task].get(slot.time),
             }

@@ -15,10 +15,9 @@ from spinkernel.paper.claims.verdicts import (
     across_settings,
     capped_fits,
     lacking,
-    listed,
     on_draws,
 )
-from spinkernel.paper.slots import time_symbol
+from spinkernel.report.typesetting import listed
 
 # The loss of a model that answers 0 everywhere.
 USELESS_LOSS = 1.0
@@ -44,7 +43,7 @@ def judge_values(evidence: Evidence) -> Finding:
     times, reported = reported_times(evidence.source, "classification"), reported_losses(evidence.source)
     scores = evidence.papers_scores[evidence.papers_scores.time.isin(times)]
     if scores.empty:
-        where = f"{time_symbol(evidence.source)} = {listed(times)}"
+        where = f"{evidence.source.time_symbol} = {listed(times)}"
         return lacking(evidence.source, f"complete kernels of two components at {where}")
     paper = [reported[task][time] for task, time in zip(scores.task, scores.time, strict=True)]
     losses = scores.assign(ours=_comparable(scores.hinge_loss), paper=_comparable(paper))

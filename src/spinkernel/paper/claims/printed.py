@@ -1,5 +1,7 @@
 """What Kusumoto et al. (arXiv:1911.12021) print."""
 
+from spinkernel.kernels.identity import Source
+
 # Table 1, by N, and Table 2, by τ.
 EXPERIMENTAL_LOSSES = {"circles": {1: 0.043, 2: 0.27, 3: 0.15}, "moons": {1: 1.7e19, 2: 1.0, 3: 0.23}}
 SIMULATED_LOSSES = {
@@ -28,9 +30,9 @@ REGRESSION_SETTINGS = {
 STATED_KEYS = [*SIMULATION_SETTINGS, *EXPERIMENT_SETTINGS, *REGRESSION_SETTINGS]
 
 
-def reported_losses(source: str) -> dict:
-    return SIMULATED_LOSSES if source == "simulated" else EXPERIMENTAL_LOSSES
+def reported_losses(source: Source) -> dict:
+    return SIMULATED_LOSSES if source is Source.SIMULATED else EXPERIMENTAL_LOSSES
 
 
-def reported_times(source: str, kind: str) -> list:
-    return (SIMULATED_TIMES if source == "simulated" else EXPERIMENTAL_TIMES)[kind]
+def reported_times(source: Source, kind: str) -> list:
+    return (SIMULATED_TIMES if source is Source.SIMULATED else EXPERIMENTAL_TIMES)[kind]

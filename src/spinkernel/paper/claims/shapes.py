@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spinkernel.hamiltonian import orders
+from spinkernel.hamiltonian import PERIOD_DEG, orders
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.paper.claims.verdicts import (
     NOT_REPRODUCED,
@@ -11,9 +11,9 @@ from spinkernel.paper.claims.verdicts import (
     Evidence,
     Finding,
     lacking,
-    listed,
 )
-from spinkernel.paper.slots import time_symbol, usable
+from spinkernel.paper.slots import usable
+from spinkernel.report.typesetting import listed
 
 ORDER, CYCLES, STANDARD_ERRORS = 10, 6, 3
 
@@ -28,11 +28,11 @@ ORDER_RULE = (
 
 
 def width_deg(kernel: FourierKernel) -> float:
-    return 180 * kernel.coefficients[len(kernel.coefficients) // 2] / kernel.coefficients.sum()
+    return PERIOD_DEG * kernel.coefficients[len(kernel.coefficients) // 2] / kernel.coefficients.sum()
 
 
 def judge_sharpening(evidence: Evidence) -> Finding:
-    slots, symbol = usable(evidence.slots), time_symbol(evidence.source)
+    slots, symbol = usable(evidence.slots), evidence.source.time_symbol
     if len(slots) < 2:
         return lacking(evidence.source, f"complete kernels of one component at two values of {symbol}")
     widths = np.array([width_deg(slot.kernel) for slot in slots])

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from spinkernel.kernels.identity import Source
 from spinkernel.paper.claims import losses, shapes, trends
 from spinkernel.paper.claims.printed import reported_losses
-from spinkernel.paper.claims.verdicts import Evidence, Finding, listed
-from spinkernel.paper.slots import time_symbol
+from spinkernel.paper.claims.verdicts import Evidence, Finding
+from spinkernel.report.typesetting import listed
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,9 @@ class Claim:
     spans_times: bool = True
 
 
-def claims_on(source: str) -> list[Claim]:
+def claims_on(source: Source) -> list[Claim]:
     """The claims on the simulation, or those on the experiment."""
-    simulated, symbol = source == "simulated", time_symbol(source)
+    simulated, symbol = source is Source.SIMULATED, source.time_symbol
     shape_figure, half, table = ("S3", "b", "Table 2") if simulated else ("1c", "a", "Table 1")
     noisy = "" if simulated else " Judged with the paper's per-pair noise."
     unrepaired = "" if simulated else " Judged with the unrepaired kernel."

@@ -14,11 +14,11 @@ from spinkernel.paper.claims.verdicts import (
     across_settings,
     capped_fits,
     lacking,
-    listed,
     on_draws,
 )
 from spinkernel.paper.score_files import SPREAD
-from spinkernel.paper.slots import time_symbol, usable
+from spinkernel.paper.slots import usable
+from spinkernel.report.typesetting import listed
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def clear_trends(counts: DataFrame) -> tuple[Series, Series]:
 
 def judge_trend(evidence: Evidence, measure: Measure, *, expect_fall: bool) -> Finding:
     """The paper expects either a fall or no trend at all."""
-    symbol = time_symbol(evidence.source)
+    symbol = evidence.source.time_symbol
     if len(usable(evidence.slots)) < 2:
         return lacking(evidence.source, f"complete kernels at two values of {symbol}")
     counts = DataFrame(count_trends(evidence.papers_scores, measure))

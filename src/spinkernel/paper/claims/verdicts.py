@@ -1,12 +1,14 @@
 """The verdicts, and the evidence that a rule may look at."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pandas import DataFrame
 
+from spinkernel.kernels.identity import Source
 from spinkernel.paper.cases import papers_processing
 from spinkernel.paper.slots import Slot
+from spinkernel.report.typesetting import joined, listed  # noqa: F401
 
 REPRODUCED = "reproduced"
 PARTLY = "partly reproduced"
@@ -24,7 +26,7 @@ CLEAR_SHARE = 0.8
 class Evidence:
     """All that one source of kernels gave for one kind of task."""
 
-    source: str
+    source: Source
     slots: Sequence[Slot]
     scores: DataFrame
 
@@ -45,9 +47,9 @@ class Finding:
     result: str
 
 
-def lacking(source: str, need: str) -> Finding:
+def lacking(source: Source, need: str) -> Finding:
     """The simulation lacks only what the config left out; the experiment lacks data."""
-    return Finding(NOT_TESTED if source == "simulated" else NEEDS_DATA, f"This needs {need}.")
+    return Finding(NEEDS_DATA if source.is_experimental else NOT_TESTED, f"This needs {need}.")
 
 
 def across_settings(holds: DataFrame) -> str:
@@ -72,12 +74,3 @@ def capped_fits(evidence: Evidence) -> str:
     if "capped" not in scores or not scores.capped.any():
         return ""
     return f" The iteration cap stopped {scores.capped.sum()} of the {len(scores)} fits."
-
-
-def joined(names: Iterable[str]) -> str:
-    *others, last = list(names) or ["none"]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def listed(values: Iterable[float]) -> str:
-    return joined(f"{value:g}" for value in values)
