@@ -1,4 +1,5 @@
 from spinkernel.files.checksums import checksum
+from spinkernel.kernels.identity import Source
 from spinkernel.report.main_page import write_report
 from spinkernel.report.sections import load_section
 from spinkernel.study.jobs import running
@@ -13,7 +14,7 @@ with running(snakemake):
         tables=files.tables,
         further=[load_section(path) for path in files.further],
         quality=[load_section(path) for path in files.quality],
-        source=params.source,
+        source=Source(params.source),
         config=params.config,
         checksums=params.checksums | {path: checksum(path) for path in files.kernels},
     )
