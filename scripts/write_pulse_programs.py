@@ -5,7 +5,8 @@ from spinkernel.schedules.schedule_file import read_schedule
 from spinkernel.study.jobs import running
 
 with running(snakemake):
+    sequence, console = snakemake.params.sequence, snakemake.params.console
     for schedule in map(Path, snakemake.input.schedules):
         part = "/".join(schedule.parent.parts[-2:])
-        for name, text in render_bundle(part, read_schedule(schedule), snakemake.params.settings).items():
+        for name, text in render_bundle(part, read_schedule(schedule), sequence, console).items():
             (schedule.parent / name).write_text(text, encoding="utf-8")

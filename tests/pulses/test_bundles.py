@@ -3,11 +3,12 @@ import re
 import numpy as np
 import pytest
 
+from spinkernel.config.whole import part_of
 from spinkernel.errors import InputError
 from spinkernel.figures.pulse_sequence import cycle_table
 from spinkernel.pulses.campaign import plan_campaign
 from spinkernel.pulses.limits import check_hardware
-from spinkernel.pulses.replay.checking import READERS
+from spinkernel.pulses.replay.checking import READINGS
 from spinkernel.pulses.sequence import Sequence
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.schedules.schedule_file import read_schedule
@@ -17,25 +18,25 @@ def job_name(folder):
     return re.search(r"nameLineEdit=(.*)", (folder / "opencore/job.nmrjob").read_text())[1]
 
 
-@pytest.mark.parametrize("console", READERS)
-def test_every_phase_step_is_played_exactly(spectrometer, write_part, tmp_path, console):
+@pytest.mark.parametrize(("console", "read"), READINGS)
+def test_every_phase_step_is_played_exactly(spectrometer, write_part, tmp_path, console, read):
     angles = np.arange(1024)[:, None] * 360 / 1024
     write_part(tmp_path, spectrometer(), schedule=Schedule(np.ones(1024, int), angles, -angles))
     inverted = np.array([0, 0, 180, 180, 180, 180, 0, 0])
-    for angle, scans in zip(angles[:, 0], READERS[console](tmp_path / console), strict=True):
+    for angle, scans in zip(angles[:, 0], read(tmp_path / console), strict=True):
         for step, scan in enumerate(scans):
             phases = [phase for train in scan.trains for _, phase in train.segments if phase is not None]
             assert phases == [*(angle + inverted) % 360, *(90 - angle + inverted) % 360, 90 * step]
             assert scan.receiver_deg == 90 * step
 
 
-@pytest.mark.parametrize("console", READERS)
-def test_the_figure_shows_the_cycle_that_is_played(spectrometer, write_part, tmp_path, console):
+@pytest.mark.parametrize(("console", "read"), READINGS)
+def test_the_figure_shows_the_cycle_that_is_played(spectrometer, write_part, tmp_path, console, read):
     settings = spectrometer(pulse_us=2, gap_us=3, pattern="++++----")
-    table = cycle_table(Sequence.from_settings(settings))
+    table = cycle_table(part_of(settings, Sequence))
     assert table["length_us"] == [1.5, 2, 8, 2, 3, 2, 8, 2, 3, 2, 8, 2, 3, 2, 8, 2, 1.5]
-    echo = READERS[console](write_part(tmp_path, settings) / console)[0][0]
-    seconds, phases = zip(*echo.trains[2].segments[:17], strict=True)
+    echo = read(write_part(tmp_path, settings) / console)[0][0]
+    seconds, phases = zip(*next(t for t in echo.trains if len(t.segments) > 16).segments[:17], strict=True)
     assert np.array(seconds) * 1e6 == pytest.approx(table["length_us"])
     assert list(phases) == table["phase_deg"]
 
@@ -61,8 +62,16 @@ def test_the_config_reaches_both_consoles_and_the_sheet(spectrometer, write_part
             "AL=100;",
             "(ch1;",
         ],
-        "bruker/program.txt": ["pl2:f2", "(p1 ph1):f2", '"d1=9s"'],
-        "bruker/parameters.txt": ["2 td 200", f"1 td {rows}", "ns 16", "swh 250000", "sfo2 90.5", "plw2 120"],
+        "bruker/program.txt": ["pl2:f2", "(p1 ph1):f2", '"d1=9s"', '"acqt0='],
+        "bruker/parameters.txt": [
+            "2 td 200",
+            f"1 td {rows}",
+            "ns 16",
+            "digmod digital",
+            "swh 250000",
+            "sfo2 90.5",
+            "plw2 120",
+        ],
         "README.md": [f"{rows} FIDs", f"{rows * 16 * 9 / 3600:.1f} hours", "has run on hardware"],
     }
     for path, pieces in wanted.items():

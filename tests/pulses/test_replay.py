@@ -12,7 +12,7 @@ from spinkernel.errors import InputError
 from spinkernel.pulses.campaign import plan_campaign
 from spinkernel.pulses.limits import check_hardware
 from spinkernel.pulses.replay import spins
-from spinkernel.pulses.replay.checking import replay_part
+from spinkernel.pulses.replay.bruker_dialect import read_bruker
 
 PPG, JOB = "opencore/program.ppg", "opencore/job.nmrjob"
 BRUKER, PARAMETERS = "bruker/program.txt", "bruker/parameters.txt"
@@ -46,24 +46,24 @@ def test_the_expected_kernel_is_equation_11():
 
 @given(st.integers(1, 2), st.integers(1, 10), st.integers(8, 400), st.integers(40, 400), st.integers(1, 3))
 def test_playable_timings_pass(
-    spectrometer, write_part, tmp_path_factory, components, cycles, pulse, gap, channel
+    spectrometer, write_part, replay, tmp_path_factory, components, cycles, pulse, gap, channel
 ):
     settings = spectrometer(pulse_us=pulse / 80, gap_us=gap / 40, opencore={"channel": channel})
     folder = write_part(tmp_path_factory.mktemp("part"), settings, components=components, cycles=cycles)
-    assert all(0 < error < 0.005 for error in replay_part(folder, settings).values())
+    assert all(0 < error < 0.005 for error in replay(folder, settings).values())
 
 
 @pytest.mark.parametrize("pattern", ["++++----", "++--++--", "--++++--"])
-def test_other_patterns_pass(spectrometer, write_part, tmp_path, pattern):
+def test_other_patterns_pass(spectrometer, write_part, replay, tmp_path, pattern):
     settings = spectrometer(pattern=pattern)
     check_hardware(settings, plan_campaign(settings))
-    assert max(replay_part(write_part(tmp_path, settings, cycles=1), settings).values()) < 0.005
+    assert max(replay(write_part(tmp_path, settings, cycles=1), settings).values()) < 0.005
 
 
 @pytest.fixture(scope="module")
-def good_part(spectrometer, write_part, tmp_path_factory):
+def good_part(spectrometer, write_part, replay, tmp_path_factory):
     folder = write_part(tmp_path_factory.mktemp("good"), spectrometer())
-    replay_part(folder, spectrometer())
+    replay(folder, spectrometer())
     return folder
 
 
@@ -125,11 +125,34 @@ FAULTS = {
 
 @pytest.mark.parametrize("console", [0, 1], ids=["opencore", "bruker"])
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_in_the_text_fails(spectrometer, good_part, tmp_path, fault, console):
+def test_a_fault_in_the_text_fails(spectrometer, replay, good_part, tmp_path, fault, console):
     path, old, new, cause = FAULTS[fault][console]
     folder = shutil.copytree(good_part, tmp_path / "part")
     text, changes = re.subn(old, new, (folder / path).read_text(), flags=re.DOTALL)
     assert changes
     (folder / path).write_text(text)
     with pytest.raises(InputError, match=f"part/{path.split('/')[0]} fails its replay.*{cause}"):
-        replay_part(folder, spectrometer())
+        replay(folder, spectrometer())
+
+
+def test_pointers_that_are_carried_across_zd_fail_if_it_resets_them(
+    spectrometer, replay, good_part, tmp_path
+):
+    def phases(folder, resets):
+        rows = read_bruker(folder / "bruker", zd_resets_phases=resets)
+        return [
+            tuple(s.phase_deg for t in row[-1].trains for s in t.segments if s.phase_deg is not None)
+            for row in rows
+        ]
+
+    folder = shutil.copytree(good_part, tmp_path / "part")
+    text = (folder / BRUKER).read_text()
+    finding, steps = re.search(
+        r"^2 3m rpp.*?^3 10u (ipp.*?)$.*?times l0", text, re.DOTALL | re.MULTILINE
+    ).group(0, 1)
+    (folder / BRUKER).write_text(text.replace(finding, "2 3m").replace("iu0", f"iu0 {steps}"))
+    assert phases(folder, False) == phases(good_part, False) == phases(good_part, True)
+    # Only the echo and the reference are left.
+    assert len(set(phases(folder, True))) == 2
+    with pytest.raises(InputError, match=f"bruker fails its replay.*{DIFFERS}"):
+        replay(folder, spectrometer())

@@ -3,7 +3,7 @@ import csv
 from scratch_study import Study, jobs_in
 
 
-def test_programs_follow_the_config_and_a_faulty_one_stops_the_run(tmp_path):
+def test_programs_follow_the_config_and_an_edited_one_is_written_anew(tmp_path):
     study = Study(tmp_path)
     programs = study.results / "pulse_programs"
     study.run("pulse_programs")
@@ -21,8 +21,8 @@ def test_programs_follow_the_config_and_a_faulty_one_stops_the_run(tmp_path):
 
     program = programs / "D1_N1/part01/bruker/program.txt"
     program.write_text(program.read_text().replace("gaplong=8.5u", "gaplong=7u"))
-    assert "D1_N1/part01/bruker fails its replay" in study.run("pulse_programs", succeeds=False)
-    assert not (programs / "replay.csv").exists()
+    assert "replay_pulse_programs" in jobs_in(study.run("pulse_programs"))
+    assert "gaplong=8.5u" in program.read_text()
 
 
 def test_too_high_a_duty_cycle_is_refused_before_any_job(tmp_path):

@@ -24,7 +24,8 @@ rule write_pulse_programs:
     conda:
         ENVIRONMENT
     params:
-        settings=plan.campaign.console,
+        sequence=plan.campaign.sequence,
+        console=plan.campaign.console,
     script:
         "../../scripts/write_pulse_programs.py"
 
@@ -40,7 +41,8 @@ rule replay_pulse_programs:
     conda:
         ENVIRONMENT
     params:
-        settings=vars(plan.campaign.sequence) | {"scans": plan.config.spectrometer.scans},
+        sequence=plan.campaign.sequence,
+        console=plan.campaign.console,
     script:
         "../../scripts/replay_pulse_programs.py"
 

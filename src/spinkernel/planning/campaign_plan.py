@@ -1,12 +1,12 @@
 """The campaign's parts. What the hardware cannot play is refused here, before any job starts."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from spinkernel.config.spectrometer import SpectrometerSettings
+from spinkernel.config.whole import part_of
 from spinkernel.pulses.campaign import BUNDLE_FILES, plan_campaign
 from spinkernel.pulses.limits import check_hardware
-from spinkernel.pulses.sequence import Sequence
+from spinkernel.pulses.sequence import Console, Sequence
 from spinkernel.study.leftovers import Leftovers
 
 FOLDER = "results/pulse_programs"
@@ -15,12 +15,10 @@ FOLDER = "results/pulse_programs"
 class CampaignPlan:
     def __init__(self, settings: SpectrometerSettings) -> None:
         self.settings = settings
-        self.sequence = Sequence.from_settings(asdict(settings))
-        self.kernel_plans = plan_campaign(asdict(settings))
-        check_hardware(asdict(settings), self.kernel_plans)
-        self.console = {
-            key: value for key, value in asdict(settings).items() if key not in ("campaign", "limits")
-        }
+        self.sequence = part_of(settings, Sequence)
+        self.kernel_plans = plan_campaign(settings)
+        check_hardware(settings, self.kernel_plans)
+        self.console = part_of(settings, Console)
         # The components and cycles of each part, by its name, such as D1_N3/part01.
         self.parts = {
             name: (plan.components, plan.cycles) for plan in self.kernel_plans for name in plan.part_names

@@ -2,25 +2,22 @@
 
 import hashlib
 from functools import cache
-from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from spinkernel.pulses.campaign import BUNDLE_FILES, PHASE_STEPS
-from spinkernel.pulses.limits import scan_seconds
-from spinkernel.pulses.sequence import Block, Sequence, blocks
+from spinkernel.pulses.sequence import Block, Console, Sequence, blocks, scan_seconds
 from spinkernel.schedules.schedule import Schedule
 
 
-def render_bundle(part: str, schedule: Schedule, spectrometer: dict[str, Any]) -> dict[str, str]:
+def render_bundle(part: str, schedule: Schedule, sequence: Sequence, console: Console) -> dict[str, str]:
     """The text of each file, by its path in the part's folder. `part` is a name such as D1_N3/part01."""
-    sequence = Sequence.from_settings(spectrometer)
     played = blocks(schedule.components)
-    seconds = spectrometer["scans"] * sum(
-        scan_seconds(spectrometer, len(played) * cycles) for cycles in schedule.cycles.tolist()
+    seconds = console.scans * sum(
+        scan_seconds(sequence, console, len(played) * cycles) for cycles in schedule.cycles.tolist()
     )
-    context = spectrometer | {
+    context = vars(console) | {
         "part": part,
         "schedule": schedule,
         "sequence": sequence,

@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import pairwise
 
+from spinkernel.config.spectrometer import SpectrometerSettings
 from spinkernel.errors import InputError
 
 # Opencore's phase register has ten bits, and Bruker takes any divisor of the turn.
@@ -64,29 +65,20 @@ class Plan:
         return grid_rows + self.echo_rows(grid_rows) + REFERENCE_ROWS
 
 
-def plan_campaign(spectrometer: dict[str, Any]) -> list[Plan]:
+def plan_campaign(spectrometer: SpectrometerSettings) -> list[Plan]:
     """A plan for each configured grid, in the fewest parts that keep to the limits on hours and rows."""
-    campaign = spectrometer["campaign"]
-    row_s = spectrometer["scans"] * spectrometer["recovery_s"]
-    row_limit = min(campaign["part_rows"], int(3600 * campaign["part_hours"] / row_s))
-    plans = []
-    for components in (1, 2):
-        grids = sorted(campaign[f"grids_{components}d"], key=lambda grid: grid["cycles"])
-        if len({grid["cycles"] for grid in grids}) < len(grids):
-            raise InputError(f"spectrometer.campaign.grids_{components}d gives two grids for the same cycles")
-        for grid in grids:
-            plan = Plan(
-                components,
-                int(grid["cycles"]),
-                int(grid.get("inner_points", 1)),
-                int(grid["points" if components == 1 else "outer_points"]),
-                # One component takes minutes, so it keeps both halves of the curve.
-                1.0 if components == 1 else campaign["mirrored_fraction"],
-                int(campaign["echo_every"]),
-                int(campaign["seed"]),
-            )
-            plans.append(_divided(plan, row_limit))
-    return plans
+    campaign = spectrometer.campaign
+    row_s = spectrometer.scans * spectrometer.recovery_s
+    row_limit = min(campaign.part_rows, int(3600 * campaign.part_hours / row_s))
+    # One component takes minutes, so it keeps both halves of the curve.
+    shapes = [(1, grid.cycles, 1, grid.points, 1.0) for grid in campaign.grids_1d] + [
+        (2, grid.cycles, grid.inner_points, grid.outer_points, campaign.mirrored_fraction)
+        for grid in campaign.grids_2d
+    ]
+    for first, second in pairwise(sorted(shapes)):
+        if first[:2] == second[:2]:
+            raise InputError(f"spectrometer.campaign.grids_{first[0]}d gives two grids for the same cycles")
+    return [_divided(Plan(*shape, campaign.echo_every, campaign.seed), row_limit) for shape in sorted(shapes)]
 
 
 def _divided(plan: Plan, row_limit: int) -> Plan:

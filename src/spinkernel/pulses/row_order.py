@@ -7,11 +7,11 @@ import math
 
 import numpy as np
 
+from spinkernel.hamiltonian import ORDER_STEP, angle_differences, thermal_images
 from spinkernel.pulses.campaign import PHASE_STEPS, Plan
 from spinkernel.schedules.schedule import Schedule
 
-# Only even coherence orders occur, so k has a period of half a turn in every angle.
-PERIOD = PHASE_STEPS // 2
+PERIOD = PHASE_STEPS // ORDER_STEP
 
 
 def plan_schedules(plan: Plan) -> dict[str, Schedule]:
@@ -36,7 +36,8 @@ def _distinct_rows(plan: Plan) -> tuple[np.ndarray, np.ndarray]:
     indices = np.indices(shape).reshape(3, -1).T[1:]
     left, right, outer = np.rint(PERIOD * indices / shape).astype(int).T
     rows = np.column_stack([left + outer, outer, right, np.zeros_like(outer)])
-    first = _grid_point(rows) <= _grid_point(_images(rows)).min(axis=0)
+    images = thermal_images(angle_differences(rows[:, :2], rows[:, 2:]))
+    first = np.ravel_multi_index(tuple(images.T), (PERIOD,) * 3, mode="wrap").argmin(axis=1) == 0
     return rows[first], (indices[first] % 2 == 0).all(axis=1)
 
 
@@ -48,8 +49,8 @@ def _images(rows: np.ndarray) -> np.ndarray:
 
 def _grid_point(rows: np.ndarray) -> np.ndarray:
     """One number for the three differences on which k depends."""
-    x1, x2, y1, y2 = np.moveaxis(rows, -1, 0)
-    return np.ravel_multi_index((x1 - x2, y1 - y2, x2 - y2), (PERIOD,) * 3, mode="wrap")
+    differences = angle_differences(rows[:, :2], rows[:, 2:])
+    return np.ravel_multi_index(tuple(differences.T), (PERIOD,) * 3, mode="wrap")
 
 
 def _mirrored_rows(rows: np.ndarray, fraction: float, rng: np.random.Generator) -> np.ndarray:

@@ -1,7 +1,9 @@
 """The one description of the sequence, from which both consoles' programs and Fig. S1 are made."""
 
-from dataclasses import dataclass, fields
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from spinkernel.config.spectrometer import BrukerSettings, OpencoreSettings
 
 
 class Step(NamedTuple):
@@ -40,10 +42,6 @@ class Sequence:
     z_filter_us: float
     recovery_s: float
 
-    @classmethod
-    def from_settings(cls, spectrometer: dict[str, Any]) -> "Sequence":
-        return cls(**{field.name: spectrometer[field.name] for field in fields(cls)})
-
     @property
     def gaps_us(self) -> dict[str, float]:
         """With this long gap, the dipolar coupling averages to Eq. 14 however long the pulses are."""
@@ -60,3 +58,23 @@ class Sequence:
     @property
     def cycle_us(self) -> float:
         return sum(self.gaps_us[step.gap] + self.pulse_us for step in self.steps) + self.gaps_us["half"]
+
+
+@dataclass(frozen=True)
+class Console:
+    """What a program needs beside the sequence. The fields are keys of the config's `spectrometer`."""
+
+    frequency_mhz: float
+    scans: int
+    dead_time_us: float
+    dwell_us: float
+    points: int
+    opencore: OpencoreSettings
+    bruker: BrukerSettings
+
+
+def scan_seconds(sequence: Sequence, console: Console, cycles: int) -> float:
+    """The length of a scan that holds this many cycles in all its blocks."""
+    reading_us = console.dead_time_us + console.points * console.dwell_us
+    played_us = cycles * sequence.cycle_us + sequence.z_filter_us + sequence.pulse_us
+    return sequence.recovery_s + 1e-6 * (played_us + reading_us)

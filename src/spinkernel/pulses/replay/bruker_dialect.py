@@ -2,23 +2,59 @@
 
 import re
 from collections import Counter
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from spinkernel.pulses.replay.scans import Scan, Segment, Train, evaluate
 
-# A kind and its arguments. Those of "play" are pairs: a length, and a phase program or None for a delay.
-Instruction = tuple[Any, ...]
-ACTION = re.compile(r"(ipp|iu)(\d+)|(wr|if) #0|(zd)|pl(\d):f\5")
+ACTION = re.compile(r"(ipp|rpp|iu)(\d+)|(wr|if) #0|(zd|ze)|pl(\d):f\5")
 
 
-def read_bruker(folder: Path) -> list[list[Scan]]:
+@dataclass(eq=False)
+class Passage:
+    """Pulses and delays that no label interrupts, and the actions that follow them."""
+
+    events: list[tuple[float, str | None]]
+    """A length, and a phase program or None for a delay."""
+    actions: list[tuple[str, str]] = field(default_factory=list)
+    """Such as ("ipp", "31") or ("zd", "")."""
+    times: str = "1"
+    """The count of a loop around this passage alone."""
+
+    @cached_property
+    def phase_programs(self) -> list[str]:
+        return sorted({name for _, name in self.events if name})
+
+
+class Loop(NamedTuple):
+    label: str
+    times: str
+
+
+class Jump(NamedTuple):
+    counter: str
+    value: int
+    label: str
+
+
+class Acquire(NamedTuple):
+    receiver: str
+
+
+Statement = Passage | Loop | Jump | Acquire
+
+
+def read_bruker(folder: Path, *, zd_resets_phases: bool) -> list[list[Scan]]:
+    """`zd_resets_phases` says whether zd and ze put all phase pointers back to their first entries."""
     parameters = (folder / "parameters.txt").read_text(encoding="utf-8")
     settings = dict(re.findall(r"^((?:\d )?\w+) (\S+)$", parameters, re.MULTILINE))
+    if settings["digmod"] != "digital":
+        raise ValueError(f"digmod {settings['digmod']} changes the dead time")
     variables = {"ns": float(settings["ns"]), "td1": float(settings["1 td"])}
     program = (folder / "program.txt").read_text(encoding="utf-8")
-    text = re.sub(r";.*|^#include.*|^define delay.*", "", program, flags=re.MULTILINE)
+    text = re.sub(r';.*|^#include.*|^define delay.*|^"acqt0=.*', "", program, flags=re.MULTILINE)
     if not (parts := re.fullmatch(r"(.*)^1 ze$(.*)^exit$(.*)", text, re.DOTALL | re.MULTILINE)):
         raise ValueError("the program must run from '1 ze' to 'exit'")
     for name, value in re.findall(r'^"(\w+)=(.+)"$', parts[1], re.MULTILINE):
@@ -27,91 +63,115 @@ def read_bruker(folder: Path) -> list[list[Scan]]:
         name: [int(entry) * 360 / int(divisor or 4) for entry in entries.split()]
         for name, divisor, entries in re.findall(r"^(ph\d+)=(?:\((\d+)\))?([\d\s]+)", parts[3], re.MULTILINE)
     }
-    return _run(*_compile(parts[2], variables), variables, phases)
+    return _Pulser(variables, phases, zd_resets_phases).run(*_compile(parts[2], variables))
 
 
-def _compile(body: str, variables: dict[str, float]) -> tuple[list[Instruction], dict[str, int]]:
-    """The instructions, and where each label points. Pulses and delays in a row become one instruction."""
-    code: list[Instruction] = []
+def _compile(body: str, variables: dict[str, float]) -> tuple[list[Statement], dict[str, int]]:
+    """The statements, and where each label points."""
+    code: list[Statement] = []
     labels = {}
     for label, line in re.findall(r"^(?:(\d+) )?[ \t]*(\S.*?)[ \t]*$", body, re.MULTILINE):
         if label:
             labels[label] = len(code)
-        for instruction in _instructions(line, variables):
-            if instruction[0] == "play" and code and code[-1][0] == "play" and not label:
-                code[-1] += instruction[1:]
-            else:
-                code.append(instruction)
+        last = code[-1] if code and not label else None
+        match last, statement := _statement(line, variables):
+            case Passage(events, [], "1") as passage, Passage(more, actions):
+                passage.events, passage.actions = events + more, actions
+            case Passage(times="1") as passage, Loop(start, times) if labels[start] == len(code) - 1:
+                passage.times = times
+            case _:
+                code.append(statement)
     return code, labels
 
 
-def _instructions(line: str, variables: dict[str, float]) -> list[Instruction]:
+def _statement(line: str, variables: dict[str, float]) -> Statement:
     if found := re.fullmatch(r"\((\S+) (ph\d+)\):f\d", line):
-        return [("play", (evaluate(found[1], variables), found[2]))]
+        return Passage([(evaluate(found[1], variables), found[2])])
     if found := re.fullmatch(r"lo to (\d+) times (\w+)", line):
-        return [("loop", found[1], evaluate(found[2], variables))]
+        return Loop(found[1], found[2])
     if found := re.fullmatch(r'if "(l\d+) == (\d+)" goto (\d+)', line):
-        return [("jump", found[3], found[1], int(found[2]))]
+        return Jump(found[1], int(found[2]), found[3])
     if found := re.fullmatch(r"goscnp (ph\d+)", line):
-        return [("acquire", found[1])]
-    delay, _, actions = line.partition(" ")
-    if ACTION.sub("", actions).strip():
+        return Acquire(found[1])
+    delay, _, rest = line.partition(" ")
+    if ACTION.sub("", rest).strip():
         raise ValueError(f"{line!r} is not a statement that the replay knows")
-    return [("play", (evaluate(delay, variables), None))] + [
-        (step or file or clear, number)
-        for step, number, file, clear, power in ACTION.findall(actions)
-        if not power
-    ]
+    actions = [(step or file or clear, number) for step, number, file, clear, _ in ACTION.findall(rest)]
+    return Passage([(evaluate(delay, variables), None)], actions)
 
 
-def _run(
-    code: list[Instruction],
-    labels: dict[str, int],
-    variables: dict[str, float],
-    phases: dict[str, list[float]],
-) -> list[list[Scan]]:
-    @cache
-    def train(place: int, *phases_deg: float) -> Train:
-        phase_of = dict(zip(used[place], phases_deg, strict=True))
-        return Train(tuple(Segment(seconds, phase_of.get(name)) for seconds, name in code[place][1:]))
+class _Pulser:
+    """The console's counters, phase pointers, memory and disk while a program runs."""
 
-    used = [sorted({name for _, name in rest if name}) if kind == "play" else [] for kind, *rest in code]
-    now = {name: entries[0] for name, entries in phases.items()}
-    pointers: Counter[str] = Counter()
-    passes = [0] * len(code)
-    trains: list[Train] = []
-    summed: list[Scan] = []
-    written: dict[int, list[Scan]] = {}
-    place = row = 0
-    while place < len(code):
-        instruction = code[place]
-        if instruction[0] == "play":
-            trains.append(train(place, *map(now.__getitem__, used[place])))
-        match instruction:
-            case "loop", label, count:
-                passes[place] = (passes[place] + 1) % max(1, int(count))
-                if passes[place]:
-                    place = labels[label]
-                    continue
-            case "jump", label, counter, value if variables[counter] == value:
-                if labels[label] <= place:
-                    raise ValueError(f"the jump back to {label} would never end")
-                place = labels[label]
-                continue
-            case "acquire", receiver:
-                summed.append(Scan(tuple(trains), now[receiver]))
-                trains = []
-            case "ipp", number:
-                name = f"ph{number}"
-                pointers[name] += 1
-                now[name] = phases[name][pointers[name] % len(phases[name])]
-            case "iu", number:
-                variables[f"l{number}"] += 1
-            case "wr", _:
-                written[row] = list(summed)
-            case "if", _:
-                row += 1
-            case "zd", _:
-                summed = []
-        place += 1
-    return list(written.values())
+    def __init__(self, variables: dict[str, float], phases: dict[str, list[float]], zd_resets: bool) -> None:
+        self.variables, self.phases, self.zd_resets = variables, phases, zd_resets
+        self.pointers: Counter[str] = Counter()
+        self.memory: list[Scan] = []
+        self.disk: dict[int, list[Scan]] = {}
+        self.row = 0
+        self.train = cache(_train)
+        self.silence = cache(lambda seconds: Train((Segment(seconds),)))
+
+    def run(self, code: list[Statement], labels: dict[str, int]) -> list[list[Scan]]:
+        passes = [0] * len(code)
+        trains: list[Train] = []
+        place = 0
+        while place < len(code):
+            statement, following = code[place], place + 1
+            match statement:
+                case Passage():
+                    trains += self._play(statement)
+                case Loop(label, times):
+                    passes[place] = (passes[place] + 1) % self._count(times)
+                    following = labels[label] if passes[place] else following
+                case Jump(counter, value, label) if self.variables[counter] == value:
+                    if (following := labels[label]) <= place:
+                        raise ValueError(f"the jump back to {label} would never end")
+                case Acquire(receiver):
+                    self.memory.append(Scan(tuple(trains), self._phase(receiver)))
+                    trains = []
+            place = following
+        return list(self.disk.values())
+
+    def _count(self, times: str) -> int:
+        """A loop runs at least once."""
+        return 1 if times == "1" else max(1, int(evaluate(times, self.variables)))
+
+    def _phase(self, name: str) -> float:
+        entries = self.phases[name]
+        return entries[self.pointers[name] % len(entries)]
+
+    def _play(self, passage: Passage) -> list[Train]:
+        count = self._count(passage.times)
+        if not passage.phase_programs:
+            # All passes at once, or finding the rows' phases would take time that grows as the rows squared.
+            self._act(passage.actions, count)
+            return [self.silence(count * sum(seconds for seconds, _ in passage.events))]
+        trains = []
+        for _ in range(count):
+            trains.append(self.train(passage, *map(self._phase, passage.phase_programs)))
+            self._act(passage.actions, 1)
+        return trains
+
+    def _act(self, actions: list[tuple[str, str]], times: int) -> None:
+        for action, number in actions:
+            match action:
+                case "ipp":
+                    self.pointers[f"ph{number}"] += times
+                case "rpp":
+                    self.pointers[f"ph{number}"] = 0
+                case "iu":
+                    self.variables[f"l{number}"] += times
+                case "wr":
+                    self.disk[self.row] = list(self.memory)
+                case "if":
+                    self.row += times
+                case "zd" | "ze":
+                    self.memory = []
+                    if self.zd_resets:
+                        self.pointers.clear()
+
+
+def _train(passage: Passage, *phases_deg: float) -> Train:
+    phase_of: dict[str | None, float] = dict(zip(passage.phase_programs, phases_deg, strict=True))
+    return Train(tuple(Segment(seconds, phase_of.get(name)) for seconds, name in passage.events))
