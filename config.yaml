@@ -9,6 +9,8 @@ simulation:
   taus_2d: [0.03, 0.06, 0.09]
   # The Trotter step of Eq. 15, or null for exact evolution.
   step: 0.001
+  # The run stops if this step, or own_data.step, changes k by more. null accepts any step.
+  max_step_error: 0.02
   # pure: the paper's simulated kernel. thermal: Eq. 11, which NMR measures.
   state: pure
   # Fixes the estimate of the thermal kernel above 10 spins.

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -17,12 +18,24 @@ def compiled(function: Callable[..., Any]) -> Any:
     """Compile on first call. The function runs without the GIL and must not allocate arrays."""
     shared_folder = numba.config.CACHE_DIR
     root = Path(shared_folder or platformdirs.user_cache_dir()) / "spinkernel"
+    folder = root / _cache_key(Path(inspect.getfile(function)).parent)
     # Numba reads its cache folder when it wraps a function.
-    numba.config.CACHE_DIR = str(root / _cache_key(Path(inspect.getfile(function)).parent))
+    numba.config.CACHE_DIR = str(folder)
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
+        return numba.njit(cache=_is_writable(folder), nogil=True, error_model="numpy", _nrt=False)(function)
     finally:
         numba.config.CACHE_DIR = shared_folder
+
+
+@cache
+def _is_writable(folder: Path) -> bool:
+    """Where it is not, each process compiles for itself: Numba's other places could serve stale code."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
 
 
 @cache

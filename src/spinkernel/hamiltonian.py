@@ -62,14 +62,25 @@ def thermal_images(differences: np.ndarray) -> np.ndarray:
 
 
 def random_couplings(spins: int, seed: int = 0) -> np.ndarray:
-    """The paper's choice: uniform on [−1, 1], filling the upper triangle row by row."""
+    """The paper's couplings for `SpinKernel`: a symmetric (spins, spins) matrix with an empty diagonal.
+
+    Its entries are uniform on [−1, 1]. `numpy.random.default_rng(seed)` fills the upper triangle row by row.
+    """
     upper = np.zeros((spins, spins))
     upper[np.triu_indices(spins, 1)] = np.random.default_rng(seed).uniform(-1, 1, spins * (spins - 1) // 2)
     return upper + upper.T
 
 
 def dipolar_couplings(positions: ArrayLike) -> np.ndarray:
-    """(1 − 3 cos²θ) / 2r³ for spins at these (x, y, z), with the field along z."""
+    """Couplings for `SpinKernel` from a geometry: the symmetric matrix of (1 − 3 cos²θ) / 2r³.
+
+    Args:
+        positions: (spins, 3) coordinates x, y, z in any unit of length. r is the distance of two spins, and θ
+            the angle between the line that joins them and the field, which lies along z.
+
+    Raises:
+        InputError: for another shape, or two spins at one place.
+    """
     places = np.asarray(positions, float)
     if places.ndim != 2 or places.shape[1] != 3:
         raise InputError(f"positions must have the shape (spins, 3), not {places.shape}")

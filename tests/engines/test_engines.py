@@ -1,7 +1,9 @@
 import os
 import platform
+import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -68,3 +70,37 @@ def test_a_second_process_compiles_nothing():
     )
     run_python(code)
     run_python(code + "assert _steps_routine(4, True).stats.cache_hits")
+
+
+def test_a_home_that_cannot_be_written_gives_the_same_kernel(tmp_path):
+    (home := tmp_path / "home").write_text("a file, in which not even root can make a folder")
+    code = (
+        "import numpy as np\n"
+        "from spinkernel.engines.sectors import _swap_mirror_images, mirror\n"
+        "mirror(state := np.array([[0.0, 1, 2, 3]]), 0)\n"
+        "assert state.tolist() == [[0, 3, 2, 1]] and _swap_mirror_images.stats.cache_path is None"
+    )
+    run_python(code, HOME=str(home), XDG_CACHE_HOME="", NUMBA_CACHE_DIR="")
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_ctrl_c_ends_a_long_exact_evolution(threads):
+    """Left alone, the series would take over a minute."""
+    code = (
+        "import signal, spinkernel as s\n"
+        "from spinkernel.engines.native import chebyshev\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "s.SpinKernel(s.random_couplings(7), 1)([[0]])\n"
+        "share = chebyshev.share_work\n"
+        "chebyshev.share_work = lambda *a, **k: print(flush=True) or share(*a, **k)\n"
+        "s.SpinKernel(s.random_couplings(24), 80)([[0]])"
+    )
+    variables = os.environ | {"OMP_NUM_THREADS": threads}
+    with subprocess.Popen([sys.executable, "-c", code], env=variables, stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            time.sleep(0.5)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(5) == -signal.SIGINT
+        finally:
+            process.kill()

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from spinkernel.simulation.settings import couplings_from_settings
 
 from spinkernel import InputError, SpinKernel, load_kernel
 from spinkernel.files.archives import save_archive
 from spinkernel.hamiltonian import random_couplings
+from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import save_kernel
 from spinkernel.simulation.configured import series_with_error
 
@@ -47,29 +47,20 @@ def test_other_files_are_refused_by_name(tmp_path, write, message):
         load_kernel(tmp_path / "wrong.npz")
 
 
-def couplings_in(folder, kind, text, spins=3):
-    (folder / "spins.csv").write_text(text)
-    return couplings_from_settings({"kind": kind, "file": str(folder / "spins.csv"), "scale": 2}, spins)
+@pytest.mark.parametrize("components", [1, 2])
+def test_errors_are_stored_and_interpolated_around_the_period(tmp_path, components):
+    def error(a, b, c):
+        return 4 + np.cos(2 * a) + np.sin(2 * b) / 2 + np.sin(2 * c + 1)
+
+    axes = [np.linspace(0, np.pi, size, endpoint=False) for size in (40, 50, 60)]
+    grid = error(0, 0, axes[2]) if components == 1 else error(*np.meshgrid(*axes, indexing="ij"))
+    save_kernel(tmp_path / "kernel.npz", FourierKernel(np.ones((1,) * grid.ndim), "measured", errors=grid))
+    left, right = np.split(np.random.default_rng(0).uniform(-9, 9, (70, components)), [30])
+    expected = [[error(x[0] - x[-1], y[0] - y[-1], x[-1] - y[-1]) for y in right] for x in left]
+    found = load_kernel(tmp_path / "kernel.npz").standard_error(left, right)
+    np.testing.assert_allclose(found, expected, atol=0.006)
 
 
-def test_dipolar_couplings_follow_the_geometry(tmp_path):
-    couplings = couplings_in(tmp_path, "dipolar", "Protons\n\nX;Y;Z\n0;0;0\n0;0;2,0\n1;0;0\n")
-    expected = [-1 / 8, 1 / 2, (1 - 12 / 5) / (2 * 5**1.5)]
-    np.testing.assert_allclose(couplings[np.triu_indices(3, 1)], 2 * np.array(expected))
-
-
-def test_a_matrix_is_read_and_scaled(tmp_path):
-    assert couplings_in(tmp_path, "matrix", "0,0.5\n0.5,0\n", 2).tolist() == [[0, 1], [1, 0]]
-
-
-@pytest.mark.parametrize(
-    ("kind", "text", "message"),
-    [
-        ("matrix", "0,1\n1,0\n", "describes 2 spins, but config.yaml asks for 3"),
-        ("matrix", "0,1,1\n1,0,1\n1,2,0\n", "symmetric"),
-        ("dipolar", "x,y,z\n0,0,0\n1,0,0\n1,0,0\n", "spins 2 and 3 are at the same place"),
-    ],
-)
-def test_a_bad_coupling_file_is_named(tmp_path, kind, text, message):
-    with pytest.raises(InputError, match=f"spins.csv: .*{message}"):
-        couplings_in(tmp_path, kind, text)
+def test_an_unknown_error_is_not_called_zero():
+    with pytest.raises(InputError, match="does not record"):
+        FourierKernel(np.ones(1), "measured").standard_error([[0]])

@@ -43,6 +43,8 @@ class SimulationSettings:
     taus_2d: Taus = (0.03, 0.06, 0.09)
     step: Positive | None = 0.001
     """The Trotter step of Eq. 15, or null for exact evolution."""
+    max_step_error: Positive | None = 0.02
+    """The run stops if this step, or own_data.step, changes k by more. null accepts any step."""
     state: State = "pure"
     """pure: the paper's simulated kernel. thermal: Eq. 11, which NMR measures."""
     seed: Seed = 0

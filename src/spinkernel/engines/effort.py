@@ -16,12 +16,16 @@ def coupling_rms(couplings: np.ndarray) -> float:
     return float(np.sqrt(np.mean(couplings[np.triu_indices(len(couplings), 1)] ** 2)))
 
 
-def step_count(spins: int, tau: float, step: float | None, coupling_rms: float) -> int:
-    """Trotter steps shrink to fit τ, so that the evolution always lasts exactly τ."""
-    if step is None:
-        return math.ceil(phase_bound(spins, tau, coupling_rms) / _TERMS_PER_STEP)
+def trotter_steps(tau: float, step: float) -> int:
+    """Steps shrink to fit τ, so that the evolution always lasts exactly τ."""
     # 0.07 / 0.01 is a hair above 7.
     return math.ceil(tau / step * (1 - 1e-12))
+
+
+def step_count(spins: int, tau: float, step: float | None, coupling_rms: float) -> int:
+    if step is None:
+        return math.ceil(phase_bound(spins, tau, coupling_rms) / _TERMS_PER_STEP)
+    return trotter_steps(tau, step)
 
 
 def evolution_seconds(spins: int, tau: float, step: float | None, engine: str, coupling_rms: float) -> float:

@@ -4,6 +4,7 @@ from os import PathLike
 
 from spinkernel.errors import InputError
 from spinkernel.files.archives import load_archive, save_archive
+from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
 
 FORMAT_VERSION = 1
@@ -16,12 +17,24 @@ def save_kernel(path: str | PathLike[str], kernel: FourierKernel) -> None:
         "settings": kernel.settings,
         "incomplete": kernel.incomplete,
     }
-    unrepaired = {} if kernel.unrepaired is None else {"unrepaired": kernel.unrepaired}
-    save_archive(path, description, coefficients=kernel.coefficients, **unrepaired)
+    optional = {"unrepaired": kernel.unrepaired, "errors": kernel.errors}
+    present = {name: array for name, array in optional.items() if array is not None}
+    save_archive(path, description, coefficients=kernel.coefficients, **present)
 
 
 def load_kernel(path: str | PathLike[str]) -> FourierKernel:
-    """Open a file under `results/kernels/`. Call the result as `kernel(X, Y)`, in radians."""
+    """Open a simulated, measured or virtual kernel: any file under `results/kernels/`.
+
+    Args:
+        path: the `.npz` file, such as "results/kernels/measured/D1_N3.npz".
+
+    Returns:
+        A `FourierKernel`. `kernel(X, Y)` is the Gram matrix of (samples, components) angles in radians, and
+        `kernel.source` and `kernel.settings` say what made it.
+
+    Raises:
+        InputError: if the file is damaged, no kernel, or of a later release's format.
+    """
     description, arrays = load_archive(path)
     if "coefficients" not in arrays or "format_version" not in description:
         raise InputError(f"{path}: not a kernel file")
@@ -29,8 +42,9 @@ def load_kernel(path: str | PathLike[str]) -> FourierKernel:
         raise InputError(f"{path}: kernel format {version} needs a newer release of spinkernel")
     return FourierKernel(
         arrays["coefficients"],
-        source=description["source"],
+        source=Source(description["source"]),
         settings=description["settings"],
         unrepaired=arrays.get("unrepaired"),
         incomplete=description["incomplete"],
+        errors=arrays.get("errors"),
     )

@@ -1,7 +1,5 @@
 """The kernel that a job's settings describe, and all that its file records."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from spinkernel.kernels.series import FourierKernel
@@ -10,7 +8,7 @@ from spinkernel.simulation.spin_system import SpinSystem
 
 
 def spin_kernel(system: SpinSystem, tau: float) -> SpinKernel:
-    return SpinKernel(tau=tau, **system.kernel_arguments())
+    return SpinKernel(**vars(system.model(tau)))
 
 
 def series_with_error(kernel: SpinKernel, components: int) -> FourierKernel:
@@ -18,4 +16,5 @@ def series_with_error(kernel: SpinKernel, components: int) -> FourierKernel:
     series = kernel.series(components)
     axis = np.linspace(0, np.pi, 256 if components == 1 else 16, endpoint=False)
     grid = np.stack(np.meshgrid(*[axis] * components), axis=-1).reshape(-1, components)
-    return replace(series, settings=series.settings | {"standard_error": kernel.standard_error(grid).max()})
+    series.settings["standard_error"] = float(kernel.standard_error(grid).max())
+    return series

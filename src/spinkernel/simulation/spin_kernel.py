@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from spinkernel.engines.propagator import Propagator
 from spinkernel.errors import InputError
 from spinkernel.kernels.angles import checked_angles
+from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.progress import with_progress
 from spinkernel.simulation.probes import DEFAULT_TOLERANCE, FEWEST_DRAWS_FOR_AN_ERROR, draw_count
@@ -24,11 +25,25 @@ from spinkernel.simulation.thermal import thermal_gram, thermal_series
 class SpinKernel:
     """The kernel of spins that evolve for a time `tau` under H(x) for each component of the input in turn.
 
-    couplings: the symmetric (n, n) matrix d of Eq. 14.
-    step: the Trotter step of Eq. 15, shortened if need be to divide `tau`; None is exact evolution.
-    state: "pure" is the paper's simulated kernel, "thermal" is Eq. 11.
-    engine: "native", or "qulacs", which needs a `step`.
-    seed, tolerance: fix the estimate of the thermal kernel above 10 spins, and bound its error.
+    H(x) is H(0) = Σ d (IyIy − IxIx) turned about z by x, and U(x) is the product of the components'
+    evolutions, x₁ first. `kernel(X, Y)` is the Gram matrix of (samples, components) angles in radians:
+
+        kernel = SpinKernel(random_couplings(12), tau=0.5)
+        SVC(kernel=kernel).fit(angles, classes)
+
+    Args:
+        couplings: the symmetric (n, n) matrix d of Eq. 14, for 2 to 64 spins.
+        tau: the time for each component, in the inverse of the couplings' unit.
+        step: the Trotter step of Eq. 15, shortened if need be to divide `tau`; None is exact evolution. A
+            step is taken as given, however coarse.
+        state: "pure" is the paper's simulated kernel, |⟨0|U†(x′) U(x)|0⟩|². "thermal" is Eq. 11, which NMR
+            measures: Tr(A(x) A(x′)) / Tr(Iz²) with A = U Iz U†.
+        engine: "native", or "qulacs", which needs a `step`.
+        seed: fixes the random vectors from which the thermal kernel is estimated above 10 spins.
+        tolerance: bounds the error of that estimate. Time goes as its inverse square.
+
+    Raises:
+        InputError: for a bad setting or angle, and for a call that cannot fit in memory.
     """
 
     couplings: ArrayLike
@@ -62,8 +77,7 @@ class SpinKernel:
             raise InputError(f"only kernels of 1 or 2 components have a series, not of {components!r}")
         model = self._model()
         draws = _series_draws(model, components, 0, _draws_needed(model))
-        settings = {"spins": model.spins, **vars(model), "couplings": [list(row) for row in model.couplings]}
-        return FourierKernel(draws.mean(axis=0), "simulated", settings)
+        return FourierKernel(draws.mean(axis=0), Source.SIMULATED, model.record())
 
     def standard_error(self, X: ArrayLike, Y: ArrayLike | None = None) -> np.ndarray:
         """Of each entry of `kernel(X, Y)`, from the scatter of independent draws; zero if it is exact."""
@@ -88,6 +102,7 @@ class SpinKernel:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self, **params: Any) -> Self:
+        """Change parameters by name. They are checked at the next call."""
         if unknown := params.keys() - self.get_params():
             raise InputError(
                 f"SpinKernel has no parameter {min(unknown)!r}; it has {', '.join(self.get_params())}"

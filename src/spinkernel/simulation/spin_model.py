@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from spinkernel.engines.effort import coupling_rms, phase_bound
 from spinkernel.errors import InputError
 from spinkernel.hamiltonian import checked_couplings
+from spinkernel.kernels.records import KernelRecord
 from spinkernel.memory import require_memory
 from spinkernel.simulation.costs import Cost, estimate_cost
 from spinkernel.simulation.probes import DEFAULT_TOLERANCE, EXACT_SPINS, FEWEST_DRAWS_FOR_AN_ERROR, draw_count
@@ -70,6 +71,11 @@ class SpinModel:
     @property
     def is_estimate(self) -> bool:
         return self.state == "thermal" and self.spins > EXACT_SPINS
+
+    def record(self) -> KernelRecord:
+        """The settings of its kernel file."""
+        couplings = [list(row) for row in self.couplings]
+        return cast(KernelRecord, {"spins": self.spins, **vars(self), "couplings": couplings})
 
     def cost(self, components: int, samples: int = 0) -> Cost:
         return estimate_cost(

@@ -1,6 +1,6 @@
 """The spins that a job simulates, as the config describes them. Light enough to use while planning."""
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from spinkernel.errors import InputError
 from spinkernel.files.spreadsheet import read_matrix, read_table
 from spinkernel.hamiltonian import checked_couplings, dipolar_couplings, random_couplings
 from spinkernel.simulation.spin_model import SpinModel
+from spinkernel.simulation.trotter_error import StepLimit
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,18 @@ class SpinSystem:
     state: State = "pure"
     engine: Engine = "native"
     seed: int = 0
+    step_limit: InitVar[StepLimit | None] = None
+    """It decides no value of a kernel, so it is no field, and a change of it runs no job again."""
+
+    def __post_init__(self, step_limit: StepLimit | None) -> None:
+        vars(self)["step_limit"] = step_limit
 
     @classmethod
     def of_paper(cls, simulation: SimulationSettings) -> Self:
         """Exactly as the section `simulation` says."""
         options = simulation.step, simulation.state, simulation.engine, simulation.seed
-        return cls(simulation.spins, simulation.couplings, *options)
+        limit = StepLimit(simulation.max_step_error, "simulation.step")
+        return cls(simulation.spins, simulation.couplings, *options, step_limit=limit)
 
     @classmethod
     def native(
@@ -35,7 +42,8 @@ class SpinSystem:
     ) -> Self:
         """The simulation's couplings on the native engine, on this many spins unless a file fixes them."""
         count = simulation.spins if simulation.couplings.file else spins
-        return cls(count, simulation.couplings, step, state, "native", simulation.seed)
+        limit = StepLimit(simulation.max_step_error, "own_data.step")
+        return cls(count, simulation.couplings, step, state, "native", simulation.seed, step_limit=limit)
 
     @property
     def unused_code(self) -> list[str]:
@@ -47,8 +55,12 @@ class SpinSystem:
         options = {"step": self.step, "state": self.state, "engine": self.engine, "seed": self.seed}
         return {"couplings": self.coupling_matrix(), **options}
 
-    def model(self, tau: float) -> SpinModel:
-        return SpinModel.checked(tau=float(tau), **self.kernel_arguments())
+    def model(self, tau: float, components: int = 2) -> SpinModel:
+        """Raises `InputError` if the settings give no kernel, or one that is far from exact evolution."""
+        model = SpinModel.checked(tau=float(tau), **self.kernel_arguments())
+        if limit := vars(self)["step_limit"]:
+            limit.check(model, components)
+        return model
 
     def coupling_matrix(self) -> np.ndarray:
         kind, path = self.couplings.kind, self.couplings.file

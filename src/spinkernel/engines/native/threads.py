@@ -17,6 +17,11 @@ from spinkernel.engines.native.lanes import Address, unrolled
 
 # Amplitude updates, below which starting a thread costs more than it saves.
 _WORTH_A_THREAD = 2**20
+# Amplitude updates that take a few tenths of a second. Compiled code cannot hear Ctrl-C, so longer work is
+# left to other threads while the calling one listens.
+_LONGEST_UNINTERRUPTED = 2**29
+# A count of tiles that lies past the end of any work.
+_PAST_THE_END = 2**61
 # The counters of tiles drawn and finished lie on different cache lines.
 _FINISHED = 16
 
@@ -38,17 +43,24 @@ def share_work(
     Whole vectors are dealt out evenly. Each one left over is split between threads, `tiles` of them at most.
     """
     threads = max(1, min(thread_count(), states.size * sweeps // _WORTH_A_THREAD))
-    if threads == 1:
+    listens = states.size * sweeps > _LONGEST_UNINTERRUPTED
+    if threads == 1 and not listens:
         prepare(states)(_counters())
         return
     dealt = len(states) if tiles == 1 else len(states) - len(states) % threads
-    with ThreadPoolExecutor(threads - 1) as pool:
+    with ThreadPoolExecutor(threads) as pool:
 
         def run(jobs: list[tuple[Worker, np.ndarray]]) -> None:
-            others = [pool.submit(*job) for job in jobs[1:]]
-            jobs[0][0](jobs[0][1])
-            for other in others:
-                other.result()
+            try:
+                others = [pool.submit(*job) for job in (jobs if listens else jobs[1:])]
+                if not listens:
+                    jobs[0][0](jobs[0][1])
+                for other in others:
+                    other.result()
+            except BaseException:
+                for _, counters in jobs:
+                    counters[0], counters[_FINISHED] = _PAST_THE_END, 2 * _PAST_THE_END
+                raise
 
         if dealt:
             run(

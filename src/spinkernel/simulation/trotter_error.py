@@ -1,0 +1,127 @@
+"""How far Trotter steps (Eq. 15) move a kernel from exact evolution. NumPy alone, so that plans can ask.
+
+Both evolutions are built as dense matrices and the two kernels compared. That is a measurement for up to
+`MEASURED_SPINS`. A larger system is represented by its most strongly coupled spins, whose couplings are
+raised until they feel the local fields that they feel in the whole. `benchmarks/trotter_error.py` holds the
+result against the engines.
+"""
+
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from spinkernel.engines.effort import trotter_steps
+from spinkernel.errors import InputError
+from spinkernel.hamiltonian import DOUBLE_QUANTUM, ORDER_STEP, Anisotropy
+from spinkernel.simulation.spin_model import SpinModel
+
+MEASURED_SPINS = 8
+_SAMPLES = 128
+_THERMAL_PROBES = 6
+_LARGEST_WHOLE_TRACE = 32
+
+
+class StepLimit(NamedTuple):
+    error: float | None
+    """The largest change of k that the config accepts, or None for any."""
+    key: str
+    """Where the config sets the step."""
+
+    def check(self, model: SpinModel, components: int) -> None:
+        """Raise `InputError` for too coarse a step. A very fine one is passed unmeasured."""
+        if self.error is None or _leading_error(model, components) <= self.error:
+            return
+        if (error := trotter_error(model, components)) > self.error:
+            raise InputError(
+                f"config.yaml: {self.key} is {model.step:g}, which is too coarse for these couplings: at "
+                f"τ = {model.tau:g}, k would be off by about {error:.2g}. The step is in the inverse of the "
+                f"couplings' unit, and the largest coupling is {np.abs(model.couplings).max():.3g}. Set "
+                f"{self.key} to null for exact evolution, or shorten it. To keep it, raise "
+                f"simulation.max_step_error from {self.error:g}, or set that to null."
+            )
+
+
+@lru_cache(maxsize=256)
+def trotter_error(model: SpinModel, components: int) -> float:
+    """The largest change of k among fixed samples, from near neighbours to unrelated ones."""
+    if model.step is None or model.tau == 0:
+        return 0.0
+    couplings, steps = _representative(np.array(model.couplings)), trotter_steps(model.tau, model.step)
+    generator = np.random.default_rng(0)
+    spreads = np.pi / ORDER_STEP * np.geomspace(0.03, 10, _SAMPLES).clip(max=1)[:, None]
+    samples = spreads * generator.uniform(-1, 1, (_SAMPLES, components))
+    basis = np.arange(1 << len(couplings))
+    if len(basis) > _LARGEST_WHOLE_TRACE:
+        # H keeps parity. The pure state has the even one, and the odd one behaves much like it.
+        basis = basis[np.bitwise_count(basis) % 2 == 0]
+    magnetisation = len(couplings) / 2 - np.bitwise_count(basis)
+    exact, stepped = (
+        _gram(evolution, magnetisation, samples, model.state)
+        for evolution in _evolutions(couplings * model.tau, DOUBLE_QUANTUM, steps, basis)
+    )
+    return float(np.abs(stepped - exact).max())
+
+
+def _leading_error(model: SpinModel, components: int) -> float:
+    """A generous guess from the commutators of pairs that share a spin, taken as independent errors."""
+    if model.step is None:
+        return 0.0
+    squares = (np.array(model.couplings) * max(map(abs, DOUBLE_QUANTUM))) ** 2
+    shared = np.sum(squares.sum(axis=1) ** 2 - (squares**2).sum(axis=1)) / 2
+    return components * model.tau * min(model.step, model.tau) * float(np.sqrt(max(shared, 0)))
+
+
+def _representative(couplings: np.ndarray) -> np.ndarray:
+    squares = couplings**2
+    if len(couplings) <= MEASURED_SPINS or not squares.any():
+        return couplings
+    chosen = [int(squares.sum(axis=1).argmax())]
+    while len(chosen) < MEASURED_SPINS:
+        bonds = squares[chosen].sum(axis=0)
+        bonds[chosen] = -1
+        chosen.append(int(bonds.argmax()))
+    among = np.ix_(sorted(chosen), sorted(chosen))
+    return couplings[among] * np.sqrt(squares[chosen].sum() / squares[among].sum())
+
+
+def _evolutions(
+    phases: np.ndarray, anisotropy: Anisotropy, steps: int, basis: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """V on these basis states, exactly and in Trotter steps. `phases` are the couplings times τ."""
+    states = np.arange(len(basis))
+    hamiltonian, step = np.zeros((len(basis), len(basis))), np.eye(len(basis), dtype=complex)
+    for i, j in combinations(range(len(phases)), 2):
+        partners = np.searchsorted(basis, basis ^ (1 << i | 1 << j))
+        alike = np.where((basis >> i ^ basis >> j) & 1, -1, 1)
+        flip = phases[i, j] / 4 * (anisotropy.x - alike * anisotropy.y)
+        stay = phases[i, j] / 4 * alike * anisotropy.z
+        hamiltonian[states, partners] += flip
+        hamiltonian[states, states] += stay
+        angle, phase = flip[:, None] / steps, np.exp(-1j * stay[:, None] / steps)
+        step = phase * np.cos(angle) * step - 1j * phase * np.sin(angle) * step[partners]
+    energies, vectors = np.linalg.eigh(hamiltonian)
+    return (vectors * np.exp(-1j * energies)) @ vectors.T, np.linalg.matrix_power(step, steps)
+
+
+def _gram(evolution: np.ndarray, magnetisation: np.ndarray, samples: np.ndarray, state: str) -> np.ndarray:
+    turns = np.exp(-1j * samples.T[:, :, None, None] * magnetisation)
+
+    def encoded(vectors: np.ndarray, turns: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+        for turn in turns:
+            turned = vectors * turn.conj()
+            vectors = turn * (turned.reshape(-1, len(matrix)) @ matrix.T).reshape(turned.shape)
+        return vectors
+
+    if state == "pure":
+        states = encoded(np.eye(len(evolution))[0], turns, evolution)[:, 0]
+        return np.abs(states.conj() @ states.T) ** 2
+    probes = np.eye(len(evolution))
+    if len(probes) > _LARGEST_WHOLE_TRACE:
+        # Both evolutions see the same probes, so most of the probes' own error drops out of the difference.
+        probes = np.random.default_rng(0).normal(size=(_THERMAL_PROBES, len(evolution)))
+    undone = encoded(probes, turns[::-1], evolution.conj().T)
+    features = encoded(magnetisation * undone, turns, evolution).reshape(len(samples), -1)
+    features /= np.linalg.norm(features, axis=1, keepdims=True)
+    return (features.conj() @ features.T).real
