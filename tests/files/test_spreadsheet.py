@@ -73,6 +73,32 @@ def test_a_matrix_loses_its_labels(tmp_path, text):
     assert read_matrix(saved(tmp_path, text)).tolist() == [[0, 0.5], [0.5, 0]]
 
 
+@pytest.mark.parametrize("size", [2, 3, 5])
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("labels", ["none", "above", "above and beside", "numbers"])
+def test_an_empty_cell_of_a_matrix_is_named_wherever_it_is(tmp_path, size, separator, labels):
+    names = [str(spin) if labels == "numbers" else f"H{spin}" for spin in range(1, size + 1)]
+    for row, column in np.ndindex(size, size):
+        cells = [[str(0.25 * (i + j) * (i != j)) for j in range(size)] for i in range(size)]
+        cells[row][column] = ""
+        if labels == "above":
+            cells = [names, *cells]
+        elif labels != "none":
+            cells = [["", *names], *([name, *line] for name, line in zip(names, cells, strict=True))]
+        line, name = (row + 1, column + 1) if labels == "none" else (row + 2, names[column])
+        with pytest.raises(InputError, match=f"line {line}: column {name} is empty"):
+            read_matrix(saved(tmp_path, "\n".join(map(separator.join, cells))))
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [("0 1 2\n1 3\n2 3 0", 2), ("0\n1,0\n2,3,0", 1), ("0,1,2\n,0,3\n,,0", 2), (",50,9\n50,0,3\n9,3,0", 1)],
+)
+def test_a_short_row_or_half_a_matrix_is_refused_at_its_first_gap(tmp_path, text, line):
+    with pytest.raises(InputError, match=f"line {line}: column . is empty"):
+        read_matrix(saved(tmp_path, text))
+
+
 def test_text_never_becomes_a_formula(tmp_path):
     write_table(
         tmp_path / "t.csv", {"=name": ["=1+1", " @x", "-2.5", "é"], "n": [-1, None, np.nan, np.float64(2)]}

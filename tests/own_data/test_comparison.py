@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from scipy.stats import ttest_rel
@@ -14,8 +12,9 @@ from spinkernel.own_data.spin_kernels import incomplete_notes
 
 
 def scores_of(truth, spin, rbf, classes=()):
-    rows = SimpleNamespace(targets=truth, training=np.zeros(len(truth), bool), classes=classes)
-    return held_out_scores(rows, {"spin": spin, "rbf": rbf}, "rbf")
+    return held_out_scores(
+        "classification" if classes else "regression", truth, {"spin": spin, "rbf": rbf}, "rbf"
+    )
 
 
 def test_regression_scores():

@@ -51,6 +51,17 @@ def test_one_feature_is_learnt_with_the_experiments_kernels_too(tmp_path):
     assert "simulate_own_kernel" not in jobs_in(study.run("own_data", "--dry-run"))
 
 
+def test_a_run_without_the_second_config_leaves_its_results_alone(tmp_path):
+    load_iris(as_frame=True).frame.iloc[::3, 1:].to_csv(tmp_path / "iris.csv", index=False)
+    (tmp_path / "iris.yaml").write_text("own_data: {file: iris.csv, target: target, task: classification}")
+    study = Study(tmp_path)
+    study.run("own_data", "--configfile", "iris.yaml")
+    made = {path: path.read_bytes() for path in (study.results / "own_data").rglob("*.*")}
+    assert study.results / "own_data/scores.csv" in made
+    study.run("own_data", "results/kernels/simulated/D1_tau0.02.npz")
+    assert {path: path.read_bytes() for path in made} == made
+
+
 def test_a_bad_file_is_named_before_any_job_starts(tmp_path):
     (tmp_path / "bad.csv").write_text("x,y\n" + "1,2\n" * 30 + "1,high\n")
     study = Study(tmp_path, {"own_data": {"file": "bad.csv", "target": "y", "task": "regression"}})

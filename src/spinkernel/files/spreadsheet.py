@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -117,14 +118,27 @@ def _split_at_names(
 
 def _split_at_numbers(rows: list[Row]) -> tuple[list[str], list[Row]]:
     opening = [cells for _, cells in rows[:_OPENING_ROWS]]
-    width = Counter(len(_filled(cells)) for cells in reversed(opening)).most_common(1)[0][0]
+    # An empty cell can make a row look shorter, but never longer.
+    lengths = Counter(map(_length, opening))
+    width = max(lengths, key=lambda length: (lengths[length], length))
     for index, cells in enumerate(opening):
-        filled = _filled(cells)
-        # The corner above a column of row labels is often left blank.
-        if not cells[0].strip() and len(filled) == width - 1 and cells[width - 1 : width] == filled[-1:]:
+        filled, is_full = _filled(cells), _length(cells) >= width
+        numbers = sum(map(is_number, filled))
+        if is_full and (not numbers or _numbers_the_columns(cells[:width])):
             return cells, rows[index + 1 :]
-        if len(filled) >= width and not any(map(is_number, filled)):
-            return cells, rows[index + 1 :]
-        if 2 * sum(map(is_number, filled)) > width or len(filled) >= width:
+        if is_full or numbers == len(filled) or 2 * numbers > width:
             return [""] * width, rows[index:]
     return [], []
+
+
+def _length(cells: Sequence[str]) -> int:
+    """Up to the last cell that is filled."""
+    return max(index + 1 for index, cell in enumerate(cells) if cell.strip())
+
+
+def _numbers_the_columns(cells: Sequence[str]) -> bool:
+    """Rising whole numbers beside the corner above the row labels, which is blank or holds a word."""
+    corner, *labels = (cell.strip() for cell in cells)
+    if is_number(corner) or len(labels) < 2 or not all(label.isdecimal() for label in labels):
+        return False
+    return all(int(first) < int(second) for first, second in pairwise(labels))

@@ -10,19 +10,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.linalg import eigh, solve
-from sklearn import config_context
-from sklearn.exceptions import ConvergenceWarning
+from scipy.linalg import solve
+from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import StratifiedKFold
-from sklearn.svm import SVC
 
+from spinkernel.config.own_data import TuningSettings
 from spinkernel.learning.gram_roots import gram_root
+from spinkernel.learning.machine import fit_machine
 from spinkernel.learning.tuning import Tuning
 
 Predictor = Callable[[np.ndarray], np.ndarray]
 """From the kernel between new rows and the training rows, to the predictions."""
 
-MAX_ITERATIONS = 1_000_000
 # A kernel that varies less than this is constant but for rounding, which must not be magnified.
 _LEAST_VARIANCE = 1e-10
 
@@ -34,15 +33,11 @@ class Ridge:
     """The values of λ."""
 
     def losses(self, gram: np.ndarray) -> np.ndarray:
-        """The leave-one-out mean squared error at each λ, which one eigendecomposition gives exactly."""
-        root = gram_root(_standardised(gram, gram))
-        variances, axes = eigh(root.T @ root, driver="evd")
-        components = root @ axes
-        weights = 1 / np.add.outer(variances, self.strengths)
-        centred = self.targets - self.targets.mean()
-        fitted = components @ (weights * (centred @ components)[:, None])
-        leverage = components**2 @ weights + 1 / len(gram)
-        return np.mean(((centred[:, None] - fitted) / (1 - leverage)) ** 2, axis=0)
+        """The leave-one-out mean squared error at each λ."""
+        # The column of zeros stands in where a constant kernel leaves no other.
+        features = np.c_[gram_root(_standardised(gram, gram)), np.zeros(len(gram))]
+        search = RidgeCV(self.strengths, store_cv_results=True).fit(features, self.targets)
+        return search.cv_results_.mean(axis=0)
 
     def fit(self, gram: np.ndarray, strength: float) -> Predictor:
         system = _standardised(gram, gram)
@@ -64,30 +59,29 @@ class SupportVectors:
         for kept, left_out in self.folds:
             fitting, cross = gram[np.ix_(kept, kept)], gram[np.ix_(left_out, kept)]
             for index, penalty in enumerate(self.strengths):
-                predicted = _machine(fitting, self.targets[kept], penalty).predict(cross)
+                predicted = fit_machine(fitting, self.targets[kept], penalty).predict(cross)
                 errors[index] += np.sum(predicted != self.targets[left_out])
         return errors / len(gram)
 
     def fit(self, gram: np.ndarray, strength: float) -> Predictor:
-        machine = _machine(_standardised(gram, gram), self.targets, strength)
+        machine = fit_machine(_standardised(gram, gram), self.targets, strength)
         return lambda cross: machine.predict(_standardised(cross, gram))
 
 
 Learner = Ridge | SupportVectors
 
 
-def learner_for(task: str, targets: np.ndarray, tuning: Mapping[str, Any]) -> Learner:
+def learner_for(task: str, targets: np.ndarray, tuning: TuningSettings | Mapping[str, Any]) -> Learner:
     """From the training targets and the config's `tuning` section, so all kernels meet the same folds."""
+    tuning = TuningSettings(**tuning) if isinstance(tuning, Mapping) else tuning
     if task == "regression":
-        return Ridge(targets, sorted(tuning["ridge_lambdas"]))
+        return Ridge(targets, sorted(tuning.ridge_lambdas))
     largest_class = np.unique(targets, return_counts=True)[1].max()
-    splitter = StratifiedKFold(min(tuning["folds"], largest_class), shuffle=True, random_state=tuning["seed"])
+    splitter = StratifiedKFold(min(tuning.folds, largest_class), shuffle=True, random_state=tuning.seed)
     with warnings.catch_warnings():
         # A rare class need not be in every fold: errors are counted over all of them.
         warnings.filterwarnings("ignore", "The least populated class")
-        return SupportVectors(
-            targets, sorted(tuning["svm_penalties"]), list(splitter.split(targets, targets))
-        )
+        return SupportVectors(targets, sorted(tuning.svm_penalties), list(splitter.split(targets, targets)))
 
 
 def tune(learner: Learner, grams: Iterable[tuple[float, np.ndarray]]) -> Tuning:
@@ -105,12 +99,3 @@ def _standardised(cross: np.ndarray, gram: np.ndarray) -> np.ndarray:
     centred -= centred.mean(axis=1, keepdims=True)
     centred /= max(gram.diagonal().mean() - means.mean(), _LEAST_VARIANCE)
     return centred
-
-
-def _machine(gram: np.ndarray, targets: np.ndarray, penalty: float) -> SVC:
-    # A fit that is stopped early is judged like any other, by its errors on rows that it has not seen.
-    with (
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-        config_context(assume_finite=True, skip_parameter_validation=True),
-    ):
-        return SVC(kernel="precomputed", C=penalty, max_iter=MAX_ITERATIONS).fit(gram, targets)

@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest, t, ttest_1samp
 
-from spinkernel.own_data.prepared_rows import Rows
-
 SIGNIFICANCE = 0.05
 
 
@@ -22,10 +20,11 @@ def mean_interval(values: np.ndarray, overlap: float = 0.0) -> tuple[float, floa
     return mean, mean - reach, mean + reach
 
 
-def held_out_scores(rows: Rows, predicted: Mapping[str, np.ndarray], model: str) -> dict[str, Any]:
+def held_out_scores(
+    task: str, truth: np.ndarray, predicted: Mapping[str, np.ndarray], model: str
+) -> dict[str, Any]:
     """The model's scores, and the p-value of its difference from the simulated spin kernel, row by row."""
-    truth = rows.targets[~rows.training]
-    scores = _class_scores if rows.classes else _regression_scores
+    scores = _class_scores if task == "classification" else _regression_scores
     found, p_value = scores(truth, predicted[model], predicted["spin"])
     return found | {"p_against_spin": None if model == "spin" else p_value}
 

@@ -43,7 +43,10 @@ class Outcome:
 
     @cached_property
     def scores(self) -> dict[str, dict[str, Any]]:
-        return {model: held_out_scores(self.rows, self.predicted, model) for model in self.tunings}
+        truth = self.rows.targets[~self.rows.training]
+        return {
+            model: held_out_scores(self.rows.task, truth, self.predicted, model) for model in self.tunings
+        }
 
     def score_table(self) -> Columns:
         return columns_of(
