@@ -1,3 +1,4 @@
+import os
 import shutil
 import unicodedata
 from pathlib import Path
@@ -5,6 +6,9 @@ from pathlib import Path
 import pytest
 from acquisitions import NEGATIVE, grid, record, schedule_of, write_acquisition
 
+from spinkernel import InputError
+from spinkernel.config.ingest import IngestSettings
+from spinkernel.ingest.absence import refuse_absent_data
 from spinkernel.ingest.catalogue import catalogue
 
 SCHEDULE = schedule_of(grid(1, 45), cycles=3)
@@ -25,8 +29,8 @@ def touch(path):
     path.touch()
 
 
-def listed(include=("*",), exclude=()):
-    return catalogue(ROOT, include=list(include), exclude=list(exclude))
+def listed(**settings):
+    return catalogue(IngestSettings(**settings))
 
 
 def problems(**patterns):
@@ -74,7 +78,7 @@ def test_bad_folders_are_listed_with_their_fault():
     found = problems()
     assert "data with no schedule" in found["bare"]
     assert "2 different data sets" in found["both"]
-    assert listed(include=["garbled"]).entries[0].kernels == []
+    assert listed(include=["garbled"]).entries[0].kernels is None
 
 
 def test_a_schedule_that_awaits_its_data_is_only_noted():
@@ -100,3 +104,66 @@ def test_virtual_files_serve_only_until_there_is_measured_data():
     add("real")
     assert (listed().source, list(problems())) == ("measured", ["real"])
     assert listed(exclude=["real"]).source == "virtual"
+
+
+def test_other_formats_are_listed_unless_they_lie_inside_an_acquisition():
+    touch(ROOT / "jeol/run-1-1.jdf")
+    touch(add("good") / "for comparison/run-1-1.jdf")
+    assert list(problems()) == ["good", "jeol"]
+
+
+def check_presence(*earlier, **settings):
+    refuse_absent_data(
+        [f"raw_data/{name}" for name in earlier], listed(**settings), IngestSettings(**settings)
+    )
+
+
+@pytest.mark.parametrize("others", [[], ["local/run"]])
+@pytest.mark.parametrize(
+    ("leave", "cause"),
+    [
+        (lambda path: path.symlink_to("../unmounted"), "raw_data/nas is a link that leads nowhere"),
+        (Path.mkdir, "raw_data/nas holds no FIDs any more"),
+        (lambda path: touch(path / "NOT MOUNTED"), "raw_data/nas holds no FIDs any more"),
+        (lambda path: touch(path / "may/run/schedule.csv"), "raw_data/nas/may/run holds no FIDs any more"),
+    ],
+)
+def test_absent_data_stop_the_run_until_they_are_excluded(others, leave, cause):
+    ROOT.mkdir()
+    for name in others:
+        add(name)
+    leave(ROOT / "nas")
+    with pytest.raises(InputError, match=f"(?s){cause}.*virtual data, set ingest.exclude"):
+        check_presence("nas/may/run", *others)
+    check_presence("nas/may/run", *others, exclude=["nas"])
+    check_presence("nas/may/run", *others, exclude=["*"])
+
+
+def test_a_mount_point_may_have_a_name_in_another_encoding():
+    add("local")
+    (ROOT / os.fsdecode(b"m\xe4rz")).mkdir()
+    with pytest.raises(InputError, match="empty mount point"):
+        check_presence(r"m\xe4rz/run", "local")
+
+
+def test_the_last_measured_folder_cannot_just_go():
+    with pytest.raises(InputError, match="raw_data is missing"):
+        check_presence("run")
+    add("rehearsal", virtual=True)
+    with pytest.raises(InputError, match="no measured folder is in use"):
+        check_presence("run")
+
+
+def test_include_may_be_narrowed_but_not_misspelt():
+    add("march/run")
+    add("april/run")
+    for include in (["mrach"], ["april", "mrach"]):
+        with pytest.raises(InputError, match="'mrach' matches no acquisition"):
+            check_presence("march/run", "april/run", include=include)
+    check_presence("march/run", "april/run", include=["april"])
+    check_presence("march/run", "april/run", include=["march", "april", "may, still to come"])
+
+
+def test_a_folder_may_go_or_be_renamed_among_its_siblings():
+    add("march/new name")
+    check_presence("march/old name", "march/removed", "february/run")

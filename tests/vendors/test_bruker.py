@@ -54,6 +54,17 @@ def test_a_lone_fid_may_lack_its_padding(tmp_path):
     np.testing.assert_array_equal(read_fids(tmp_path).data, ROWS[:1])
 
 
+@pytest.mark.parametrize("points", [129, 256, 300])
+def test_a_fid_that_is_longer_than_td_is_one_fid(tmp_path, points):
+    fid = ROWS.reshape(1, -1)[:, :points]
+    fid.view(float).astype("<i4").tofile(write(tmp_path, name="fid", status=(), PARMODE=0) / "fid")
+    np.testing.assert_array_equal(read_fids(tmp_path).data, fid)
+
+
+def test_acqus_need_not_count_the_scans(tmp_path):
+    assert read_fids(write(tmp_path, NS=None)).scans == 1
+
+
 @pytest.mark.parametrize(
     ("stored", "status"),
     [

@@ -59,7 +59,7 @@ def test_capitals_and_other_files_change_nothing(tmp_path, vendor):
     write_fids(tmp_path, FIDS, vendor)
     for path in list(tmp_path.iterdir()):
         path.rename(path.with_name(path.name.upper()))
-    touch(tmp_path, "._fids.opd", ".old.tnt", "notes.txt", "pdata/1/2rr", "earlier/fid")
+    touch(tmp_path, "._fids.opd", ".old.tnt", "notes.txt", "other.jdf", "pdata/1/2rr", "earlier/fid")
     np.testing.assert_array_equal(read_fids(tmp_path).data, FIDS.data)
 
 
@@ -70,6 +70,10 @@ def test_capitals_and_other_files_change_nothing(tmp_path, vendor):
         (["acqus", "pdata/1/2rr"], "processed data (pdata/1/2rr)"),
         (["1r", "procs"], "processed data (1r)"),
         (["procpar", "datdir/phasefile"], "processed data"),
+        (["a-1-1.jdf", "b-1-1.jdf"], "a-1-1.jdf is JEOL data, a format that spinkernel does not read"),
+        (["acqu.par", "data.2d"], "data.2d is Magritek data"),
+        (["acq", "acq_2", "data"], "data is Chemagnetics data"),
+        (["nmrpipe.fid"], "no raw data"),
         (["a.tnt", "b.tnt"], "2 different data sets (a.tnt, b.tnt)"),
         (["ser", "fid", "acqus"], "2 different data sets (ser, fid)"),
         (["fid", "procpar", "run.sm2d"], "2 different data sets (fid, run.sm2d)"),
@@ -80,6 +84,12 @@ def test_capitals_and_other_files_change_nothing(tmp_path, vendor):
 def test_the_error_names_the_folder_and_the_cause(tmp_path, names, cause):
     touch(tmp_path, *names)
     with pytest.raises(InputError, match=re.escape(f"{tmp_path}: {cause}")):
+        read_fids(tmp_path)
+
+
+def test_simpson_is_told_by_its_first_line(tmp_path):
+    (tmp_path / "echo.fid").write_text("SIMP\nNP=1\nSW=20000\nTYPE=FID\nDATA\n1 0\nEND\n")
+    with pytest.raises(InputError, match=r"echo\.fid is SIMPSON data"):
         read_fids(tmp_path)
 
 

@@ -102,3 +102,32 @@ def test_bad_folders_fail_alone_and_can_be_excluded(tmp_path):
 
     study.configure({"ingest": {"exclude": ["bad"]}})
     assert jobs_in(study.run("ingest")) == {"list_kernel_states": 1, "ingest": 1}
+
+
+def contents(study):
+    files = (path for path in study.results.rglob("*") if path.is_file() and "logs" not in path.parts)
+    return {path: path.read_bytes() for path in files}
+
+
+def test_results_outlast_a_bad_cell_and_an_absent_disk(tmp_path):
+    study = Study(tmp_path / "study")
+    add(study, "local", 1)
+    schedule = add(study, "../../disk/run", 3, seed=1) / "schedule.csv"
+    (study.raw_data / "nas").symlink_to(tmp_path / "disk")
+    study.run("ingest", "results/figures/fig1.png")
+    kept = {path: content for path, content in contents(study).items() if "quality" not in path.parts}
+
+    schedule.write_text(schedule.read_text().replace("\n3,", "\nthree,", 1))
+    output = study.run("ingest", "results/figures/fig1.png", "--keep-going", succeeds=False)
+    assert "'three'" in output
+    assert kept.items() <= contents(study).items()
+
+    before = contents(study)
+    shutil.rmtree(tmp_path / "disk")
+    shutil.rmtree(study.folder / ".snakemake")
+    assert "raw_data/nas is a link that leads nowhere" in study.run("simulation", "-n", succeeds=False)
+    assert contents(study) == before
+
+    study.configure({"ingest": {"exclude": ["*"]}})
+    assert "results/kernels/measured" in study.run("ingest", "-n")
+    assert contents(study) == before

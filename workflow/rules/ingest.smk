@@ -5,8 +5,7 @@ from spinkernel.planning.ingest_plan import ACQUISITION, KERNELS_SECTION, QUALIT
 
 rule ingest:
     input:
-        plan.ingest.quality_sections,
-        plan.ingest.kernel_files,
+        plan.ingest.results,
 
 
 rule ingest_acquisition:

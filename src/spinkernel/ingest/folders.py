@@ -22,8 +22,8 @@ class Entry:
     data_folder: str = ""
     schedule: str = ""
     files: list[str] = field(default_factory=list)
-    kernels: list[tuple[int, int]] = field(default_factory=list)
-    """The components and cycles of each kernel that it feeds."""
+    kernels: list[tuple[int, int]] | None = None
+    """The components and cycles of each kernel that it feeds. None if it has no schedule that can be read."""
     virtual: bool = False
     problem: str = ""
     """What is wrong with the folder, for its job to fail with."""
@@ -41,6 +41,12 @@ class Entry:
         )
         digest = hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:8]
         return "-".join([*re.findall(r"\w+", plain[-60:]), digest])
+
+
+def labelled_path(label: str) -> Path:
+    """The folder that has this `Entry.label`."""
+    escaped_byte = rb"\\x([89a-f][0-9a-f])"
+    return Path(os.fsdecode(re.sub(escaped_byte, lambda byte: bytes([int(byte[1], 16)]), label.encode())))
 
 
 def find_entries(folder: Path, above: tuple[Path, ...] = ()) -> list[Entry]:
@@ -70,11 +76,12 @@ def _is_schedule(path: Path) -> bool:
 def _with_own(folder: Path, own: list[DataSet], schedules: list[str], below: list[Entry]) -> list[Entry]:
     """The folder's own entry, if it has data or a schedule, and those below that are not part of it."""
     unscheduled = [entry for entry in below if entry.data_folder and not entry.schedule]
-    spectra = [entry for entry in unscheduled if data_sets(entry.data_folder)[0].processed]
-    data_folder, absorbed = str(folder), spectra
-    if schedules and unscheduled and all(data_set.processed for data_set in own):
+    # Spectra and simulations that are kept inside an acquisition's folder are no acquisitions themselves.
+    extras = [entry for entry in unscheduled if data_sets(entry.data_folder)[0].refusal]
+    data_folder, absorbed = str(folder), extras
+    if schedules and unscheduled and all(data_set.refusal for data_set in own):
         # The data may keep a folder of its own beside the schedule, as Bruker's 1/ and Varian's NAME.fid/ do.
-        adopted = [entry for entry in unscheduled if entry not in spectra] or spectra[:1]
+        adopted = [entry for entry in unscheduled if entry not in extras] or extras[:1]
         own = [data_set for entry in adopted for data_set in data_sets(entry.data_folder)]
         data_folder, absorbed = adopted[0].data_folder, unscheduled
     if not own and not schedules:
@@ -84,17 +91,17 @@ def _with_own(folder: Path, own: list[DataSet], schedules: list[str], below: lis
 
 
 def _describe(folder: Path, sets: list[DataSet], schedules: list[str], data_folder: str) -> Entry:
-    kernels: list[tuple[int, int]] = []
+    kernels = None
     # The job reads the schedule again, and names its fault then.
     with suppress(InputError):
-        kernels = scheduled_kernels(schedules[0]) if schedules else []
+        kernels = scheduled_kernels(schedules[0]) if schedules else None
     problem = ""
     if len(sets) > 1:
         names = ", ".join(str(data_set.data_files[0].relative_to(folder)) for data_set in sets)
         problem = f"{len(sets)} different data sets ({names}); give each its own folder and schedule.csv"
     elif len(schedules) > 1:
         problem = f"two schedules ({', '.join(schedules)}); keep the one that the data was run with"
-    elif not schedules and not sets[0].processed:
+    elif not schedules and not sets[0].refusal:
         problem = "data with no schedule; copy in its schedule.csv, or add the folder to ingest.exclude"
     return Entry(
         folder=str(folder),

@@ -1,6 +1,6 @@
 """Which acquisitions there are, measured or virtual, and the kernels and pages that they give."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from spinkernel.config.fitting import FitSettings
 from spinkernel.config.ingest import IngestSettings
 from spinkernel.config.whole import part_of
+from spinkernel.ingest.absence import measured_folders, refuse_absent_data, stored_kernels
 from spinkernel.ingest.catalogue import catalogue
 from spinkernel.ingest.folders import Entry
 from spinkernel.kernels.identity import KernelId, Source
@@ -24,17 +25,35 @@ class IngestPlan:
     def __init__(self, settings: IngestSettings, virtual: VirtualPlan) -> None:
         self.settings = settings
         self.fit_settings = part_of(settings, FitSettings)
-        found = catalogue(Path("raw_data"), include=list(settings.include), exclude=list(settings.exclude))
-        self.source = Source(found.source)
+        found = catalogue(settings)
+        self.source = found.source
         self.notes = found.notes
         raw = [replace(entry, files=list(map(declarable, entry.files))) for entry in found.entries]
         self.raw_files = [path for entry in raw for path in entry.files]
         self.entries = {entry.name: entry for entry in raw or _virtual_entries(virtual)}
         self._pools: dict[KernelId, list[str]] = {}
         for name, entry in self.entries.items():
-            for components, cycles in entry.kernels:
+            for components, cycles in entry.kernels or []:
                 pool = self._pools.setdefault(KernelId(self.source, components, cycles), [])
-                pool.append(ACQUISITION.format(acquisition=name))
+                pool.append(name)
+        stored = stored_kernels()
+        others = set(Path().glob(ACQUISITION.format(acquisition="*"))) - set(
+            map(Path, self.acquisition_files)
+        )
+        earlier = [*measured_folders(others), *(folder for folders in stored.values() for folder in folders)]
+        refuse_absent_data(earlier, found, settings)
+        self._hold_back(stored, virtual.acquisitions.values())
+
+    def _hold_back(self, stored: dict[KernelId, list[str]], planned: Iterable[KernelId]) -> None:
+        """A folder with no schedule to read fails its job. So that nothing is made without it, it joins the
+        kernels that may be its own: those that have lost a folder, and the campaign's that have none."""
+        if unknown := [name for name, entry in self.entries.items() if entry.kernels is None]:
+            held = {replace(kernel, source=self.source) for kernel in planned} - set(self._pools)
+            for kernel, folders in stored.items():
+                if set(folders) - {self.entries[name].label for name in self._pools.get(kernel, [])}:
+                    held.add(replace(kernel, source=self.source))
+            for kernel in held:
+                self._pools.setdefault(kernel, []).extend(unknown)
 
     def kernels(self, components: int) -> list[KernelId]:
         """Those of the paper's figures: one for each N that has data. A kernel may be incomplete."""
@@ -43,6 +62,15 @@ class IngestPlan:
     @property
     def kernel_files(self) -> list[str]:
         return [kernel.path for kernel in sorted(self._pools)]
+
+    @property
+    def acquisition_files(self) -> list[str]:
+        return self._per_acquisition(ACQUISITION)
+
+    @property
+    def results(self) -> list[str]:
+        """What the target `ingest` makes."""
+        return [*self.acquisition_files, *self.kernel_files, *self.quality_sections]
 
     @property
     def quality_sections(self) -> list[str]:
@@ -54,7 +82,7 @@ class IngestPlan:
 
     def pool(self, wildcards: Any) -> list[str]:
         """The files of the acquisitions that feed a kernel."""
-        return self._pools[self.kernel(wildcards)]
+        return [ACQUISITION.format(acquisition=name) for name in self._pools[self.kernel(wildcards)]]
 
     def entry(self, wildcards: Any) -> Entry:
         return self.entries[wildcards.acquisition]
@@ -63,11 +91,15 @@ class IngestPlan:
     def leftovers(self) -> list[Leftovers]:
         suffixes = ("png", "csv", "json", "html")
         pages = [path for suffix in suffixes for path in self._per_acquisition(f"{QUALITY}.{suffix}")]
-        replaced = [Source.VIRTUAL.folder, "results/virtual"] if self.source is Source.MEASURED else []
+        replaced = (
+            [Source.VIRTUAL.folder, "results/virtual"]
+            if self.source is Source.MEASURED
+            else [Source.MEASURED.folder]
+        )
         return [
             *(Leftovers(folder, KERNELS_SECTION) for folder in replaced),
             Leftovers(f"{self.source.folder}/*", KERNELS_SECTION, self.kernel_files),
-            Leftovers("results/acquisitions/*", KERNELS_SECTION, self._per_acquisition(ACQUISITION)),
+            Leftovers("results/acquisitions/*", KERNELS_SECTION, self.acquisition_files),
             Leftovers("results/quality/acquisitions/*", KERNELS_SECTION, pages),
         ]
 

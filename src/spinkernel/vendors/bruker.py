@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 import numpy as np
-from nmrglue.fileio import bruker
 
 from spinkernel.errors import InputError
 from spinkernel.vendors.decoding import (
@@ -34,7 +33,7 @@ def read(data_set: DataSet) -> Fids:
         as_complex(rows[: acquired_rows(rows)]),
         dwell_s=1 / acqus.positive("SW_h"),
         frequency_mhz=acqus.positive("SFO1"),
-        scans=acqus.count("NS", least=0),
+        scans=acqus.count("NS", least=0) if "NS" in acqus.values else 1,
         group_delay=_group_delay(acqus),
         full_scale=full_scale(rows.dtype),
     )
@@ -59,14 +58,17 @@ def _stored_rows(path: Path, acqus: Parameters) -> np.ndarray:
     length = acqus.count("TD", least=2)
     width = 8 if number_type == _FLOAT64 else 4
     stride = math.ceil(length * width / _ROW_ALIGNMENT) * _ROW_ALIGNMENT
-    count, rest = divmod(path.stat().st_size, stride)
+    size = path.stat().st_size
+    if path.name.lower() == "fid" and size > stride and size % (2 * width) == 0:
+        # TopSpin's addfid leaves a longer FID than TD says.
+        length, stride = size // width, size
+    count, rest = divmod(size, stride)
     # The last row may lack its padding.
     if rest >= length * width and rest % width == 0:
         count += 1
     elif rest or not count:
         raise truncated(path, f"but TD = {length} makes rows of {stride} bytes")
-    with path.open("rb") as file:
-        numbers = bruker.get_data(file, big=byte_order == 1, isfloat=number_type == _FLOAT64)
+    numbers = np.fromfile(path, (">" if byte_order else "<") + ("f8" if number_type == _FLOAT64 else "i4"))
     return np.ndarray((count, length // 2 * 2), numbers.dtype, buffer=numbers, strides=(stride, width))
 
 
@@ -86,8 +88,13 @@ def _group_delay(acqus: Parameters) -> float:
         return stated
     # Older firmware states no delay, which follows from its version and the decimation.
     version, decimation = acqus.number("DSPFVS", 0), acqus.number("DECIM", 1)
-    if version not in bruker.bruker_dsp_table or decimation == 1:
+    if decimation == 1:
         return 0.0
-    if decimation not in bruker.bruker_dsp_table[version]:
+    # nmrglue takes most of a second to import.
+    from nmrglue.fileio.bruker import bruker_dsp_table
+
+    if version not in bruker_dsp_table:
+        return 0.0
+    if decimation not in bruker_dsp_table[version]:
         raise InputError(f"acqus: no filter delay is known for DSPFVS = {version:g}, DECIM = {decimation:g}")
-    return float(bruker.bruker_dsp_table[version][decimation])
+    return float(bruker_dsp_table[version][decimation])

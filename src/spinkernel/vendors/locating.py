@@ -1,6 +1,7 @@
 """Which data sets a folder holds, told by file names. Light enough to run while the Snakefile is parsed."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -18,12 +19,12 @@ _SPECTRA = {"1r": "bruker", "2rr": "bruker", "3rrr": "bruker", "phasefile": "var
 @dataclass(frozen=True)
 class DataSet:
     vendor: str
-    """One of "bruker", "varian", "tecmag" and "opencore"."""
+    """One of "bruker", "varian", "tecmag" and "opencore", or the name of a format that is not read."""
     data_files: tuple[Path, ...]
     """One file, but for an Opencore job that was saved at several stages."""
     parameter_files: tuple[Path, ...] = ()
-    processed: bool = False
-    """It is a spectrum. Where only a file's content tells so, `read_fids` finds it out."""
+    refusal: str = ""
+    """Why it cannot be read: it is a spectrum, or of another format. `read_fids` may find further causes."""
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -39,7 +40,7 @@ class DataSet:
 
 
 def data_sets(folder: str | PathLike[str]) -> list[DataSet]:
-    """The raw data sets in the folder itself or, where it has none, the processed one. Never an error."""
+    """The raw data sets in the folder itself or, where it has none, one to refuse. Never an error."""
     folder = Path(folder)
     # Copies that passed through some file systems come back in capitals.
     files = {
@@ -48,7 +49,7 @@ def data_sets(folder: str | PathLike[str]) -> list[DataSet]:
         if not path.name.startswith(".") and path.is_file()
     }
     tecmag = [DataSet("tecmag", (path,)) for name, path in files.items() if name.endswith(".tnt")]
-    return [*_bruker_and_varian(files), *_opencore(files), *tecmag] or _processed(folder)
+    return [*_bruker_and_varian(files), *_opencore(files), *tecmag] or _foreign(files) or _processed(folder)
 
 
 def only_data_set(folder: str | PathLike[str]) -> DataSet:
@@ -61,8 +62,8 @@ def only_data_set(folder: str | PathLike[str]) -> DataSet:
         raise InputError(f"{folder}: no raw data in the folder itself (fid, ser, *.opd, *.sm2d or *.tnt)")
     if len(found) > 1:
         raise InputError(f"{folder}: {len(found)} different data sets ({names}); give each its own folder")
-    if found[0].processed:
-        raise InputError(f"{folder}: processed data ({names}) in place of raw FIDs; copy fid or ser as well")
+    if found[0].refusal:
+        raise InputError(f"{folder}: {found[0].refusal}")
     return found[0]
 
 
@@ -96,9 +97,37 @@ def _opencore(files: dict[str, Path]) -> list[DataSet]:
     return found
 
 
+def _foreign(files: dict[str, Path]) -> list[DataSet]:
+    for path in files.values():
+        if vendor := _foreign_format(path, files):
+            refusal = (
+                f"{path.name} is {vendor} data, a format that spinkernel does not read; "
+                "it reads Bruker, Varian, Tecmag and Opencore files"
+            )
+            return [DataSet(vendor, (path,), refusal=refusal)]
+    return []
+
+
+def _foreign_format(path: Path, files: dict[str, Path]) -> str:
+    name, suffix = path.name.lower(), path.suffix.lower()
+    if suffix == ".jdf":
+        return "JEOL"
+    if suffix in (".1d", ".2d") and ("acqu.par" in files or path.stem.lower() in ("data", "fid")):
+        return "Magritek"
+    if name == "data" and "acq" in files:
+        return "Chemagnetics"
+    if suffix in (".fid", ".spe"):
+        # NMRPipe uses the same endings.
+        with suppress(OSError), path.open("rb") as file:
+            return "SIMPSON" if file.read(4) == b"SIMP" else ""
+    return ""
+
+
 def _processed(folder: Path) -> list[DataSet]:
     for pattern in ("*", "pdata/*/*", "datdir/*"):
         for path in sorted(folder.glob(pattern)):
             if vendor := _SPECTRA.get(path.name.lower()):
-                return [DataSet(vendor, (path,), processed=True)]
+                name = path.relative_to(folder)
+                refusal = f"processed data ({name}) in place of raw FIDs; copy fid or ser as well"
+                return [DataSet(vendor, (path,), refusal=refusal)]
     return []

@@ -7,6 +7,7 @@ import numpy as np
 
 from spinkernel.errors import InputError
 from spinkernel.memory import require_memory
+from spinkernel.vendors import bruker, opencore
 from spinkernel.vendors.fids import Fids
 from spinkernel.vendors.locating import DataSet, only_data_set
 
@@ -15,7 +16,14 @@ _MEMORY_PER_STORED_BYTE = 3
 
 
 def read_fids(folder: str | PathLike[str]) -> Fids:
-    """The one Bruker, Varian, Tecmag or Opencore data set in the folder, as far as its run went."""
+    """Read the one Bruker, Varian, Tecmag or Opencore data set in a folder, as far as its run went.
+
+    `folder` holds the spectrometer's files themselves, such as `ser` and `acqus`, whose names tell the
+    vendor. The result's `data` is complex, with a row for each FID, and is neither scaled nor shifted.
+
+    Raises `InputError`, naming the file and the cause, if the folder holds no raw data, several data sets,
+    a spectrum, a damaged file, or a format that is not read.
+    """
     data_set = only_data_set(folder)
     try:
         size = sum(path.stat().st_size for path in data_set.data_files)
@@ -28,14 +36,12 @@ def read_fids(folder: str | PathLike[str]) -> Fids:
 
 
 def _decode(data_set: DataSet) -> Fids:
-    # nmrglue takes most of a second to import, and Opencore's files do without it.
-    if data_set.vendor == "opencore":
-        from spinkernel.vendors import opencore
+    if data_set.vendor in ("bruker", "opencore"):
+        return {"bruker": bruker.read, "opencore": opencore.read}[data_set.vendor](data_set)
+    # These two import nmrglue, which takes most of a second.
+    from spinkernel.vendors import tecmag, varian
 
-        return opencore.read(data_set)
-    from spinkernel.vendors import bruker, tecmag, varian
-
-    return {"bruker": bruker.read, "tecmag": tecmag.read, "varian": varian.read}[data_set.vendor](data_set)
+    return {"tecmag": tecmag.read, "varian": varian.read}[data_set.vendor](data_set)
 
 
 def _check_points(data: np.ndarray, name: str) -> None:
