@@ -10,14 +10,14 @@ from spinkernel.vendors.writing import write_fids
 from spinkernel.virtual.recording import VirtualSpectrometer
 
 with running(snakemake):
-    settings = snakemake.params.settings
-    spectrometer = VirtualSpectrometer(**settings["signal"])
+    params = snakemake.params
+    spectrometer: VirtualSpectrometer = params.spectrometer
     parts = zip(snakemake.input.models, snakemake.input.schedules, snakemake.output.schedules, strict=True)
     for model, schedule, copy in parts:
         folder = Path(copy).parent
         # Seeded by name, so that a part's noise does not depend on which other parts there are.
-        rng = np.random.default_rng([settings["seed"], *folder.as_posix().encode()])
+        rng = np.random.default_rng([params.seed, *folder.as_posix().encode()])
         fids = spectrometer.acquire(load_kernel(model), read_schedule(schedule), rng)
-        write_fids(folder, fids, settings["vendor"])
+        write_fids(folder, fids, params.vendor)
         shutil.copyfile(schedule, copy)
         print(f"{folder}: {len(fids.data)} virtual FIDs")

@@ -3,5 +3,6 @@ from spinkernel.open_questions.variant_trials import variant_trials
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    settings = snakemake.params.settings
-    write_table(snakemake.output.trials, columns_of(variant_trials(settings["variants"], settings)))
+    params, compared = snakemake.params, snakemake.wildcards.study == "shortcuts"
+    trials = variant_trials(params.variants, params.datasets, params.ridge, params.svm, compared=compared)
+    write_table(snakemake.output.trials, columns_of(trials))

@@ -5,4 +5,6 @@ from spinkernel.study.jobs import running
 
 with running(snakemake):
     kernel, tau = load_kernel(snakemake.input.kernel), float(snakemake.wildcards.tau)
-    write_table(snakemake.output.trials, columns_of(sweep_trials(kernel, tau, snakemake.params.settings)))
+    params = snakemake.params
+    trials = sweep_trials(kernel, tau, params.swap_test, params.datasets, params.tuning, params.svm)
+    write_table(snakemake.output.trials, columns_of(trials))

@@ -3,21 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from spinkernel.config.virtual_spectrometer import SignalSettings
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.schedules.schedule import Schedule
-from spinkernel.virtual.recording import VirtualSpectrometer
+from spinkernel.virtual.recording import Receiver, VirtualSpectrometer
 
 COSINE = FourierKernel(np.array([0.5, 0, 0.5]))
 ANGLES_DEG = np.linspace(0, 180, 300)[:, None]
 SCHEDULE = Schedule(np.array([0] + [5] * 299), ANGLES_DEG, 0 * ANGLES_DEG)
 ECHOES = Schedule(np.full(300, 5), ANGLES_DEG, ANGLES_DEG)
-FLAWLESS = VirtualSpectrometer(
-    frequency_mhz=400,
-    cycle_us=60,
-    scans=4,
-    points=256,
-    dwell_us=2,
-    dead_time_us=0,
+RECEIVER = Receiver(frequency_mhz=400, scans=4, points=256, dwell_us=2, dead_time_us=0)
+FLAWLESS = SignalSettings(
     line_width_khz=4,
     offset_hz=0,
     echo_half_life_us=300,
@@ -29,8 +25,9 @@ FLAWLESS = VirtualSpectrometer(
 )
 
 
-def acquire(schedule=SCHEDULE, **flaws):
-    return replace(FLAWLESS, **flaws).acquire(COSINE, schedule, np.random.default_rng(0))
+def acquire(schedule=SCHEDULE, scans=4, **flaws):
+    spectrometer = VirtualSpectrometer(replace(RECEIVER, scans=scans), replace(FLAWLESS, **flaws), 60)
+    return spectrometer.acquire(COSINE, schedule, np.random.default_rng(0))
 
 
 def test_rows_are_the_signed_kernel_times_the_echo_at_the_receivers_phase():

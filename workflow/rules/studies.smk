@@ -1,9 +1,8 @@
 # Four studies of the questions that the paper leaves open.
 
-from dataclasses import asdict
-
 from spinkernel.kernels.identity import Source
-from spinkernel.planning.questions_plan import KERNEL, PAPER_TASKS, REAL_SHAPES, TRIALS, kernel_file
+from spinkernel.open_questions.variants import EXACT, KERNEL_FILE, kernel_file
+from spinkernel.planning.questions_plan import PAPER_TASKS, REAL_SHAPES, TRIALS
 from spinkernel.study.inputs import users_file
 
 
@@ -16,7 +15,7 @@ rule simulate_study_kernel:
     input:
         couplings=lambda wildcards: users_file(plan.questions.systems[wildcards.variant].couplings.file),
     output:
-        kernel=KERNEL,
+        kernel=KERNEL_FILE,
     log:
         "results/logs/studies/kernel_{variant}_{kernel}.log",
     wildcard_constraints:
@@ -67,8 +66,9 @@ rule compare_on_real_data:
     conda:
         ENVIRONMENT
     params:
-        settings={"tuning": vars(plan.config.tuning)}
-        | {key: vars(plan.config.studies.real_data)[key] for key in ("splits", "test_fraction")},
+        splits=plan.config.studies.real_data.splits,
+        test_fraction=plan.config.studies.real_data.test_fraction,
+        tuning=plan.config.tuning,
     script:
         "../../scripts/compare_on_real_data.py"
 
@@ -85,14 +85,15 @@ rule compare_on_paper_task:
     conda:
         ENVIRONMENT
     params:
-        settings=plan.questions.repeated_datasets,
+        datasets=plan.questions.repeated_datasets,
+        tuning=plan.config.tuning,
     script:
         "../../scripts/compare_on_paper_task.py"
 
 
 rule sweep_classification:
     input:
-        kernel=lambda wildcards: kernel_file("exact", 2, float(wildcards.tau)),
+        kernel=lambda wildcards: kernel_file(EXACT, 2, float(wildcards.tau)),
     output:
         trials=f"{TRIALS}/sweep_tau{{tau}}.csv",
     log:
@@ -100,15 +101,17 @@ rule sweep_classification:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: plan.questions.repeated_datasets(wildcards)
-        | {"svm": vars(plan.config.svm), "swap_test": vars(plan.config.studies.swap_test)},
+        swap_test=plan.config.studies.swap_test,
+        datasets=plan.questions.repeated_datasets,
+        tuning=plan.config.tuning,
+        svm=plan.config.svm,
     script:
         "../../scripts/sweep_classification.py"
 
 
 rule fit_variants:
     input:
-        kernels=lambda wildcards: [variant["path"] for variant in plan.questions.variants(wildcards.study)],
+        kernels=lambda wildcards: [variant.path for variant in plan.questions.variants(wildcards.study)],
     output:
         trials=f"{TRIALS}/{{study}}.csv",
     log:
@@ -118,10 +121,10 @@ rule fit_variants:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: {
-            "variants": list(plan.questions.variants(wildcards.study)),
-            **{section: asdict(plan.config.at(section)) for section in ("datasets", "ridge", "svm")},
-        },
+        variants=lambda wildcards: plan.questions.variants(wildcards.study),
+        datasets=plan.config.datasets,
+        ridge=plan.config.ridge,
+        svm=plan.config.svm,
     script:
         "../../scripts/fit_variants.py"
 

@@ -14,7 +14,9 @@ rule model_adamantane_1d:
     conda:
         ENVIRONMENT
     params:
-        settings=plan.virtual.model_settings(1),
+        model=plan.virtual.model(1),
+        components=1,
+        cycles=plan.campaign.cycles(1),
     script:
         "../../scripts/model_adamantane.py"
 
@@ -25,7 +27,9 @@ use rule model_adamantane_1d as model_adamantane_2d with:
     log:
         "results/logs/model_adamantane/D2.log",
     params:
-        settings=plan.virtual.model_settings(2),
+        model=plan.virtual.model(2),
+        components=2,
+        cycles=plan.campaign.cycles(2),
 
 
 rule acquire_virtually:
@@ -40,10 +44,8 @@ rule acquire_virtually:
     conda:
         ENVIRONMENT
     params:
-        settings={
-            "vendor": plan.virtual.settings.vendor,
-            "seed": plan.virtual.settings.seed,
-            "signal": plan.virtual.signal,
-        },
+        spectrometer=plan.virtual.spectrometer,
+        vendor=plan.virtual.settings.vendor,
+        seed=plan.virtual.settings.seed,
     script:
         "../../scripts/acquire_virtually.py"

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from spinkernel.config.own_data import TuningSettings
+from spinkernel.config.paper import DatasetSettings
 from spinkernel.learning.baselines import Kernel, baseline_kernel, gaussian_widths
 from spinkernel.learning.learners import learner_for, tune
 from spinkernel.open_questions.real_datasets import real_dataset
@@ -15,31 +17,30 @@ Record = dict[str, Any]
 
 
 def paper_task_trials(
-    name: str, kernels: Mapping[float, Kernel], settings: Mapping[str, Any]
+    name: str, kernels: Mapping[float, Kernel], datasets: DatasetSettings, tuning: TuningSettings
 ) -> Iterator[Record]:
     """One trial for each draw of the task. The draws are independent."""
     task = "regression" if name in REGRESSION_TASKS else "classification"
-    first = settings["datasets"]["seed"]
-    for seed in range(first, first + settings["datasets"]["draws"]):
-        drawn = draw_dataset(name, settings["datasets"], seed)
+    for seed in range(datasets.seed, datasets.seed + datasets.draws):
+        drawn = draw_dataset(name, datasets, seed)
         points = Points(
             np.vstack([drawn.training.x, drawn.held_out.x]), np.r_[drawn.training.y, drawn.held_out.y]
         )
         training = np.arange(len(points.y)) < len(drawn.training.y)
         grams = {tau: kernel(points.x, drawn.training.x) for tau, kernel in kernels.items()}
-        trial = _trial(task, points, training, grams, settings["tuning"])
+        trial = _trial(task, points, training, grams, tuning)
         yield {"dataset": name, "task": task, "seed": seed, "overlap": 0.0} | trial
 
 
 def real_data_trials(
-    name: str, grams: Mapping[float, np.ndarray], settings: Mapping[str, Any]
+    name: str, grams: Mapping[float, np.ndarray], splits: int, test_fraction: float, tuning: TuningSettings
 ) -> Iterator[Record]:
     """One trial for each random split. `grams` hold all the rows."""
     task, points = real_dataset(name)
-    for seed in range(settings["splits"]):
-        training = training_mask(points.y, task, settings["test_fraction"], seed)
+    for seed in range(splits):
+        training = training_mask(points.y, task, test_fraction, seed)
         columns = {tau: gram[:, training] for tau, gram in grams.items()}
-        trial = _trial(task, points, training, columns, settings["tuning"])
+        trial = _trial(task, points, training, columns, tuning)
         yield {
             "dataset": name,
             "task": task,
@@ -53,14 +54,14 @@ def _trial(
     points: Points,
     training: np.ndarray,
     spin: Mapping[float, np.ndarray],
-    tuning: Mapping[str, Any],
+    tuning: TuningSettings,
 ) -> Record:
     """`spin` has, for each τ, the kernel between all the rows and the training rows."""
     inputs = points.x[training]
     gaussian = {
         gamma: baseline_kernel("rbf", gamma, inputs)(points.x, inputs) for gamma in gaussian_widths(len(spin))
     }
-    learner, truth = learner_for(task, points.y[training], tuning), points.y[~training]
+    learner, truth = learner_for(task, points.y[training], vars(tuning)), points.y[~training]
     record: Record = {}
     for model, grams in {"spin": spin, "gaussian": gaussian}.items():
         choice = tune(learner, ((setting, gram[training]) for setting, gram in grams.items()))

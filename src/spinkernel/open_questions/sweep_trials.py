@@ -1,11 +1,14 @@
 """Study 2: classification over a wide range of τ, and the swap symmetry put to a test."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
 import numpy as np
 
+from spinkernel.config.own_data import TuningSettings
+from spinkernel.config.paper import DatasetSettings, SvmSettings
+from spinkernel.config.studies import SwapTestSettings
 from spinkernel.learning.baselines import Kernel
 from spinkernel.learning.learners import learner_for, tune
 from spinkernel.paper.cases import pair_noise
@@ -14,17 +17,21 @@ from spinkernel.paper.draws import draw_all
 from spinkernel.paper.svm import fit_svm
 
 
-def sweep_trials(kernel: Kernel, tau: float, settings: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+def sweep_trials(
+    kernel: Kernel,
+    tau: float,
+    test: SwapTestSettings,
+    datasets: DatasetSettings,
+    tuning: TuningSettings,
+    svm: SvmSettings,
+) -> Iterator[dict[str, Any]]:
     """Every draw with the plain kernel. At the swap test's τ, also with a feature added, and noise."""
-    test = settings["swap_test"]
     conditions = [("plain", 0.0)]
-    if tau == test["tau"]:
-        conditions = list(product(["plain", "blind", "sighted"], [0.0, test["noise"]]))
-    swapped, other = swap_distances(
-        kernel, np.radians(settings["datasets"]["classification"]["half_range_deg"])
-    )
-    for task, datasets in draw_all("classification", settings["datasets"]).items():
-        for (seed, dataset), (variant, noise) in product(datasets.items(), conditions):
+    if tau == test.tau:
+        conditions = list(product(["plain", "blind", "sighted"], [0.0, test.noise]))
+    swapped, other = swap_distances(kernel, np.radians(datasets.classification.half_range_deg))
+    for task, draws in draw_all("classification", datasets).items():
+        for (seed, dataset), (variant, noise) in product(draws.items(), conditions):
             x, count = np.vstack([dataset.training.x, dataset.held_out.x]), len(dataset.training.y)
             # The blind feature is the sighted one without its sign, so a gap between them is the symmetry's.
             side = (x[:, 0] - x[:, 1]) / np.std(x[:count, 0] - x[:count, 1])
@@ -36,7 +43,7 @@ def sweep_trials(kernel: Kernel, tau: float, settings: Mapping[str, Any]) -> Ite
                 "kernel": variant,
                 "noise": noise,
                 "seed": seed,
-                **_classify(with_noise(gram, noise * other, seed), dataset, settings),
+                **_classify(with_noise(gram, noise * other, seed), dataset, tuning, svm),
                 "swapped_distance": swapped,
                 "other_distance": other,
             }
@@ -54,11 +61,13 @@ def with_noise(gram: np.ndarray, deviation: float, seed: int) -> np.ndarray:
     return gram + pair_noise(np.random.default_rng(seed), deviation, *gram.shape)
 
 
-def _classify(gram: np.ndarray, dataset: Dataset, settings: Mapping[str, Any]) -> dict[str, float]:
+def _classify(
+    gram: np.ndarray, dataset: Dataset, tuning: TuningSettings, svm: SvmSettings
+) -> dict[str, float]:
     training, held_out = np.split(gram, [len(dataset.training.y)])
-    learner = learner_for("classification", dataset.training.y, settings["tuning"])
+    learner = learner_for("classification", dataset.training.y, vars(tuning))
     predicted = learner.fit(training, tune(learner, [(0, training)]).strength)(held_out)
-    hard = next(fit_svm(gram, dataset, [settings["svm"]["penalty"]], settings["svm"]["max_iterations"]))
+    hard = next(fit_svm(gram, dataset, [svm.penalty], svm.max_iterations))
     return {
         "tuned_accuracy": np.mean(predicted == dataset.held_out.y),
         "hard_margin_accuracy": hard.held_out_accuracy,

@@ -1,13 +1,16 @@
 """Studies 3 and 4: the paper's own fits, on variants of its kernel."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import numpy as np
 
+from spinkernel.config.paper import DatasetSettings, RidgeSettings, SvmSettings
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import load_kernel
+from spinkernel.open_questions.variants import EXACT, VariantKernel
 from spinkernel.paper.claims.shapes import width_deg
 from spinkernel.paper.datasets import Dataset
 from spinkernel.paper.draws import draw_all
@@ -19,22 +22,26 @@ _GRID_POINTS = {1: 180, 2: 24}
 
 
 def variant_trials(
-    variants: Sequence[Mapping[str, Any]], settings: Mapping[str, Any]
+    variants: Sequence[VariantKernel],
+    datasets: DatasetSettings,
+    ridge: RidgeSettings,
+    svm: SvmSettings,
+    *,
+    compared: bool,
 ) -> Iterator[dict[str, Any]]:
-    """A variant has the `path` of its kernel, and maybe that of a `reference`. Other keys label its rows."""
-    draws = {
-        1: draw_all("regression", settings["datasets"]),
-        2: draw_all("classification", settings["datasets"]),
-    }
+    """A row for each fit. `compared` adds each kernel's deviation from the exact one of its τ."""
+    draws = {1: draw_all("regression", datasets), 2: draw_all("classification", datasets)}
     for variant in variants:
-        kernel = load_kernel(variant["path"])
-        labels = {key: value for key, value in variant.items() if key not in ("path", "reference")}
+        kernel, system = load_kernel(variant.path), variant.system
+        labels: dict[str, Any] = {"components": variant.components, "tau": variant.tau, "spins": system.spins}
+        labels |= {"variant": variant.variant, "step": system.step, "coupling_seed": system.couplings.seed}
         labels |= {"width_deg": width_deg(kernel) if kernel.components == 1 else None}
-        if "reference" in variant:
-            labels |= {"deviation": largest_deviation(kernel, load_kernel(variant["reference"]))}
-        for task, datasets in draws[kernel.components].items():
-            for seed, dataset in datasets.items():
-                for fit in _fits(kernel, dataset, settings):
+        if compared:
+            exact = load_kernel(replace(variant, variant=EXACT).path)
+            labels |= {"deviation": largest_deviation(kernel, exact)}
+        for task, of_task in draws[kernel.components].items():
+            for seed, dataset in of_task.items():
+                for fit in _fits(kernel, dataset, ridge, svm):
                     yield labels | {"task": task, "seed": seed} | fit
 
 
@@ -45,23 +52,20 @@ def largest_deviation(kernel: FourierKernel, reference: FourierKernel) -> float:
     return np.abs(kernel(x) - reference(x)).max()
 
 
-def _fits(kernel: FourierKernel, dataset: Dataset, settings: Mapping[str, Any]) -> Iterator[dict[str, float]]:
+def _fits(
+    kernel: FourierKernel, dataset: Dataset, ridge: RidgeSettings, svm: SvmSettings
+) -> Iterator[dict[str, float]]:
     """At each floor of λ or each C, the main one first: the paper's loss, and the held-out score."""
     gram = kernel(np.vstack([dataset.evaluation.x, dataset.held_out.x]), dataset.training.x)
     if kernel.components == 1:
-        for ridge in fit_ridge(gram, dataset, settings["ridge"]):
-            yield {
-                "setting": ridge.floor,
-                "loss": ridge.error,
-                "held_out": ridge.held_out_error,
-                "capped": False,
-            }
+        for fit in fit_ridge(gram, dataset, ridge):
+            yield {"setting": fit.floor, "loss": fit.error, "held_out": fit.held_out_error, "capped": False}
     else:
-        penalties = dict.fromkeys([settings["svm"]["penalty"], *settings["svm"]["other_penalties"]])
-        for svm in fit_svm(gram, dataset, penalties, settings["svm"]["max_iterations"]):
+        penalties = dict.fromkeys([svm.penalty, *svm.other_penalties])
+        for machine in fit_svm(gram, dataset, penalties, svm.max_iterations):
             yield {
-                "setting": svm.penalty,
-                "loss": svm.hinge_loss,
-                "held_out": svm.held_out_accuracy,
-                "capped": svm.capped,
+                "setting": machine.penalty,
+                "loss": machine.hinge_loss,
+                "held_out": machine.held_out_accuracy,
+                "capped": machine.capped,
             }

@@ -1,28 +1,23 @@
 """Which kernels and trials the studies of open questions need, and what they cost."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
+from spinkernel.config.paper import DatasetSettings
 from spinkernel.config.whole import Config
 from spinkernel.errors import InputError
-from spinkernel.kernels.identity import KernelId, Source
+from spinkernel.open_questions.variants import EXACT, VariantKernel, kernel_file
 from spinkernel.paper.datasets import CLASSIFICATION_TASKS, REGRESSION_TASKS
 from spinkernel.planning.job_size import JobSize
 from spinkernel.planning.simulation_plan import simulated_kernel
 from spinkernel.simulation.costs import Cost
 from spinkernel.simulation.spin_system import SpinSystem
 
-KERNEL = "results/studies/kernels/{variant}/{kernel}.npz"
 TRIALS = "results/studies/trials"
 PAPER_TASKS = REGRESSION_TASKS + CLASSIFICATION_TASKS
 PAPER_STEP = 0.001
 # Rows and columns, to size the jobs without importing scikit-learn.
 REAL_SHAPES = {"iris": (150, 4), "wine": (178, 13), "diabetes": (442, 10), "breast_cancer": (569, 30)}
-
-
-def kernel_file(variant: str, components: int, tau: float) -> str:
-    return KERNEL.format(variant=variant, kernel=KernelId(Source.SIMULATED, components, tau).name)
 
 
 class QuestionsPlan:
@@ -34,7 +29,7 @@ class QuestionsPlan:
         self.real_system = SpinSystem.native(simulation, settings.real_data.spins)
         exact = SpinSystem.native(simulation, simulation.spins)
         self._shortcuts = {
-            "exact": exact,
+            EXACT: exact,
             "trotter": replace(exact, step=simulation.step or PAPER_STEP),
             "thermal": replace(exact, state="thermal"),
         }
@@ -62,33 +57,29 @@ class QuestionsPlan:
 
     def task_kernels(self, wildcards: Any) -> list[str]:
         components = 1 if wildcards.dataset in REGRESSION_TASKS else 2
-        return [kernel_file("exact", components, tau) for tau in self.taus]
+        return [kernel_file(EXACT, components, tau) for tau in self.taus]
 
-    def repeated_datasets(self, _: Any) -> dict[str, Any]:
+    def repeated_datasets(self, _: Any) -> DatasetSettings:
         """The settings of the paper's tasks, for a study that gives an interval over their draws."""
         if self._config.datasets.draws < 2:
             raise InputError("config.yaml: the studies' intervals need datasets.draws of 2 or more")
-        return {"datasets": asdict(self._config.datasets), "tuning": asdict(self._config.tuning)}
+        return self._config.datasets
 
-    def variants(self, study: str) -> Iterator[dict[str, Any]]:
-        """The kernels that a study fits the paper's tasks with, each with the labels of its rows."""
+    def variants(self, study: str) -> list[VariantKernel]:
+        """The kernels that a study fits the paper's tasks with."""
         simulation = self._config.simulation
         if study == "robustness" and len(simulation.taus_1d) < 2:
             raise InputError(
                 "config.yaml: the study of trends needs two values or more in simulation.taus_1d"
             )
-        times = [(components, tau) for components in (1, 2) for tau in simulation.taus(components)]
-        for name, system in (self._shortcuts if study == "shortcuts" else self._random).items():
-            for components, tau in times:
-                kernel = {"path": kernel_file(name, components, tau), "components": components, "tau": tau}
-                kernel |= {"spins": system.spins}
-                if study == "shortcuts":
-                    reference = kernel_file("exact", components, tau)
-                    yield kernel | {"variant": name, "step": system.step, "reference": reference}
-                elif system.spins in (
-                    self.settings.robustness.spins if components == 1 else [simulation.spins]
-                ):
-                    yield kernel | {"coupling_seed": system.couplings.seed}
+        sizes = {1: self.settings.robustness.spins, 2: [simulation.spins]}
+        return [
+            VariantKernel(name, system, components, tau)
+            for name, system in (self._shortcuts if study == "shortcuts" else self._random).items()
+            for components in (1, 2)
+            if study == "shortcuts" or system.spins in sizes[components]
+            for tau in simulation.taus(components)
+        ]
 
     def _kernel_cost(self, wildcards: Any) -> Cost:
         kernel = simulated_kernel(wildcards)

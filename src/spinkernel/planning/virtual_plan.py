@@ -1,15 +1,17 @@
 """The virtual acquisitions, and the settings of their model and signal."""
 
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from spinkernel.config.virtual_spectrometer import VirtualSettings
+from spinkernel.config.whole import part_of
 from spinkernel.errors import InputError
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.planning.campaign_plan import CampaignPlan
 from spinkernel.study.leftovers import Leftovers
 from spinkernel.vendors.writing import WRITTEN_FILES
+from spinkernel.virtual.lattice_model import LatticeModel
+from spinkernel.virtual.recording import Receiver, VirtualSpectrometer
 
 FOLDER = "results/virtual"
 
@@ -30,7 +32,7 @@ class VirtualPlan:
         self.models = [model_file(kernel) for kernel in self.acquisitions.values()]
         self.data = [path for folder in self.acquisitions for path in self.vendor_files(folder)]
         self.schedules = [f"{folder}/schedule.csv" for folder in self.acquisitions]
-        self.signal = self._signal()
+        self.spectrometer = self._spectrometer()
 
     def vendor_files(self, folder: str) -> list[str]:
         return [f"{folder}/{name}" for name in WRITTEN_FILES[self.settings.vendor]]
@@ -39,17 +41,12 @@ class VirtualPlan:
         kernels = (KernelId(Source.VIRTUAL, components, count) for count in self.campaign.cycles(components))
         return list(map(model_file, kernels))
 
-    def model_settings(self, components: int) -> dict[str, Any]:
+    def model(self, components: int) -> LatticeModel:
         """Nothing of the schedules or the signal, so that changing those does not repeat the model."""
         lattice = self.settings.model
-        model = {
-            "cells": lattice.cells,
-            "seed": lattice.seed,
-            "samples": lattice.samples_1d if components == 1 else lattice.samples_2d,
-            "step_us": lattice.step_us,
-            "cycle_us": self.campaign.sequence.cycle_us,
-        }
-        return {"components": components, "cycles": self.campaign.cycles(components), "model": model}
+        samples = lattice.samples_1d if components == 1 else lattice.samples_2d
+        cycle_us = self.campaign.sequence.cycle_us
+        return LatticeModel(cycle_us, lattice.cells, samples, lattice.step_us, lattice.seed)
 
     @property
     def leftovers(self) -> list[Leftovers]:
@@ -61,7 +58,7 @@ class VirtualPlan:
             Leftovers(f"{FOLDER}/acquisitions/*/*/*", newest, self.data + self.schedules),
         ]
 
-    def _signal(self) -> dict[str, Any]:
+    def _spectrometer(self) -> VirtualSpectrometer:
         spectrometer, signal = self.campaign.settings, self.settings.signal
         # Opencore's files have no filter delay.
         delay = signal.filter_delay_points if self.settings.vendor == "bruker" else 0
@@ -70,7 +67,8 @@ class VirtualPlan:
                 f"virtual_spectrometer.signal.filter_delay_points ({delay}) takes up more than half of "
                 f"spectrometer.points ({spectrometer.points})"
             )
-        shared = ("frequency_mhz", "scans", "points", "dwell_us", "dead_time_us")
-        console = {key: getattr(spectrometer, key) for key in shared}
-        timing = {"cycle_us": self.campaign.sequence.cycle_us, "filter_delay_points": delay}
-        return console | asdict(signal) | timing
+        return VirtualSpectrometer(
+            part_of(spectrometer, Receiver),
+            replace(signal, filter_delay_points=delay),
+            self.campaign.sequence.cycle_us,
+        )

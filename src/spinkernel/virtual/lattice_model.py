@@ -12,6 +12,7 @@ from itertools import pairwise
 import numpy as np
 from tqdm import tqdm
 
+from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.virtual.dynamics import at_phases, evolve
 from spinkernel.virtual.lattice import PROTONS_PER_MOLECULE, powder_couplings
@@ -37,7 +38,7 @@ class LatticeModel:
         series = self.series(progress, components, cycles, states)
         settings = {"model": "classical adamantane lattice", **asdict(self)}
         return {
-            count: FourierKernel(coefficients, "virtual", {**settings, "cycles": count})
+            count: FourierKernel(coefficients, Source.VIRTUAL, {**settings, "cycles": count})
             for count, coefficients in series.items()
         }
 

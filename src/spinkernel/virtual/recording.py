@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spinkernel.config.virtual_spectrometer import SignalSettings
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids
@@ -14,49 +15,50 @@ _ROWS_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
-class VirtualSpectrometer:
-    """The fields are those of the config's sections `spectrometer` and `virtual_spectrometer.signal`."""
+class Receiver:
+    """The keys of the section `spectrometer` that decide how an FID is sampled."""
 
     frequency_mhz: float
-    cycle_us: float
     scans: int
     points: int
     dwell_us: float
     dead_time_us: float
-    line_width_khz: float
-    offset_hz: float
-    echo_half_life_us: float
-    receiver_phase_deg: float
-    gain_drift: float
-    phase_drift_deg: float
-    noise: float
-    filter_delay_points: float
+
+
+@dataclass(frozen=True)
+class VirtualSpectrometer:
+    receiver: Receiver
+    signal: SignalSettings
+    cycle_us: float
 
     def acquire(self, kernel: FourierKernel, schedule: Schedule, rng: np.random.Generator) -> Fids:
         """One FID for each row. Rows that are not references must all have the kernel's cycles."""
+        receiver, signal = self.receiver, self.signal
         forward_us = schedule.components * schedule.cycles * self.cycle_us
-        echo_heights = 0.5 ** ((forward_us / self.echo_half_life_us) ** 2)
+        echo_heights = 0.5 ** ((forward_us / signal.echo_half_life_us) ** 2)
         values = np.where(schedule.is_reference, 1, _row_values(kernel, schedule))
-        gains = 1 + self.gain_drift * _drift(len(schedule), rng)
-        phases = np.radians(self.receiver_phase_deg + self.phase_drift_deg * _drift(len(schedule), rng))
+        gains = 1 + signal.gain_drift * _drift(len(schedule), rng)
+        phases = np.radians(signal.receiver_phase_deg + signal.phase_drift_deg * _drift(len(schedule), rng))
         data = np.outer(values * echo_heights * gains * np.exp(1j * phases), self._line_shape())
-        data += rng.normal(0, self.noise / np.sqrt(self.scans), (len(data), 2 * data.shape[1])).view(complex)
+        data += rng.normal(0, signal.noise / np.sqrt(receiver.scans), (len(data), 2 * data.shape[1])).view(
+            complex
+        )
         return Fids(
-            data * (self.scans * _SCAN_HEIGHT),
-            dwell_s=self.dwell_us / 1e6,
-            frequency_mhz=self.frequency_mhz,
-            scans=int(self.scans),
-            group_delay=self.filter_delay_points,
+            data * (receiver.scans * _SCAN_HEIGHT),
+            dwell_s=receiver.dwell_us / 1e6,
+            frequency_mhz=receiver.frequency_mhz,
+            scans=receiver.scans,
+            group_delay=signal.filter_delay_points,
             virtual=True,
         )
 
     def _line_shape(self) -> np.ndarray:
         """A Gaussian FID. Delayed by a fraction of a point, its sudden start rings as in a real filter."""
-        points = int(self.points)
-        radians_per_hz = 2 * np.pi * (self.dead_time_us + self.dwell_us * np.arange(points)) / 1e6
-        decay = (1e3 * self.line_width_khz * radians_per_hz) ** 2 / 2
-        spectrum = np.fft.fft(np.exp(1j * self.offset_hz * radians_per_hz - decay), 2 * points)
-        delay = np.exp(-2j * np.pi * self.filter_delay_points * np.fft.fftfreq(2 * points))
+        receiver, signal, points = self.receiver, self.signal, self.receiver.points
+        radians_per_hz = 2 * np.pi * (receiver.dead_time_us + receiver.dwell_us * np.arange(points)) / 1e6
+        decay = (1e3 * signal.line_width_khz * radians_per_hz) ** 2 / 2
+        spectrum = np.fft.fft(np.exp(1j * signal.offset_hz * radians_per_hz - decay), 2 * points)
+        delay = np.exp(-2j * np.pi * signal.filter_delay_points * np.fft.fftfreq(2 * points))
         return np.fft.ifft(spectrum * delay)[:points]
 
 
