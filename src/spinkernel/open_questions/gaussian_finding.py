@@ -7,7 +7,7 @@ from pandas import DataFrame
 
 from spinkernel.learning.scores import mean_interval
 from spinkernel.open_questions.conclusion import Conclusion
-from spinkernel.paper.claims.verdicts import joined
+from spinkernel.report.typesetting import joined
 
 SPIN, GAUSSIAN, NEITHER = "spin", "Gaussian", "undecided"
 

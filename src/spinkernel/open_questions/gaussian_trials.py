@@ -21,7 +21,7 @@ def paper_task_trials(
 ) -> Iterator[Record]:
     """One trial for each draw of the task. The draws are independent."""
     task = "regression" if name in REGRESSION_TASKS else "classification"
-    for seed in range(datasets.seed, datasets.seed + datasets.draws):
+    for seed in datasets.seeds:
         drawn = draw_dataset(name, datasets, seed)
         points = Points(
             np.vstack([drawn.training.x, drawn.held_out.x]), np.r_[drawn.training.y, drawn.held_out.y]
@@ -61,7 +61,7 @@ def _trial(
     gaussian = {
         gamma: baseline_kernel("rbf", gamma, inputs)(points.x, inputs) for gamma in gaussian_widths(len(spin))
     }
-    learner, truth = learner_for(task, points.y[training], vars(tuning)), points.y[~training]
+    learner, truth = learner_for(task, points.y[training], tuning), points.y[~training]
     record: Record = {}
     for model, grams in {"spin": spin, "gaussian": gaussian}.items():
         choice = tune(learner, ((setting, gram[training]) for setting, gram in grams.items()))

@@ -14,8 +14,9 @@ from spinkernel.paper.claims.trends import (
     clear_trends,
     count_trends,
 )
-from spinkernel.paper.claims.verdicts import CLEAR_SHARE, LEAST_DRAWS, joined, listed
+from spinkernel.paper.claims.verdicts import CLEAR_SHARE, LEAST_DRAWS
 from spinkernel.paper.datasets import REGRESSION_TASKS
+from spinkernel.report.typesetting import joined, listed
 
 _FITTED = {
     "the error falls": (REGRESSION_TASKS, "loss", ERROR),

@@ -8,7 +8,7 @@ from pandas import DataFrame
 from spinkernel.learning.scores import mean_interval
 from spinkernel.open_questions.conclusion import Conclusion
 from spinkernel.paper.claims.losses import USELESS_LOSS
-from spinkernel.paper.claims.verdicts import joined
+from spinkernel.report.typesetting import joined
 
 
 def conclude(trials: DataFrame) -> Conclusion:

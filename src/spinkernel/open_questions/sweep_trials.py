@@ -12,9 +12,8 @@ from spinkernel.config.studies import SwapTestSettings
 from spinkernel.learning.baselines import Kernel
 from spinkernel.learning.learners import learner_for, tune
 from spinkernel.paper.cases import pair_noise
-from spinkernel.paper.datasets import Dataset
-from spinkernel.paper.draws import draw_all
-from spinkernel.paper.svm import fit_svm
+from spinkernel.paper.classification import fit_svm
+from spinkernel.paper.datasets import Dataset, draw_all
 
 
 def sweep_trials(
@@ -65,7 +64,7 @@ def _classify(
     gram: np.ndarray, dataset: Dataset, tuning: TuningSettings, svm: SvmSettings
 ) -> dict[str, float]:
     training, held_out = np.split(gram, [len(dataset.training.y)])
-    learner = learner_for("classification", dataset.training.y, vars(tuning))
+    learner = learner_for("classification", dataset.training.y, tuning)
     predicted = learner.fit(training, tune(learner, [(0, training)]).strength)(held_out)
     hard = next(fit_svm(gram, dataset, [svm.penalty], svm.max_iterations))
     return {

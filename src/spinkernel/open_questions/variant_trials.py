@@ -12,10 +12,9 @@ from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import load_kernel
 from spinkernel.open_questions.variants import EXACT, VariantKernel
 from spinkernel.paper.claims.shapes import width_deg
-from spinkernel.paper.datasets import Dataset
-from spinkernel.paper.draws import draw_all
-from spinkernel.paper.ridge import fit_ridge
-from spinkernel.paper.svm import fit_svm
+from spinkernel.paper.classification import fit_svm
+from spinkernel.paper.datasets import Dataset, draw_all
+from spinkernel.paper.regression import fit_ridge
 
 # Points along each component of the grid on which two kernels are compared.
 _GRID_POINTS = {1: 180, 2: 24}
@@ -61,8 +60,7 @@ def _fits(
         for fit in fit_ridge(gram, dataset, ridge):
             yield {"setting": fit.floor, "loss": fit.error, "held_out": fit.held_out_error, "capped": False}
     else:
-        penalties = dict.fromkeys([svm.penalty, *svm.other_penalties])
-        for machine in fit_svm(gram, dataset, penalties, svm.max_iterations):
+        for machine in fit_svm(gram, dataset, svm.penalties, svm.max_iterations):
             yield {
                 "setting": machine.penalty,
                 "loss": machine.hinge_loss,

@@ -1,0 +1,28 @@
+import pandas as pd
+from scratch_study import Study, jobs_in
+
+from spinkernel.report.sections import load_section
+
+
+def test_the_workflow_concludes_every_study(tmp_path):
+    study = Study(tmp_path, {"simulation": {"spins": 6}, "studies": {"robustness": {"spins": [6]}}})
+    study.run("studies")
+    sections = [load_section(path) for path in (study.results / "studies").glob("*.json")]
+    assert len(sections) == 5
+    for section in sections:
+        assert " nan" not in " ".join(section.paragraphs)
+        assert all((tmp_path / each.path).stat().st_size for each in [*section.figures, *section.tables])
+    shortcuts = pd.read_csv(study.results / "studies/shortcuts.csv")
+    assert (shortcuts.trotter_deviation.between(1e-9, 0.01) & (shortcuts.thermal_deviation > 0.01)).all()
+
+    report = study.results / "report.html"
+    assert "better than a Gaussian" in report.read_text(encoding="utf-8")
+    assert not jobs_in(study.run())
+
+    # The default target never runs a study, and shows none that is out of date.
+    study.configure({"studies": {"robustness": {"seeds": [1, 2]}}})
+    assert jobs_in(study.run()).keys() == {"write_report", "all"}
+    assert "better than a Gaussian" in report.read_text(encoding="utf-8")
+    assert "survive other couplings" not in report.read_text(encoding="utf-8")
+    jobs = jobs_in(study.run("studies_alone", "--dry-run"))
+    assert jobs["simulate_study_kernel"] == 3
