@@ -249,3 +249,8 @@ studies:
     # Each draw of the couplings is simulated at each size in 1-D, and at simulation.spins in 2-D.
     seeds: [1, 2, 3, 4, 5]
     spins: [15, 20, 25]
+
+# How the work is divided. Results do not depend on it. See docs/cluster.md.
+jobs:
+  # A simulation that is estimated at more CPU time than this is split into jobs of about this length.
+  longest_minutes: 10

@@ -1,9 +1,25 @@
-"""Quantum-kernel machine learning with nuclear spins in a solid."""
+"""Quantum-kernel machine learning with nuclear spins in a solid.
+
+`SpinKernel` is the kernel of arXiv:1911.12021, on angles in radians and for any scikit-learn kernel method.
+`random_couplings` and `dipolar_couplings` give its spins, and `AngleScaler` turns features into angles.
+`load_kernel` opens a kernel that the workflow simulated or measured, and `read_fids` a spectrometer's files.
+Bad input raises `InputError`.
+"""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "AngleScaler",
+    "InputError",
+    "SpinKernel",
+    "dipolar_couplings",
+    "load_kernel",
+    "random_couplings",
+    "read_fids",
+]
 
 # Imported on first use, so that `import spinkernel` costs nothing.
 _PUBLIC_NAMES = {
@@ -15,13 +31,20 @@ _PUBLIC_NAMES = {
     "random_couplings": "spinkernel.hamiltonian",
     "read_fids": "spinkernel.vendors.reading",
 }
-__all__ = list(_PUBLIC_NAMES)
 
+if TYPE_CHECKING:
+    from spinkernel.errors import InputError
+    from spinkernel.hamiltonian import dipolar_couplings, random_couplings
+    from spinkernel.kernels.storage import load_kernel
+    from spinkernel.learning.scaling import AngleScaler
+    from spinkernel.simulation.spin_kernel import SpinKernel
+    from spinkernel.vendors.reading import read_fids
+else:
 
-def __getattr__(name: str) -> Any:
-    if name not in _PUBLIC_NAMES:
-        raise AttributeError(f"module 'spinkernel' has no attribute {name!r}")
-    return getattr(import_module(_PUBLIC_NAMES[name]), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _PUBLIC_NAMES:
+            raise AttributeError(f"module 'spinkernel' has no attribute {name!r}")
+        return getattr(import_module(_PUBLIC_NAMES[name]), name)
 
 
 def __dir__() -> list[str]:

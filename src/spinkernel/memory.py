@@ -1,5 +1,7 @@
 """Refuse a job that cannot fit before it starts."""
 
+import resource
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -7,22 +9,45 @@ import psutil
 from spinkernel.errors import InputError
 
 GIB = 2**30
+_MEMBERSHIP = Path("/proc/self/cgroup")
 _CGROUPS = Path("/sys/fs/cgroup")
 
 
-def memory_limit() -> int:
-    """The machine's memory in bytes, or less where a container or a scheduler caps this process."""
-    limits = [psutil.virtual_memory().total]
-    membership = Path("/proc/self/cgroup")
-    if membership.exists():
-        group = _CGROUPS / membership.read_text().strip().rpartition(":")[2].lstrip("/")
-        caps = [folder / "memory.max" for folder in (group, *group.parents)]
-        limits += [int(text) for cap in caps if cap.exists() and (text := cap.read_text().strip()).isdigit()]
-    return min(limits)
+def memory_limit() -> tuple[int, str]:
+    """The bytes that this process may use, and what says so."""
+    return min([(psutil.virtual_memory().total, "this machine has"), *_cgroup_limits(), *_process_limits()])
 
 
 def require_memory(size: float, job: str) -> None:
     """Raise unless `size` bytes fit. `job` is the subject of the message."""
     # Looking the limit up costs more than a small job does.
-    if size > GIB / 4 and size > (limit := memory_limit()):
-        raise InputError(f"{job} needs {size / GIB:,.1f} GiB of memory, but there are {limit / GIB:,.1f} GiB")
+    if size > GIB / 4:
+        limit, origin = memory_limit()
+        if size > limit:
+            raise InputError(
+                f"{job} needs {size / GIB:,.1f} GiB of memory, but {origin} {limit / GIB:,.1f} GiB"
+            )
+
+
+def _cgroup_limits() -> Iterator[tuple[int, str]]:
+    """Those of a container or a scheduler, on this process's group and on each group above it."""
+    for line in _MEMBERSHIP.read_text().splitlines() if _MEMBERSHIP.exists() else []:
+        _, controllers, group = line.split(":", 2)
+        # Version 2 has one tree for all controllers, and names none. Version 1 has a tree for each.
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        tree, name = (
+            (_CGROUPS / "memory", "memory.limit_in_bytes") if controllers else (_CGROUPS, "memory.max")
+        )
+        inside = Path(group.lstrip("/"))
+        for cap in (tree / folder / name for folder in (inside, *inside.parents)):
+            if cap.exists() and (text := cap.read_text().strip()).isdigit():
+                yield int(text), "its control group allows"
+
+
+def _process_limits() -> Iterator[tuple[int, str]]:
+    used = psutil.Process().memory_info()
+    # Libraries map address space that they never fill, and it counts against the limit.
+    for kind, flag, taken in ((resource.RLIMIT_AS, "v", used.vms - used.rss), (resource.RLIMIT_DATA, "d", 0)):
+        if (soft := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+            yield max(0, soft - taken), f"ulimit -{flag} leaves"

@@ -46,12 +46,29 @@ def run(tmp_path):
     for name, code in FAKE_PYTHON_MODULES.items():
         (tmp_path / name).write_text(code)
 
-    def call(**variables):
-        command = [sys.executable, tmp_path / "run", "sh", "-c", "exit 7"]
+    def call(shell="exit 7", **variables):
+        command = [sys.executable, tmp_path / "run", "sh", "-c", shell]
         status = subprocess.run(command, env=os.environ | variables).returncode
         return status, len((tmp_path / "installs").read_text().split())
 
     return call
+
+
+def test_run_finds_a_cache_where_the_home_cannot_hold_one(run, tmp_path):
+    assert run('mkdir -p "$XDG_CACHE_HOME/snakemake"', HOME=str(tmp_path / "run"), XDG_CACHE_HOME="") == (
+        0,
+        1,
+    )
+    assert (tmp_path / ".venv/cache/snakemake").is_dir()
+
+
+def test_run_locks_as_nfs_demands_and_only_to_install(run, tmp_path):
+    """As flock(2) says, NFS gives an exclusive lock only on a file that is open for writing."""
+    (tmp_path / "fcntl.py").write_text(
+        "LOCK_EX = 2\ndef flock(file, _):\n    assert file.writable()\n    open(file.name + 'ed', 'x')\n"
+    )
+    assert run() == run() == (7, 1)
+    assert (tmp_path / ".venv.locked").exists()
 
 
 def test_run_repeats_a_broken_install_and_notices_new_dependencies(run, tmp_path):

@@ -49,12 +49,12 @@ def assert_as_clean(study):
     assert_same_results(study.results, clean.results)
 
 
-def edit(study, name, old="", new="# Edited.\n"):
+def edit(study, name, old="", new=""):
     """The file keeps its time, as after `rsync -a`."""
     path = study.project / name
     status, text = path.stat(), path.read_text(encoding="utf-8")
     assert old in text
-    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+    path.write_text(text.replace(old, new, 1) if new else f"{text}\nEDITED = True\n", encoding="utf-8")
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
@@ -219,6 +219,7 @@ def test_a_run_that_is_killed_midway(study, finished):
         finally:
             os.killpg(process.pid, signal.SIGKILL)
     done = {path: path.stat().st_mtime_ns for path in study.results.glob("datasets/*")}
+    study.run("--unlock")
     assert jobs_in(study.run())["assemble_grams"] == 4
     assert any(Path(path).stat().st_mtime_ns == written for path, written in done.items())
     assert_same_results(study.results, finished.results)

@@ -11,6 +11,7 @@ from typing import Any, get_args, get_type_hints
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
+from spinkernel.config.migration import migrated
 from spinkernel.config.whole import Config
 from spinkernel.errors import InputError
 
@@ -21,6 +22,7 @@ _EXPECTED_SHAPES = {"dataclass_type": "a section of keys and values", "tuple_typ
 
 def checked_config(typed: Mapping[str, Any]) -> Config:
     """Keys that are left out take their defaults."""
+    typed = migrated(typed)
     try:
         config = _adapter().validate_python(_with_nulls(typed))
         problems = list(_truth_values_as_numbers(typed, config, ()))

@@ -10,9 +10,22 @@ from spinkernel.config.paper import DatasetSettings, RidgeSettings, SvmSettings
 from spinkernel.config.simulation import SimulationSettings
 from spinkernel.config.spectrometer import SpectrometerSettings
 from spinkernel.config.studies import StudySettings
+from spinkernel.config.value_types import Positive
 from spinkernel.config.virtual_spectrometer import VirtualSettings
 
 Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class JobSettings:
+    """How the work is divided. Results do not depend on it. See docs/cluster.md."""
+
+    longest_minutes: Positive = 10
+    """A simulation that is estimated at more CPU time than this is split into jobs of about this length."""
+
+    @property
+    def longest_seconds(self) -> float:
+        return 60 * self.longest_minutes
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,7 @@ class Config:
     own_data: OwnDataSettings = field(default_factory=OwnDataSettings)
     tuning: TuningSettings = field(default_factory=TuningSettings)
     studies: StudySettings = field(default_factory=StudySettings)
+    jobs: JobSettings = field(default_factory=JobSettings)
 
     def at(self, key: str) -> Any:
         """The value of a dotted key, such as `simulation.couplings.seed`."""

@@ -23,7 +23,8 @@ class SimulationPlan:
         self.couplings_file = users_file(settings.couplings.file)
         self.size = JobSize(self._cost)
         # Settings that give no kernel are refused before any job starts.
-        self.system.model(max(settings.taus_1d + settings.taus_2d))
+        for kernel in self.kernels(1) + self.kernels(2):
+            self.system.model(kernel.time, kernel.components)
 
     def kernels(self, components: int) -> list[KernelId]:
         return [KernelId(Source.SIMULATED, components, tau) for tau in self.settings.taus(components)]
@@ -34,4 +35,4 @@ class SimulationPlan:
 
     def _cost(self, wildcards: Any) -> Cost:
         kernel = simulated_kernel(wildcards)
-        return self.system.model(kernel.time).file_cost(kernel.components)
+        return self.system.model(kernel.time, kernel.components).file_cost(kernel.components)

@@ -1,11 +1,13 @@
 """One run of the workflow, from its config to its last words on the terminal."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from spinkernel.config.validation import checked_config, refuse_repeated_keys
+from spinkernel.errors import InputError
 from spinkernel.memory import require_memory
 from spinkernel.planning.study_plan import StudyPlan
 from spinkernel.report.outdated import mark_outdated
@@ -22,8 +24,9 @@ class StudyRun:
 
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         self._workflow = workflow
-        refuse_repeated_keys(internals.config_files(workflow))
-        self.plan = StudyPlan(checked_config(config))
+        with _plain_refusals():
+            refuse_repeated_keys(internals.config_files(workflow))
+            self.plan = StudyPlan(checked_config(config))
         self._facts = FileFacts(Path(".snakemake/file_facts.json").absolute())
         self._replaced: list[Path] = []
 
@@ -64,12 +67,22 @@ class StudyRun:
         self._facts.save()
         for note in self.plan.notes:
             print(note, file=sys.stderr)
-        for job in jobs:
-            if job.runs_here:
-                require_memory(job.memory_mb * 10**6, f"the job {job.name}")
+        with _plain_refusals():
+            for job in jobs:
+                if job.runs_here:
+                    require_memory(job.memory_mb * 10**6, f"the job {job.name}")
         if jobs:
             self._replaced = superseded(self.plan.leftovers, outputs)
             _say("Once it has succeeded, this run deletes what its results replace:", self._replaced)
+
+
+@contextmanager
+def _plain_refusals() -> Iterator[None]:
+    """Snakemake would bury the message in a traceback."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"Error: {error}")
 
 
 def _say(heading: str, paths: list[Path]) -> None:

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import os
-from dataclasses import asdict
-from functools import cache
+from dataclasses import fields
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from spinkernel.study.code_digest import code_digest
 from spinkernel.study.file_facts import FileFacts
@@ -20,7 +21,7 @@ class Fingerprints:
         self._rules, self._facts = rules, facts
         # One run sees one state of the study, however often Snakemake asks.
         self._describe = cache(rules.describe)
-        self._code = cache(lambda script, unused: code_digest(script, facts, unused=unused))
+        self._code = cache(partial(code_digest, facts=facts))
         self.fingerprint = cache(self._fingerprint)
         self.origin = cache(self._origin)
 
@@ -38,10 +39,17 @@ class Fingerprints:
     def _fingerprint(self, rule: str, wildcards: WildcardValues) -> str:
         job = self._describe(rule, wildcards)
         inputs = [(name, [(path, self.origin(path)) for path in paths]) for name, paths in job.inputs]
-        code = self._code(job.script, tuple(job.params.get("unused_code", ())))
-        # Params are dataclasses or JSON's own types, and anything else is refused.
-        described = json.dumps([code, job.params, inputs, job.outputs], sort_keys=True, default=asdict)
-        return hashlib.sha256(described.encode()).hexdigest()
+        modules = set()
+
+        def fields_of(value: Any) -> dict[str, Any]:
+            """Params are dataclasses or JSON's own types. The job can run a dataclass's methods too."""
+            modules.add(type(value).__module__)
+            return {each.name: getattr(value, each.name) for each in fields(value)}
+
+        described = json.dumps([job.params, inputs, job.outputs], sort_keys=True, default=fields_of)
+        unused = tuple(job.params.get("unused_code", ()))
+        code = self._code(job.script, modules=frozenset(modules), unused=unused)
+        return hashlib.sha256(f"{code} {described}".encode()).hexdigest()
 
     def _origin(self, path: str) -> str | None:
         """The fingerprint of the job that makes a file, or else the digest of its content."""

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import threading
 import time
@@ -22,6 +23,8 @@ def running(snakemake: Any) -> Iterator[None]:
     """Send all output to the log. A failure goes to the terminal too, bad input as one plain message."""
     # The imports are done, and collecting among their objects takes a sixth of a short job.
     gc.freeze()
+    # Python would only raise an exception, which Numba's compiler can swallow and compiled code delays.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     outputs = list(map(str, snakemake.output))
     claim = claim_outputs(snakemake.params.fingerprint, outputs)
     threading.Thread(target=_end_when_overtaken, args=(claim, outputs), daemon=True).start()

@@ -117,6 +117,7 @@ def extend_planning(
 def _pending(workflow: Any, job: Any) -> PendingJob:
     wildcards: Mapping[str, str] = job.wildcards
     name = " ".join([job.rule.name, *(f"{key}={value}" for key, value in wildcards.items())])
-    # A dry run has an executor of its own, but only a run for a cluster has a limit on its jobs there.
-    submits = workflow.non_local_exec if not workflow.dryrun else bool(workflow.resource_settings.nodes)
-    return PendingJob(name, job.resources.get("mem_mb", 0), runs_here=job.is_local or not submits)
+    # A dry run is always local. Only this setting still tells that its profile is for a cluster.
+    submits = workflow.execution_settings.use_threads if workflow.dryrun else workflow.non_local_exec
+    is_submitted = submits and job.rule.name not in workflow._localrules
+    return PendingJob(name, job.resources.get("mem_mb", 0), runs_here=not is_submitted)

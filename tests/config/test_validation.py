@@ -1,0 +1,97 @@
+from dataclasses import asdict, replace
+
+import pytest
+import yaml
+from scratch_study import PROJECT, default_config
+
+from spinkernel import InputError
+from spinkernel.config.template import config_text
+from spinkernel.config.validation import checked_config, refuse_repeated_keys
+from spinkernel.config.whole import Config
+
+
+def sections(config, place=()):
+    yield place
+    for key, value in config.items():
+        if isinstance(value, dict) and value:
+            yield from sections(value, (*place, key))
+
+
+def test_config_yaml_is_in_step_with_the_settings():
+    advice = "run: python -m spinkernel.config.template > config.yaml"
+    assert (PROJECT / "config.yaml").read_text(encoding="utf-8") == config_text(), advice
+    assert default_config() == yaml.safe_load(yaml.safe_dump(asdict(Config())))
+    assert checked_config(default_config()) == checked_config({}) == Config()
+
+
+@pytest.mark.parametrize("place", list(sections(default_config())), ids=".".join)
+def test_every_section_refuses_unknown_keys(place):
+    section = config = default_config()
+    for key in place:
+        section = section[key]
+    last = next(reversed(section))
+    section[f"{last}x"] = section.pop(last)
+    with pytest.raises(InputError) as refusal:
+        checked_config(config)
+    assert f"{'.'.join([*place, last])}x: unknown key (did you mean {last}?)" in str(refusal.value)
+
+
+def test_numbers_are_read_as_people_type_them():
+    simulation = checked_config(yaml.safe_load("simulation: {step: 1e-3, spins: 12.0, taus_1d: [2e-2, 1]}"))
+    expected = replace(Config().simulation, step=0.001, spins=12, taus_1d=(0.02, 1.0))
+    assert repr(simulation.simulation.taus_1d) == "(0.02, 1.0)"
+    assert (simulation.simulation, type(simulation.simulation.spins)) == (expected, int)
+
+
+def test_every_problem_is_named_at_once():
+    typed = """
+    simulation: {step: .nan, spins: 1.5, taus_1d: [-0.1], taus_2d: [1, 1.0], state: warm, couplings: }
+    spectrometer: {campaign: {grids_1d: [{cycles: 1, pints: 32}]}}
+    ridge: {floor: 5}
+    own_data: {features: width}
+    tuning: {svm_penalties: []}
+    """
+    with pytest.raises(InputError) as refusal:
+        checked_config(yaml.safe_load(typed))
+    assert [line.strip() for line in str(refusal.value).splitlines()] == [
+        "config.yaml is not valid:",
+        "own_data.features: 'width' should be a list, such as [a, b]",
+        "ridge: the floor 5 is above ridge.ceiling, 1",
+        "simulation.couplings: null should be a section of keys and values",
+        "simulation.spins: 1.5 should be a valid integer, got a number with a fractional part",
+        "simulation.state: 'warm' should be 'pure' or 'thermal'",
+        "simulation.step: nan should be a finite number",
+        "simulation.taus_1d.0: -0.1 should be greater than or equal to 0",
+        "simulation.taus_2d: 1.0 stands twice",
+        "spectrometer.campaign.grids_1d.0.pints: unknown key (did you mean points?)",
+        "spectrometer.campaign.grids_1d.0.points: missing",
+        "tuning.svm_penalties: [] should have 1 or more entries",
+    ]
+
+
+def test_a_retired_key_still_loads():
+    assert checked_config({"ingest": {"top_weight_limit": 0.5, "repair": False}}) == checked_config(
+        {"ingest": {"repair": False}}
+    )
+
+
+def test_yes_is_no_number():
+    with pytest.raises(InputError, match=r"simulation\.taus_1d\.1: true should be a number"):
+        checked_config(yaml.safe_load("simulation: {taus_1d: [0.1, yes]}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "spectrometer:\n  frequency_mhz: 300.13\nsvm: {}\nspectrometer:\n  scans: 8\n",
+            "spectrometer .* 1 and 4",
+        ),
+        ("ridge:\n  floor: 1\n  'floor': 2\n", r"ridge\.floor .* 2 and 3"),
+        ("a:\n  - {cycles: 1,\n     cycles: 2}\n", r"a\.0\.cycles .* 2 and 3"),
+    ],
+)
+def test_a_key_that_stands_twice_is_named_with_both_lines(tmp_path, text, message):
+    (path := tmp_path / "mine.yaml").write_text(text)
+    with pytest.raises(InputError, match=rf"mine\.yaml is not valid:\n  {message}"):
+        refuse_repeated_keys([path])

@@ -1,0 +1,51 @@
+"""The library's names and its public face. `lint-imports` holds the tiers."""
+
+import ast
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import spinkernel
+
+MODULES = [path for path in Path(spinkernel.__file__).parent.rglob("*.py") if path.name != "__init__.py"]
+
+
+def repeated(names):
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def test_no_two_modules_or_classes_share_a_name():
+    nodes = [node for path in MODULES for node in ast.parse(path.read_bytes()).body]
+    assert repeated(path.name for path in MODULES) == []
+    assert repeated(node.name for node in nodes if isinstance(node, ast.ClassDef)) == []
+
+
+@pytest.mark.parametrize("name", spinkernel.__all__)
+def test_a_public_name_is_found_and_explained(name):
+    assert len(getattr(spinkernel, name).__doc__.split()) >= 15
+
+
+def test_planning_imports_nothing_slow():
+    code = "import sys, spinkernel.planning.study_run; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
+    assert "spinkernel.planning.study_plan" in imported
+    assert not {"numba", "scipy", "pandas", "sklearn", "matplotlib"} & set(imported)
+
+
+def test_a_type_checker_sees_the_public_names(tmp_path):
+    program = [
+        "import spinkernel",
+        *(f"reveal_type(spinkernel.{name})" for name in spinkernel.__all__),
+        "spinkernel.SpinKernel(spinkernel.random_couplings(4), 0.1, nonsense=3)",
+        "spinkernel.SpinKernal",
+    ]
+    (tmp_path / "program.py").write_text("\n".join(program))
+    command = [sys.executable, "-m", "mypy", "program.py", "--no-site-packages", "--follow-imports=silent"]
+    environment = {"MYPYPATH": str(Path(spinkernel.__file__).parents[1])}
+    output = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
+    assert output.count('Revealed type is "def') + output.count("Overload") == len(spinkernel.__all__), output
+    assert 'Unexpected keyword argument "nonsense" for "SpinKernel"' in output
+    assert 'no attribute "SpinKernal"' in output
