@@ -22,13 +22,15 @@ from spinkernel.engines.native.lanes import LANES
 
 # 2¹³ vectors are 512 KiB, which stay in the second-level cache.
 _TILE_BITS = 13
-# Once the state outgrows all caches, fewer passes gain more than a tile in the third level loses.
-_LARGE_STATE_BITS, _LARGE_TILE_BITS = 20, 15
+# A larger state gains more from fewer passes than a tile in the third level loses.
+_LARGEST_TILE_BITS = 15
+# From this size on, threads that share a state of one tile gain more than its further passes cost.
+_FEWEST_SHARED_BITS = 12
 # A tile is made of runs of adjacent vectors, which memory delivers well.
 _RUN = tuple(range(GROUP))
 
 
-class Block(NamedTuple):
+class PlacedBlock(NamedTuple):
     shape: int
     bits: tuple[int, ...]
 
@@ -48,19 +50,20 @@ class Tables(NamedTuple):
     """(block, site, 3): the two offsets and the parity of each place in a tile where the block acts."""
 
 
-class Plan(NamedTuple):
+class StepPlan(NamedTuple):
     front: int
-    blocks: list[Block]
+    blocks: list[PlacedBlock]
     tables: Tables
     buffer_size: int
 
 
 @cache
-def plan_step(spins: int) -> Plan:
+def plan_step(spins: int, *, shared: bool = False) -> StepPlan:
+    """`shared` says that several threads work on one state."""
     front = INNER + (spins - INNER) % GROUP
     bits = spins - INNER
     groups = [tuple(range(start, start + GROUP)) for start in range(front - INNER, bits, GROUP)]
-    passes = _passes(_blocks(front, groups), groups, bits)
+    passes = _passes(_blocks(front, groups), groups, bits, _tile_bits(bits, shared))
     blocks = [block for _, members in passes for block in members]
     tile_bits = len(passes[0][0])
     tables = Tables(
@@ -90,26 +93,32 @@ def plan_step(spins: int) -> Plan:
                 )
                 sites[:, side] = _sums([strides[bit] for bit in others])
             sites[:, 2] = np.bitwise_count(np.arange(len(sites))) & 1
-    return Plan(front, blocks, tables, sum(padded) + LANES)
+    return StepPlan(front, blocks, tables, sum(padded) + LANES)
 
 
-def _blocks(front: int, groups: list[tuple[int, ...]]) -> list[Block]:
+def _tile_bits(bits: int, shared: bool) -> int:
+    if shared and _FEWEST_SHARED_BITS <= bits <= _TILE_BITS:
+        return bits - 1
+    # A tile that lacks only one group covers a step in three passes.
+    return min(bits, max(_TILE_BITS, bits - GROUP), _LARGEST_TILE_BITS)
+
+
+def _blocks(front: int, groups: list[tuple[int, ...]]) -> list[PlacedBlock]:
     front_bits = tuple(range(front - INNER))
-    blocks = [Block(HEAD, front_bits + groups[0])]
+    blocks = [PlacedBlock(HEAD, front_bits + groups[0])]
     for later in range(1, len(groups)):
-        blocks.append(Block(FRONT_WITH_GROUP, front_bits + groups[later]))
+        blocks.append(PlacedBlock(FRONT_WITH_GROUP, (front_bits or (0,)) + groups[later]))
         blocks += [
-            Block(NEIGHBOURS if g == later - 1 else TWO_GROUPS, groups[g] + groups[later])
+            PlacedBlock(NEIGHBOURS if g == later - 1 else TWO_GROUPS, groups[g] + groups[later])
             for g in range(later)
         ]
     return blocks
 
 
 def _passes(
-    blocks: list[Block], groups: list[tuple[int, ...]], bits: int
-) -> list[tuple[list[int], list[Block]]]:
+    blocks: list[PlacedBlock], groups: list[tuple[int, ...]], bits: int, size: int
+) -> list[tuple[list[int], list[PlacedBlock]]]:
     """Each pass takes the tile in which most of the waiting blocks can act."""
-    size = min(bits, _TILE_BITS if bits < _LARGE_STATE_BITS else _LARGE_TILE_BITS)
     tiles = []
     for count in range(1, size // GROUP + 1):
         for chosen in combinations(groups, count):
@@ -127,13 +136,13 @@ def _passes(
     return passes
 
 
-def _with_copies(members: list[Block]) -> list[Block]:
+def _with_copies(members: list[PlacedBlock]) -> list[PlacedBlock]:
     """A block on high bits would reach into the state in many places at once, all in one set of the cache."""
-    copy = [Block(COPY, _RUN)]
+    copy = [PlacedBlock(COPY, _RUN)]
     return copy * (max(members[0].bits) >= 2 * GROUP) + members + copy * (max(members[-1].bits) >= 2 * GROUP)
 
 
-def _ready(waiting: list[Block], tile: set[int]) -> list[Block]:
+def _ready(waiting: list[PlacedBlock], tile: set[int]) -> list[PlacedBlock]:
     ready, held_up = [], set[int]()
     for block in waiting:
         # −1 stands for the inner spins.
