@@ -50,6 +50,9 @@ class Rules:
 
     def maker(self, path: str) -> tuple[str, WildcardValues] | None:
         """The name and wildcards of the rule that makes a file."""
+        # A campaign has hundreds of raw files, and asking every rule about each would show in an idle run.
+        if path.startswith("raw_data/"):
+            return None
         for name, rule in self._rules.items():
             if rule.is_producer(path):
                 return name, frozenset(rule.get_wildcards(path).items())

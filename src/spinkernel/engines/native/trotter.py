@@ -24,7 +24,7 @@ from spinkernel.engines.native.tiling import StepPlan, Tables, plan_step
 from spinkernel.engines.sectors import bit_count, zeros
 
 # The stretch of the spins outside the opening block is the product of two tables, the first for this many.
-_LOW_BITS = 14
+_LOW_BITS = 8
 
 
 class _Program(NamedTuple):
