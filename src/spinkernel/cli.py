@@ -1,25 +1,128 @@
 """The `spinkernel` command."""
 
 import argparse
+import re
 import shlex
 import sys
 from pathlib import Path
 
 from spinkernel import __version__
+from spinkernel.errors import InputError
+from spinkernel.schedules.schedule_file import write_schedule
+from spinkernel.schedules.sweeps import classic_sweep
 from spinkernel.study.creation import create_study
+
+SCHEDULE_HELP = """\
+Write the schedule.csv of a classic spin-counting sweep, for data from your own pulse program.
+The schedule has one row for each FID, in the order acquired. No file is overwritten.
+
+For N = 1 to 10, each with 128 phase steps over a full turn:
+
+  spinkernel schedule --cycles 1-10 --steps 128 --span-deg 360 --cycle-us 60
+
+The phase is the shift between excitation and reconversion. It starts at 0, where the echo is
+largest, and stops one step short of the span. The 90 degrees that reverse time are no part of it."""
 
 
 def main() -> None:
+    arguments = _parser().parse_args()
+    try:
+        arguments.command(arguments)
+    except InputError as error:
+        sys.exit(f"spinkernel: {error}")
+    except OSError as error:
+        sys.exit(f"spinkernel: cannot make {error.filename}: {error.strerror}")
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="spinkernel", description="Quantum-kernel learning with nuclear spins."
     )
     parser.add_argument("--version", action="version", version=f"spinkernel {__version__}")
-    init = parser.add_subparsers(required=True).add_parser("init", help="start a study; overwrites nothing")
+    commands = parser.add_subparsers(required=True)
+
+    init = commands.add_parser("init", help="start a study; overwrites nothing")
+    init.set_defaults(command=_init)
     init.add_argument("folder", type=Path, help="gets config.yaml, raw_data/, a Snakefile and profiles")
-    folder = parser.parse_args().folder
+
+    sweep = commands.add_parser(
+        "schedule",
+        help="write the schedule of a classic sweep; overwrites nothing",
+        description=SCHEDULE_HELP,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    sweep.set_defaults(command=_schedule)
+    sweep.add_argument(
+        "--cycles",
+        required=True,
+        nargs="+",
+        action="extend",
+        type=_cycle_counts,
+        metavar="N",
+        help="the numbers of cycles in the order acquired, such as 1 2 4 8 or 1-10; 0 is a plain FID",
+    )
+    sweep.add_argument("--steps", required=True, type=int, help="the number of phase steps for each N")
+    sweep.add_argument(
+        "--span-deg", required=True, type=float, choices=(180, 360), help="the angle that the steps divide"
+    )
+    sweep.add_argument(
+        "--inner",
+        choices=("phase", "cycles"),
+        default="phase",
+        help="the loop that runs faster: all phases for each N (the default), or all N for each phase",
+    )
+    sweep.add_argument(
+        "--cycle-us",
+        type=float,
+        metavar="US",
+        help="the length of one cycle in microseconds, which puts the results on a time axis",
+    )
+    sweep.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path(),
+        metavar="PATH",
+        help="a .csv file, or a folder that gets schedule.csv (default: the current folder)",
+    )
+    return parser
+
+
+def _cycle_counts(text: str) -> list[int]:
+    counts: list[int] = []
+    for entry in text.replace(",", " ").split():
+        found = re.fullmatch(r"(\d{1,6})(?:(?:-|–|\.\.)(\d{1,6}))?", entry)
+        if not found or (last := int(found[2] or found[1])) < int(found[1]):
+            raise argparse.ArgumentTypeError(
+                f"{entry!r} is not a number of cycles or a rising range like 1-10"
+            )
+        counts += range(int(found[1]), last + 1)
+    return counts
+
+
+def _init(arguments: argparse.Namespace) -> None:
+    for path, written in create_study(arguments.folder):
+        print(f"wrote {path}" if written else f"kept  {path}, which was already there")
+    print(f"Next: cd {shlex.quote(str(arguments.folder))} && snakemake --cores all")
+
+
+def _schedule(arguments: argparse.Namespace) -> None:
+    cycles = [count for counts in arguments.cycles for count in counts]
+    schedule = classic_sweep(cycles, arguments.steps, arguments.span_deg, arguments.inner, arguments.cycle_us)
+    path = arguments.output
+    if path.suffix.lower() != ".csv":
+        path /= "schedule.csv"
+    if not path.parent.is_dir():
+        raise InputError(
+            f"there is no folder {path.parent}; --output takes a folder or a name ending in .csv"
+        )
     try:
-        for path, written in create_study(folder):
-            print(f"wrote {path}" if written else f"kept  {path}, which was already there")
-    except OSError as error:
-        sys.exit(f"spinkernel: cannot make {error.filename}: {error.strerror}")
-    print(f"Next: cd {shlex.quote(str(folder))} && snakemake --cores all")
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise InputError(f"{path} is already there, and was kept; move it or give another --output") from None
+    write_schedule(path, schedule)
+    step_deg = arguments.span_deg / arguments.steps
+    print(f"wrote {path}: {len(schedule):,} rows, in steps of {step_deg:g} degrees")
+    print(
+        "Next: put it beside the data, as raw_data/FOLDER/schedule.csv, and run snakemake --cores all ingest"
+    )
