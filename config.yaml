@@ -82,14 +82,18 @@ spectrometer:
   # The long gap is 2Δ + pulse, and a cycle 12 (Δ + pulse).
   pulse_us: 1.5
   gap_us: 3.5
-  # The eight pulses of a cycle: + is X and - is X̄.
+  # The 8 or 16 pulses of a cycle: + is X and - is X̄. With 16, a cycle takes twice as long.
   pattern: ++----++
-  # The wait between the last cycle and the read pulse, in which transverse magnetisation dies.
+  # Other gaps mix this share of the dipolar Hamiltonian into Eq. 14. The cycle keeps its length.
+  dipolar_share: 0
+  # The wait before the first cycle and after the last, in which transverse magnetisation dies.
   z_filter_us: 500
   # The wait before every scan: five times T1.
   recovery_s: 5
-  # Scans summed in each FID: a multiple of 4, the steps of the phase cycle.
-  scans: 4
+  # Scans summed in each FID: an even number, as each pair cancels T1 recovery and ring-down.
+  scans: 2
+  # Played before the first FID of a part and not stored: they settle the spins and the probe.
+  dummy_scans: 2
   # The wait after the read pulse, the time between complex points, and their number.
   dead_time_us: 6
   dwell_us: 2
@@ -123,12 +127,18 @@ spectrometer:
       - {cycles: 4, points: 64}
       - {cycles: 5, points: 64}
       - {cycles: 6, points: 64}
-    # The points on 180° of x₁ − x₂ and of x₁′ − x₂′ (inner), and of x₂ − x₂′ (outer), which sees 2N.
+    # For each N, the number of random pairs of two-component inputs.
+    scattered_2d:
+      - {cycles: 1, points: 340}
+      - {cycles: 2, points: 680}
+      - {cycles: 3, points: 1360}
+    # Whole grids in place of scattered_2d, such as [{cycles: 1, inner_points: 8, outer_points: 16}]:
+    # the points on 180° of x₁ − x₂ and of x₁′ − x₂′ (inner), and of x₂ − x₂′ (outer), which sees 2N.
     grids_2d:
       - {cycles: 1, inner_points: 8, outer_points: 16}
       - {cycles: 2, inner_points: 12, outer_points: 24}
       - {cycles: 3, inner_points: 16, outer_points: 32}
-    # Of the 2-D rows that symmetry makes redundant, the share that is kept as a check.
+    # Of the rows of a 2-D grid that symmetry makes redundant, the share that is kept as a check.
     mirrored_fraction: 0.1
     # The mean number of rows between two echoes, which track drift.
     echo_every: 20

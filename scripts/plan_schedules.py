@@ -3,8 +3,8 @@ from spinkernel.schedules.schedule_file import write_schedule
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    plans = snakemake.params.plans
-    schedules = [schedule for plan in plans for schedule in plan_schedules(plan).values()]
+    plans, sequence = snakemake.params.plans, snakemake.params.sequence
+    schedules = [schedule for plan in plans for schedule in plan_schedules(plan, sequence).values()]
     for path, schedule in zip(snakemake.output.schedules, schedules, strict=True):
         write_schedule(path, schedule)
         print(f"{path}: {len(schedule)} rows")

@@ -1,15 +1,20 @@
 from pathlib import Path
 
-from spinkernel.files.spreadsheet import write_table
-from spinkernel.pulses.replay.checking import CONSOLES, replay_part
+from spinkernel.files.spreadsheet import columns_of, write_table
+from spinkernel.pulses.replay.checking import replay_part
+from spinkernel.pulses.sequence import part_hours
+from spinkernel.schedules.schedule_file import read_schedule
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    folders = [Path(schedule).parent for schedule in snakemake.input.schedules]
-    errors = [replay_part(folder, snakemake.params.sequence, snakemake.params.console) for folder in folders]
-    columns = {
-        f"{console}_largest_error": [round(part[console], 6) for part in errors] for console in CONSOLES
-    }
-    write_table(
-        snakemake.output.errors, {"part": ["/".join(folder.parts[-2:]) for folder in folders], **columns}
-    )
+    sequence, console = snakemake.params.sequence, snakemake.params.console
+    records = []
+    for path in map(Path, snakemake.input.schedules):
+        schedule = read_schedule(path)
+        errors = replay_part(path.parent, schedule, sequence, console)
+        records.append(
+            {"part": "/".join(path.parent.parts[-2:])}
+            | {f"{name}_largest_error": round(error, 6) for name, error in errors.items()}
+            | {"fids": len(schedule), "hours": round(part_hours(schedule, sequence, console), 4)}
+        )
+    write_table(snakemake.output.errors, columns_of(records))

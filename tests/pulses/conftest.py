@@ -3,11 +3,11 @@ import pytest
 from spinkernel.config.validation import checked_config
 from spinkernel.config.whole import part_of
 from spinkernel.pulses.bundles import render_bundle
-from spinkernel.pulses.campaign import Plan
+from spinkernel.pulses.campaign import Grid, SamplingPlan
 from spinkernel.pulses.replay.checking import replay_part
 from spinkernel.pulses.row_order import plan_schedules
 from spinkernel.pulses.sequence import Console, Sequence
-from spinkernel.schedules.schedule_file import write_schedule
+from spinkernel.schedules.schedule_file import read_schedule, write_schedule
 
 
 @pytest.fixture(scope="session")
@@ -19,14 +19,17 @@ def spectrometer():
 @pytest.fixture(scope="session")
 def replay():
     return lambda folder, settings: replay_part(
-        folder, part_of(settings, Sequence), part_of(settings, Console)
+        folder,
+        read_schedule(folder / "schedule.csv"),
+        part_of(settings, Sequence),
+        part_of(settings, Console),
     )
 
 
 @pytest.fixture(scope="session")
 def write_part():
     def write(folder, settings, *, components=2, cycles=2, schedule=None):
-        plan = Plan(components, cycles, *((1, 16) if components == 1 else (4, 6)), 0.1, 20, 0)
+        plan = SamplingPlan(components, cycles, Grid(1, 16, 1) if components == 1 else Grid(4, 6, 0.1), 20, 0)
         [(name, planned)] = plan_schedules(plan).items()
         schedule = planned if schedule is None else schedule
         for path, text in render_bundle(

@@ -2,16 +2,26 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
 
 from spinkernel.config.whole import part_of
 from spinkernel.errors import InputError
-from spinkernel.figures.pulse_sequence import cycle_table
+from spinkernel.figures.pulse_sequence import cycle_table, draw_sequence
 from spinkernel.pulses.campaign import plan_campaign
 from spinkernel.pulses.limits import check_hardware
 from spinkernel.pulses.replay.checking import READINGS
-from spinkernel.pulses.sequence import Sequence
+from spinkernel.pulses.replay.scans import segments_of
+from spinkernel.pulses.sequence import Console, Sequence, part_hours
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.schedules.schedule_file import read_schedule
+
+SIXTEEN = "++----++--++++--"
+
+
+def pulse_phases(scan):
+    return [phase for _, phase in segments_of(scan.trains) if phase is not None]
 
 
 def job_name(folder):
@@ -21,24 +31,88 @@ def job_name(folder):
 @pytest.mark.parametrize(("console", "read"), READINGS)
 def test_every_phase_step_is_played_exactly(spectrometer, write_part, tmp_path, console, read):
     angles = np.arange(1024)[:, None] * 360 / 1024
-    write_part(tmp_path, spectrometer(), schedule=Schedule(np.ones(1024, int), angles, -angles))
+    write_part(tmp_path, spectrometer(dummy_scans=0), schedule=Schedule(np.ones(1024, int), angles, -angles))
     inverted = np.array([0, 0, 180, 180, 180, 180, 0, 0])
     for angle, scans in zip(angles[:, 0], read(tmp_path / console), strict=True):
-        for step, scan in enumerate(scans):
-            phases = [phase for train in scan.trains for _, phase in train.segments if phase is not None]
-            assert phases == [*(angle + inverted) % 360, *(90 - angle + inverted) % 360, 90 * step]
-            assert scan.receiver_deg == 90 * step
+        cycles = [*(angle + inverted) % 360, *(90 - angle + inverted) % 360]
+        assert [pulse_phases(scan) for scan in scans] == [[0, 180, *cycles, 0], [0, 0, *cycles, 0]]
+        assert [scan.receiver_deg for scan in scans] == [0, 180]
 
 
 @pytest.mark.parametrize(("console", "read"), READINGS)
-def test_the_figure_shows_the_cycle_that_is_played(spectrometer, write_part, tmp_path, console, read):
-    settings = spectrometer(pulse_us=2, gap_us=3, pattern="++++----")
-    table = cycle_table(part_of(settings, Sequence))
-    assert table["length_us"] == [1.5, 2, 8, 2, 3, 2, 8, 2, 3, 2, 8, 2, 3, 2, 8, 2, 1.5]
-    echo = read(write_part(tmp_path, settings) / console)[0][0]
-    seconds, phases = zip(*next(t for t in echo.trains if len(t.segments) > 16).segments[:17], strict=True)
+@pytest.mark.parametrize("scans", [2, 4, 6, 8])
+def test_the_phase_cycle_leaves_only_the_starting_magnetisation(
+    spectrometer, write_part, tmp_path, console, read, scans
+):
+    """Bloch's equations with 10% too strong pulses, a T₁ of 5 ms, ring-down and a receiver offset."""
+
+    def reference_fid(start):
+        total = 0
+        for scan in reference:
+            vector, segments = np.array([0.0, 0, start]), list(segments_of(scan.trains))
+            first_pulse = next(index for index, (_, phase) in enumerate(segments) if phase is not None)
+            for seconds, phase in segments[first_pulse:]:
+                if phase is None:
+                    kept = np.exp(-seconds / np.array([30e-6, 30e-6, 5e-3]))
+                    vector = vector * kept + [0, 0, 1 - kept[2]]
+                else:
+                    axis = np.exp(1j * np.radians(phase))
+                    vector = Rotation.from_rotvec([99 * axis.real, 99 * axis.imag, 0], degrees=True).apply(
+                        vector
+                    )
+            total += (1j * vector[0] - vector[1] + (0.7 + 2j) * axis + 0.3) / np.exp(
+                1j * np.radians(scan.receiver_deg)
+            )
+        return total / scans
+
+    reference = read(write_part(tmp_path, spectrometer(scans=scans), components=1) / console)[1]
+    assert abs(reference_fid(0)) < 0.001
+    assert reference_fid(1) == pytest.approx(0.72, abs=0.03)
+    assert reference_fid(0.5) == pytest.approx(reference_fid(1) / 2, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("share", "long", "forward", "backward"), [(0, 8.5, 3.5, 3.5), (0.05, 8, 4, 2.5), (0.1, 7.5, 4.5, 1.5)]
+)
+def test_the_gaps_of_a_dipolar_share(spectrometer, share, long, forward, backward):
+    sequence = part_of(spectrometer(dipolar_share=share), Sequence)
+    assert sequence.gaps_us("forward") == {"half": forward / 2, "short": forward, "long": long}
+    assert sequence.gaps_us("backward") == {"half": backward / 2, "short": backward, "long": long}
+    assert (sequence.cycle_us, sequence.backward_cycle_us) == (60, 4 * (backward + long) + 12)
+    assert sequence.anisotropy == (-1, 1 - 2 * share, 2 * share)
+
+
+@pytest.mark.parametrize(("console", "read"), READINGS[:2])
+@pytest.mark.parametrize("changes", [{"pattern": "++++----"}, {"pattern": SIXTEEN, "dipolar_share": 0.05}])
+def test_the_figure_shows_the_cycles_that_are_played(
+    spectrometer, write_part, tmp_path, console, read, changes
+):
+    settings = spectrometer(pulse_us=2, gap_us=3, **changes)
+    sequence = part_of(settings, Sequence)
+    table = cycle_table(sequence)
+    echo = read(write_part(tmp_path, settings, components=1) / console)[0][1]
+    cycles = [train.shape.segments for train in echo.trains if train.shape.pulses == len(sequence.pattern)]
+    shown = cycles if sequence.dipolar_share else cycles[:1]
+    seconds, phases = zip(
+        *(event for cycle in shown for event in cycle[: 2 * len(sequence.pattern) + 1]), strict=True
+    )
     assert np.array(seconds) * 1e6 == pytest.approx(table["length_us"])
     assert list(phases) == table["phase_deg"]
+    assert sum(table["length_us"]) == (120 + 108 if sequence.dipolar_share else 60)
+    assert len(draw_sequence(sequence).axes) == 1 + len(shown)
+
+
+@pytest.mark.parametrize(("console", "read"), READINGS[:2])
+def test_the_stated_time_is_the_time_played(spectrometer, write_part, tmp_path, console, read):
+    settings = spectrometer(dummy_scans=30, scans=4)
+    rows = read(write_part(tmp_path, settings) / console)
+    played_s = sum(
+        segment.seconds for scans in rows for scan in scans for segment in segments_of(scan.trains)
+    )
+    hours = part_hours(
+        read_schedule(tmp_path / "schedule.csv"), part_of(settings, Sequence), part_of(settings, Console)
+    )
+    assert 3600 * hours == pytest.approx(played_s, rel=0.003)
 
 
 def test_the_config_reaches_both_consoles_and_the_sheet(spectrometer, write_part, tmp_path):
@@ -72,7 +146,7 @@ def test_the_config_reaches_both_consoles_and_the_sheet(spectrometer, write_part
             "sfo2 90.5",
             "plw2 120",
         ],
-        "README.md": [f"{rows} FIDs", f"{rows * 16 * 9 / 3600:.1f} hours", "has run on hardware"],
+        "README.md": [f"{rows} FIDs", f"{(rows * 16 + 2) * 9 / 3600:.1f} hours", "has run on hardware"],
     }
     for path, pieces in wanted.items():
         text = (tmp_path / path).read_text(encoding="utf-8")
@@ -100,7 +174,13 @@ def test_a_job_s_name_follows_its_content(spectrometer, write_part, tmp_path):
         ({"dwell_us": 0.33}, "dwell_us"),
         ({"pattern": "+++++---"}, "does not average"),
         ({"pattern": "+-+-+-+-"}, "does not average"),
-        ({"recovery_s": 0.01}, "D1_N6 has a duty cycle of 0.0124"),
+        ({"recovery_s": 0.01}, "D1_N6 has a duty cycle of 0.0121"),
+        ({"recovery_s": 0.02, "pattern": SIXTEEN}, "D1_N6 has a duty cycle of 0.0127"),
+        ({"pattern": "++----+++-+-+-+-"}, "does not average"),
+        ({"gap_us": 20, "z_filter_us": 40}, "no longer than a cycle's long gap, 41.5 µs"),
+        ({"dipolar_share": 0.15}, "backward cycle a gap of 0.5 µs.* the most is 0.125,"),
+        ({"dipolar_share": 0.051}, "a gap of 4.01 µs.* nearest share is 0.05$"),
+        ({"pattern": SIXTEEN, "dipolar_share": 0.1, "limits": {"train_ms": 1}}, "pulses for 1.296 ms"),
         ({"campaign": {"grids_1d": [{"cycles": 90, "points": 8}]}}, "D1_N90 pulses for 10.8 ms"),
     ],
 )
@@ -108,3 +188,18 @@ def test_what_cannot_be_played_is_refused(spectrometer, changes, cause):
     settings = spectrometer(**changes)
     with pytest.raises(InputError, match=cause):
         check_hardware(settings, plan_campaign(settings))
+
+
+@given(st.integers(8, 400), st.integers(40, 300), st.floats(0, 0.249))
+def test_the_share_that_a_refusal_offers_is_accepted(spectrometer, pulse, gap, share):
+    def check(share):
+        settings = spectrometer(pulse_us=pulse / 80, gap_us=gap / 40, dipolar_share=share)
+        check_hardware(settings, plan_campaign(settings))
+        return part_of(settings, Sequence)
+
+    try:
+        sequence = check(share)
+    except InputError as refusal:
+        sequence = check(float(re.search(r"(?:most|nearest share) is ([\d.]+)", str(refusal))[1]))
+    ticks = np.array([*sequence.gaps_us("forward").values(), *sequence.gaps_us("backward").values()]) / 0.0125
+    assert ticks == pytest.approx(np.rint(ticks), abs=1e-9)

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spinkernel.errors import InputError
-from spinkernel.pulses.campaign import Plan, plan_campaign
+from spinkernel.pulses.campaign import Grid, SamplingPlan, Scatter, plan_campaign
+from spinkernel.pulses.replay.checking import check_order
 from spinkernel.pulses.row_order import plan_schedules
 from spinkernel.schedules.schedule_file import read_schedule, write_schedule
 
@@ -35,12 +37,12 @@ def orbit(point, inner, outer):
 
 @given(st.integers(4, 9), st.integers(4, 13), st.sampled_from([0, 0.1, 0.5, 1]), st.integers(1, 4))
 def test_rows_and_their_images_cover_the_grid_once(inner, outer, fraction, parts):
-    plan = Plan(2, 2, inner, outer, fraction, 20, 0, parts)
+    plan = SamplingPlan(2, 2, Grid(inner, outer, fraction), 20, 0, parts)
     points = [p for s in plan_schedules(plan).values() for p in grid_indices(s, inner, outer) if any(p)]
     grid = list(itertools.product(range(inner), range(inner), range(outer)))[1:]
     orbits = {orbit(point, inner, outer) for point in grid}
     assert {orbit(point, inner, outer) for point in points} == orbits
-    assert len(orbits) == plan.distinct_points
+    assert len(orbits) == plan.points.distinct_points
     assert len(set(points)) == len(points)
     assert 0 <= len(points) - len(orbits) - fraction * (len(grid) - len(orbits)) < parts
 
@@ -57,7 +59,7 @@ def test_no_part_passes_the_limits(spectrometer, points, part_rows, echo_every, 
     }
     for plan in plan_campaign(spectrometer(campaign=campaign, scans=4, recovery_s=5)):
         for schedule in plan_schedules(plan).values():
-            assert len(schedule) <= min(part_rows, hours * 3600 / 20)
+            assert len(schedule) <= min(part_rows, (hours * 3600 - 10) / 20)
 
 
 def test_one_component_keeps_every_point_and_takes_each_difference_before_its_mirror(default_parts):
@@ -66,10 +68,40 @@ def test_one_component_keeps_every_point_and_takes_each_difference_before_its_mi
     assert {min(c, 64 - c) for c in points[:32]} == set(range(1, 33))
 
 
-def test_the_first_part_holds_the_grid_of_every_second_point(default_parts):
-    found = {orbit(point, 16, 32) for point in grid_indices(default_parts["D2_N3/part01"], 16, 32)}
-    coarse = itertools.product(range(0, 16, 2), range(0, 16, 2), range(0, 32, 2))
-    assert {orbit(point, 16, 32) for point in coarse} <= found
+def assert_beginnings_are_spread(plan):
+    for schedule in plan_schedules(plan).values():
+        check_order(schedule)
+
+
+@given(st.integers(4, 512), st.integers(4, 12), st.integers(4, 24), st.floats(0, 1), st.integers(0, 10**6))
+def test_every_beginning_passes_the_replay_s_check(points, inner, outer, fraction, seed):
+    plan = SamplingPlan(2, 1, Grid(inner, outer, fraction), 20, seed, 1 + seed % 3)
+    assert_beginnings_are_spread(plan)
+    assert_beginnings_are_spread(replace(plan, points=Scatter(12 + points)))
+    assert_beginnings_are_spread(
+        replace(plan, components=1, points=Grid(1, points, 1), parts=1 + points // 200)
+    )
+
+
+@pytest.mark.parametrize(("rows", "widest_deg"), [(8, 45), (16, 26), (32, 15)])
+def test_the_first_rows_of_the_default_campaign_leave_no_wide_gap(default_parts, rows, widest_deg):
+    for schedule in default_parts.values():
+        points = schedule[~schedule.is_reference & ~schedule.is_echo][:rows]
+        for differences in (points.forward_deg - points.backward_deg).T:
+            angles = np.sort([0, 180, *differences % 180])
+            assert np.diff(angles).max() <= widest_deg * schedule.components
+            assert 0.25 <= (differences % 180 < 90).mean() <= 0.75
+
+
+def test_named_grids_take_the_place_of_the_scattered_points(spectrometer):
+    shapes = [(1, 8, 16), (2, 12, 24), (3, 16, 32)]
+    grids = [dict(zip(["cycles", "inner_points", "outer_points"], shape, strict=True)) for shape in shapes]
+    plans = plan_campaign(spectrometer(scans=4, campaign={"grids_2d": grids}))[6:]
+    assert [(plan.cycles, plan.points, plan.parts) for plan in plans] == [
+        (1, Grid(8, 16, 0.1), 1),
+        (2, Grid(12, 24, 0.1), 2),
+        (3, Grid(16, 32, 0.1), 5),
+    ]
 
 
 def test_each_part_is_bracketed_by_echoes_and_has_its_own_places_for_the_others(default_parts):
@@ -78,12 +110,6 @@ def test_each_part_is_bracketed_by_echoes_and_has_its_own_places_for_the_others(
         assert np.flatnonzero(schedule.is_reference).tolist() == [1, len(schedule) - 2]
         assert np.diff(np.flatnonzero(schedule.is_echo)).max() <= 34
     assert len({schedule.is_echo.tobytes() for schedule in default_parts.values()}) == len(default_parts)
-
-
-def test_a_two_component_part_holds_literal_swaps_to_compare(default_parts):
-    schedule = default_parts["D2_N3/part03"]
-    rows = {(*x, *y) for x, y in zip(schedule.forward_deg, schedule.backward_deg, strict=True)}
-    assert sum(row[2:] + row[:2] in rows for row in rows if row[2:] != row[:2]) >= 40
 
 
 def test_the_file_states_playable_angles_exactly(default_parts, tmp_path):
@@ -102,8 +128,14 @@ def test_plans_ignore_settings_that_do_not_change_the_rows(spectrometer):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"campaign": {"grids_1d": [{"cycles": 1, "points": 8}] * 2}}, "two grids for the same cycles"),
-        ({"campaign": {"grids_2d": [{"cycles": 1, "inner_points": 512, "outer_points": 512}]}}, "coarser"),
+        (
+            {"campaign": {"grids_1d": [{"cycles": 1, "points": 8}] * 2}},
+            "grids_1d has two entries for 1 cycles",
+        ),
+        (
+            {"campaign": {"grids_2d": [{"cycles": 1, "inner_points": 512, "outer_points": 512}]}},
+            "fewer points",
+        ),
         ({"scans": 4000}, "lower scans"),
     ],
 )

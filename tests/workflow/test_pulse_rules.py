@@ -12,7 +12,7 @@ def test_programs_follow_the_config_and_an_edited_one_is_written_anew(tmp_path):
     assert replayed == {"/".join(path.parts[-3:-1]) for path in programs.rglob("schedule.csv")} != set()
     assert {path.suffix for path in study.results.glob("figures/figS1.*")} == {".csv", ".pdf", ".png"}
 
-    study.configure({"spectrometer": {"bruker": {"power_w": 80}}})
+    study.configure({"spectrometer": {"bruker": {"power_w": 80}, "dummy_scans": 4}})
     assert set(jobs_in(study.run("pulse_programs"))) == {
         "write_pulse_programs",
         "replay_pulse_programs",
@@ -20,9 +20,9 @@ def test_programs_follow_the_config_and_an_edited_one_is_written_anew(tmp_path):
     }
 
     program = programs / "D1_N1/part01/bruker/program.txt"
-    program.write_text(program.read_text().replace("gaplong=8.5u", "gaplong=7u"))
+    program.write_text(program.read_text().replace("long=8.5u", "long=7u"))
     assert "replay_pulse_programs" in jobs_in(study.run("pulse_programs"))
-    assert "gaplong=8.5u" in program.read_text()
+    assert "fwdlong=8.5u" in program.read_text()
 
 
 def test_too_high_a_duty_cycle_is_refused_before_any_job(tmp_path):

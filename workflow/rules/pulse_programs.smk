@@ -10,6 +10,7 @@ rule plan_schedules:
         ENVIRONMENT
     params:
         plans=plan.campaign.kernel_plans,
+        sequence=plan.campaign.sequence.recorded,
     script:
         "../../scripts/plan_schedules.py"
 

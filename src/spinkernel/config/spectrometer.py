@@ -14,8 +14,8 @@ GridPoints = Annotated[int, Interval(ge=4, le=512)]
 
 
 def _is_pattern(pattern: str) -> bool:
-    if not re.fullmatch(r"[+-]{8}", pattern):
-        raise ValueError(f"{pattern!r} is not eight signs, such as '++----++'")
+    if not re.fullmatch(r"([+-]{8}){1,2}", pattern):
+        raise ValueError(f"{pattern!r} is not 8 or 16 signs, such as '++----++'")
     return True
 
 
@@ -63,17 +63,30 @@ class Grid2d:
 
 
 @dataclass(frozen=True)
+class Scatter2d:
+    cycles: Cycles
+    points: Annotated[int, Ge(16)]
+
+
+@dataclass(frozen=True)
 class CampaignSettings:
     grids_1d: Annotated[tuple[Grid1d, ...], MinLen(1)] = tuple(Grid1d(cycles, 64) for cycles in range(1, 7))
     """For each number of cycles N, the points on 180° of x − x′."""
-    grids_2d: Annotated[tuple[Grid2d, ...], MinLen(1)] = (
+    scattered_2d: Annotated[tuple[Scatter2d, ...], MinLen(1)] = (
+        Scatter2d(1, 340),
+        Scatter2d(2, 680),
+        Scatter2d(3, 1360),
+    )
+    """For each N, the number of random pairs of two-component inputs."""
+    grids_2d: Annotated[tuple[Grid2d, ...], MinLen(1)] | None = (
         Grid2d(1, 8, 16),
         Grid2d(2, 12, 24),
         Grid2d(3, 16, 32),
     )
-    """The points on 180° of x₁ − x₂ and of x₁′ − x₂′ (inner), and of x₂ − x₂′ (outer), which sees 2N."""
+    """Whole grids in place of scattered_2d, such as [{cycles: 1, inner_points: 8, outer_points: 16}]:
+    the points on 180° of x₁ − x₂ and of x₁′ − x₂′ (inner), and of x₂ − x₂′ (outer), which sees 2N."""
     mirrored_fraction: Share = 0.1
-    """Of the 2-D rows that symmetry makes redundant, the share that is kept as a check."""
+    """Of the rows of a 2-D grid that symmetry makes redundant, the share that is kept as a check."""
     echo_every: Annotated[int, Ge(2)] = 20
     """The mean number of rows between two echoes, which track drift."""
     part_hours: Positive = 4
@@ -94,13 +107,17 @@ class SpectrometerSettings:
     The long gap is 2Δ + pulse, and a cycle 12 (Δ + pulse)."""
     gap_us: Positive = 3.5
     pattern: Annotated[str, Predicate(_is_pattern)] = "++----++"
-    """The eight pulses of a cycle: + is X and - is X̄."""
+    """The 8 or 16 pulses of a cycle: + is X and - is X̄. With 16, a cycle takes twice as long."""
+    dipolar_share: Annotated[float, Interval(ge=0, lt=0.25)] = 0
+    """Other gaps mix this share of the dipolar Hamiltonian into Eq. 14. The cycle keeps its length."""
     z_filter_us: Annotated[float, Interval(ge=20, le=1_000_000)] = 500
-    """The wait between the last cycle and the read pulse, in which transverse magnetisation dies."""
+    """The wait before the first cycle and after the last, in which transverse magnetisation dies."""
     recovery_s: Annotated[float, Interval(ge=0.001, le=6000)] = 5
     """The wait before every scan: five times T1."""
-    scans: Annotated[int, Ge(4), MultipleOf(4)] = 4
-    """Scans summed in each FID: a multiple of 4, the steps of the phase cycle."""
+    scans: Annotated[int, Ge(2), MultipleOf(2)] = 2
+    """Scans summed in each FID: an even number, as each pair cancels T1 recovery and ring-down."""
+    dummy_scans: Annotated[int, Interval(ge=0, le=1000)] = 2
+    """Played before the first FID of a part and not stored: they settle the spins and the probe."""
     dead_time_us: Annotated[float, Interval(gt=0, le=1000)] = 6
     """The wait after the read pulse, the time between complex points, and their number."""
     dwell_us: Annotated[float, Interval(gt=0, le=1000)] = 2

@@ -1,47 +1,75 @@
 """Fig. S1: a scan, and one cycle of it to scale."""
 
+from typing import NamedTuple
+
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from spinkernel.figures.style import BLUE, GREY, PAGE_WIDTH, VERMILION, new_figure
-from spinkernel.pulses.sequence import Sequence, blocks
+from spinkernel.files.spreadsheet import columns_of
+from spinkernel.pulses.sequence import DIRECTIONS, Direction, Sequence, blocks
 
 GAP_LABELS = {"half": "Δ/2", "short": "Δ", "long": "Δ′"}
 
 
+class CycleEvent(NamedTuple):
+    event: str
+    start_us: float
+    length_us: float
+    phase_deg: int | None
+
+
 def cycle_table(sequence: Sequence) -> dict[str, list]:
-    """Each gap and pulse of a cycle. A gap has no phase."""
-    events: list[tuple[str, float, int | None]] = []
-    for step in sequence.steps:
-        events.append((f"{step.gap} gap", sequence.gaps_us[step.gap], None))
-        events.append(("pulse", sequence.pulse_us, 180 * step.inverted))
-    events.append(("half gap", sequence.gaps_us["half"], None))
-    names, lengths, phases = map(list, zip(*events, strict=True))
-    starts = [round(sum(lengths[:index]), 6) for index in range(len(events))]
-    return {"event": names, "start_us": starts, "length_us": lengths, "phase_deg": phases}
+    """Each gap and pulse of a cycle, and of the backward one if it has other gaps. A gap has no phase."""
+    return columns_of(
+        event._asdict() | {"direction": direction}
+        for direction in _shown_directions(sequence)
+        for event in _events(sequence, direction)
+    )
 
 
 def draw_sequence(sequence: Sequence) -> Figure:
-    figure = new_figure(PAGE_WIDTH, 2.7, layout=None)
-    scan, cycle = figure.add_axes((0.03, 0.62, 0.94, 0.28)), figure.add_axes((0.03, 0.16, 0.94, 0.33))
+    directions = _shown_directions(sequence)
+    height = 1.25 + 1.45 * len(directions)
+    figure = new_figure(PAGE_WIDTH, height, layout=None)
+    # The lower edge of each panel below the top, and its height, in inches.
+    panels = [(1.0, 0.75), (2.25, 0.9), (3.7, 0.9)][: 1 + len(directions)]
+    scan, *cycles = (figure.add_axes((0.03, 1 - edge / height, 0.94, size / height)) for edge, size in panels)
     _draw_scan(scan, sequence)
-    _draw_cycle(cycle, sequence)
+    for axes, letter, direction in zip(cycles, "bc", directions, strict=False):
+        name = f"One {direction} cycle" if sequence.dipolar_share else "One cycle"
+        _draw_cycle(axes, sequence, direction, f"({letter}) {name}")
     return figure
 
 
+def _shown_directions(sequence: Sequence) -> tuple[Direction, ...]:
+    return DIRECTIONS if sequence.dipolar_share else DIRECTIONS[:1]
+
+
+def _events(sequence: Sequence, direction: Direction) -> list[CycleEvent]:
+    gaps, events, now = sequence.gaps_us(direction), [], 0.0
+    for step in sequence.steps:
+        events.append(CycleEvent(f"{step.gap} gap", round(now, 6), gaps[step.gap], None))
+        now += gaps[step.gap]
+        events.append(CycleEvent("pulse", round(now, 6), sequence.pulse_us, 180 * step.inverted))
+        now += sequence.pulse_us
+    return [*events, CycleEvent("half gap", round(now, 6), gaps["half"], None)]
+
+
 def _draw_scan(axes: Axes, sequence: Sequence) -> None:
-    stages = [(f"recovery\n{sequence.recovery_s:g} s", 1.0, "white")]
+    z_filter = (f"z-filter\n{sequence.z_filter_us:g} µs", 1.0, "white")
+    stages = [
+        (f"recovery\n{sequence.recovery_s:g} s", 1.0, "white"),
+        ("X X̄ or\nX X", 0.9, "#E0E0E0"),
+        z_filter,
+    ]
     for block in blocks(2):
         angle = "x" + "₁₂"[block.component - 1]
         phase, colour = (
             (f"{angle}′ + {block.shift_deg}°", "#F5E4ED") if block.shift_deg else (angle, "#CCECE3")
         )
         stages.append((f"N cycles\nat {phase}", 1.4, colour))
-    stages += [
-        (f"z-filter\n{sequence.z_filter_us:g} µs", 1.0, "white"),
-        ("90°\nread", 0.6, "#E0E0E0"),
-        ("FID", 0.9, "white"),
-    ]
+    stages += [z_filter, ("90°\nread", 0.7, "#E0E0E0"), ("±FID", 0.8, "white")]
     left = 0.0
     for label, width, colour in stages:
         axes.bar(left, 1, width, align="edge", color=colour, edgecolor=GREY, linewidth=0.6, clip_on=False)
@@ -52,17 +80,23 @@ def _draw_scan(axes: Axes, sequence: Sequence) -> None:
     axes.set_title("(a) One scan for a two-component input, not to scale", loc="left", pad=3)
 
 
-def _draw_cycle(axes: Axes, sequence: Sequence) -> None:
-    for event, start, length, phase in zip(*cycle_table(sequence).values(), strict=True):
+def _draw_cycle(axes: Axes, sequence: Sequence, direction: Direction, name: str) -> None:
+    for event, start, length, phase in _events(sequence, direction):
         middle = start + length / 2
-        if phase is None:
+        # The label of a gap needs this much of the axis.
+        if phase is None and length > 0.025 * sequence.cycle_us:
             axes.text(
                 middle, 0.35, GAP_LABELS[event.split()[0]], ha="center", va="center", color=GREY, fontsize=7
             )
-        else:
+        elif phase is not None:
             axes.bar(middle, 0.75, length, color=VERMILION if phase else BLUE)
             axes.text(middle, 0.8, "X̄" if phase else "X", ha="center", va="bottom")
     axes.set(xlim=(0, sequence.cycle_us), ylim=(0, 1.1), yticks=[], xlabel="Time (µs)")
     axes.spines[["left", "top", "right"]].set_visible(False)
-    gaps = f"Δ = {sequence.gaps_us['short']:g} µs, Δ′ = {sequence.gaps_us['long']:g} µs"
-    axes.set_title(f"(b) One cycle: 90° pulses of {sequence.pulse_us:g} µs, {gaps}", loc="left", pad=3)
+    gaps = sequence.gaps_us(direction)
+    title = (
+        f"{name}: 90° pulses of {sequence.pulse_us:g} µs, Δ = {gaps['short']:g} µs, Δ′ = {gaps['long']:g} µs"
+    )
+    if sequence.dipolar_share:
+        title += f", for a dipolar share of {sequence.dipolar_share:g}"
+    axes.set_title(title, loc="left", pad=3)

@@ -7,24 +7,34 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from spinkernel.pulses.campaign import BUNDLE_FILES, PHASE_STEPS
-from spinkernel.pulses.sequence import Block, Console, Sequence, blocks, scan_seconds
+from spinkernel.pulses.sequence import (
+    DIRECTIONS,
+    READ_PHASES,
+    RECEIVER_PHASES,
+    SIGN_PHASES,
+    Block,
+    Console,
+    Sequence,
+    blocks,
+    part_hours,
+)
 from spinkernel.schedules.schedule import Schedule
 
 
 def render_bundle(part: str, schedule: Schedule, sequence: Sequence, console: Console) -> dict[str, str]:
     """The text of each file, by its path in the part's folder. `part` is a name such as D1_N3/part01."""
-    played = blocks(schedule.components)
-    seconds = console.scans * sum(
-        scan_seconds(sequence, console, len(played) * cycles) for cycles in schedule.cycles.tolist()
-    )
     context = vars(console) | {
         "part": part,
         "schedule": schedule,
         "sequence": sequence,
-        "blocks": [(block, _phase_codes(schedule, block)) for block in played],
+        "gaps_us": {direction: sequence.gaps_us(direction) for direction in DIRECTIONS},
+        "blocks": [(block, _phase_codes(schedule, block)) for block in blocks(schedule.components)],
         "phase_steps": PHASE_STEPS,
+        "sign_phases": SIGN_PHASES,
+        "read_phases": READ_PHASES,
+        "receiver_phases": RECEIVER_PHASES,
         "reference_rows": np.flatnonzero(schedule.is_reference).tolist(),
-        "hours": seconds / 3600,
+        "hours": part_hours(schedule, sequence, console),
         "job": "<job>",
     }
     texts = {

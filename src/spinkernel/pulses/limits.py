@@ -7,8 +7,8 @@ from itertools import accumulate
 from spinkernel.config.spectrometer import SpectrometerSettings
 from spinkernel.config.whole import part_of
 from spinkernel.errors import InputError
-from spinkernel.pulses.campaign import Plan
-from spinkernel.pulses.sequence import Console, Sequence, scan_seconds
+from spinkernel.pulses.campaign import SamplingPlan
+from spinkernel.pulses.sequence import PULSES_BESIDE_CYCLES, Console, Sequence, scan_seconds
 
 # Opencore counts in 6.25 ns and Bruker's consoles in 12.5 ns. Gaps and dead time are played in halves,
 # and Opencore's receiver counts in 25 ns.
@@ -22,10 +22,12 @@ GRID_US = {
 SHORTEST_US = 0.05
 
 
-def check_hardware(spectrometer: SpectrometerSettings, plans: list[Plan]) -> None:
+def check_hardware(spectrometer: SpectrometerSettings, plans: list[SamplingPlan]) -> None:
+    """Raises one InputError that names every setting at fault."""
     longest = max(plans, key=lambda plan: plan.components * plan.cycles)
     problems = [
-        *_timing(spectrometer),
+        # The share's gaps follow from the others, so those are to be put right first.
+        *(list(_timing(spectrometer)) or _dipolar_share(spectrometer)),
         *_pattern(spectrometer.pattern),
         *_load(spectrometer, longest),
     ]
@@ -44,6 +46,28 @@ def _timing(spectrometer: SpectrometerSettings) -> Iterator[str]:
             )
     if (gap := spectrometer.gap_us) < (shortest := spectrometer.limits.shortest_gap_us):
         yield f"gap_us: {gap} µs is below limits.shortest_gap_us, {shortest} µs"
+    if spectrometer.z_filter_us <= (long := 2 * gap + spectrometer.pulse_us):
+        yield f"z_filter_us: {spectrometer.z_filter_us} µs is no longer than a cycle's long gap, {long:g} µs"
+
+
+def _dipolar_share(spectrometer: SpectrometerSettings) -> Iterator[str]:
+    share, gap, grid = spectrometer.dipolar_share, spectrometer.gap_us, GRID_US["gap_us"]
+    sequence = part_of(spectrometer, Sequence)
+    forward, backward = sequence.gaps_us("forward")["short"], sequence.gaps_us("backward")["short"]
+    shortest = max(SHORTEST_US, spectrometer.limits.shortest_gap_us)
+    # This much share lengthens the forward gap by one step of the grid, and shortens the backward one by two.
+    step = grid / (2 * (gap + spectrometer.pulse_us))
+    most = step * math.floor((gap - shortest) / (2 * grid) + 1e-6)
+    if backward < shortest:
+        yield (
+            f"dipolar_share: {share:g} leaves the backward cycle a gap of {backward:g} µs, below "
+            f"limits.shortest_gap_us, {shortest:g} µs; the most is {most:.7g}, or more with a longer gap_us"
+        )
+    elif not math.isclose(forward, round(forward / grid) * grid, rel_tol=0, abs_tol=1e-7):
+        yield (
+            f"dipolar_share: {share:g} needs a gap of {forward:g} µs, which is not a multiple of "
+            f"{1000 * grid:g} ns; the nearest share is {min(most, step * round(share / step)):.7g}"
+        )
 
 
 def _pattern(pattern: str) -> Iterator[str]:
@@ -54,21 +78,17 @@ def _pattern(pattern: str) -> Iterator[str]:
         yield f"pattern: {pattern} does not average to the Hamiltonian of Eq. 14, as ++----++ does"
 
 
-def _load(spectrometer: SpectrometerSettings, longest: Plan) -> Iterator[str]:
+def _load(spectrometer: SpectrometerSettings, longest: SamplingPlan) -> Iterator[str]:
     sequence, limits = part_of(spectrometer, Sequence), spectrometer.limits
-    cycles = 2 * longest.components * longest.cycles
-    duty_cycle = (
-        1e-6
-        * (cycles * len(sequence.steps) + 1)
-        * sequence.pulse_us
-        / scan_seconds(sequence, part_of(spectrometer, Console), cycles)
-    )
-    if duty_cycle > limits.duty_cycle:
+    forward_cycles = longest.components * longest.cycles
+    pulses = 2 * forward_cycles * len(sequence.pattern) + PULSES_BESIDE_CYCLES
+    scan_s = scan_seconds(sequence, part_of(spectrometer, Console), forward_cycles)
+    if (duty_cycle := 1e-6 * pulses * sequence.pulse_us / scan_s) > limits.duty_cycle:
         yield (
             f"limits.duty_cycle: {longest.kernel_name} has a duty cycle of {duty_cycle:.3g}, "
             f"above the limit of {limits.duty_cycle}; lengthen recovery_s"
         )
-    if (train_ms := cycles * sequence.cycle_us / 1000) > limits.train_ms:
+    if (train_ms := sequence.train_us(forward_cycles) / 1000) > limits.train_ms:
         yield (
             f"limits.train_ms: {longest.kernel_name} pulses for {train_ms:g} ms, above the limit of "
             f"{limits.train_ms} ms; take fewer cycles"

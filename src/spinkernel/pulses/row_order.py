@@ -1,6 +1,7 @@
 """The rows of each part, in the order to acquire them.
 
-A row is four whole numbers of phase steps here: x₁, x₂, x₁′, x₂′. One component is x₂ alone.
+A point is the three differences on which k depends, x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′, in whole phase steps.
+One component has only the last.
 """
 
 import math
@@ -8,69 +9,96 @@ import math
 import numpy as np
 
 from spinkernel.hamiltonian import ORDER_STEP, angle_differences, thermal_images
-from spinkernel.pulses.campaign import PHASE_STEPS, Plan
-from spinkernel.schedules.schedule import Schedule
+from spinkernel.pulses.campaign import PHASE_STEPS, Grid, SamplingPlan, Scatter
+from spinkernel.schedules.schedule import RecordedSequence, Schedule
 
 PERIOD = PHASE_STEPS // ORDER_STEP
+# A kernel has its finest detail on the ridge x = x′, so this share of the scattered points lies around it,
+# with each x′ this far from x (a standard deviation). benchmarks/campaign.py measures the outcome.
+NEAR_SHARE = 0.25
+NEAR_DEG = 15
+# Each next row is the best of this many. More would use up the well-placed points early.
+CANDIDATES = 16
 
 
-def plan_schedules(plan: Plan) -> dict[str, Schedule]:
-    """The schedule of each part, by name.
-
-    The grid of every second point comes first, so that a campaign which stops early still covers all angles.
-    """
+def plan_schedules(plan: SamplingPlan, sequence: RecordedSequence | None = None) -> dict[str, Schedule]:
+    """The schedule of each part, by name. Each part, and each beginning of one, samples all angles."""
     seeds = [plan.seed, plan.components, plan.cycles]
-    rows, coarse = _distinct_rows(plan)
-    order = np.random.default_rng(seeds).permutation(len(rows))
-    order = order[np.argsort(~coarse[order], kind="stable")]
-    shares = zip(plan.part_names, np.array_split(rows[order], plan.parts), strict=True)
+    rng = np.random.default_rng(seeds)
+    points = _on_grid(plan.points) if isinstance(plan.points, Grid) else _scattered(plan.points, rng)
+    shares = zip(plan.part_names, np.array_split(rng.permutation(points), plan.parts), strict=True)
     return {
-        name: _part(plan, share, np.random.default_rng([*seeds, number]))
+        name: _part(plan, share, sequence, np.random.default_rng([*seeds, number]))
         for number, (name, share) in enumerate(shares, start=1)
     }
 
 
-def _distinct_rows(plan: Plan) -> tuple[np.ndarray, np.ndarray]:
-    """One row for each set of grid points that symmetry joins, and whether it lies on the coarse grid."""
-    shape = (plan.inner_points, plan.inner_points, plan.outer_points)
-    indices = np.indices(shape).reshape(3, -1).T[1:]
-    left, right, outer = np.rint(PERIOD * indices / shape).astype(int).T
-    rows = np.column_stack([left + outer, outer, right, np.zeros_like(outer)])
-    images = thermal_images(angle_differences(rows[:, :2], rows[:, 2:]))
-    first = np.ravel_multi_index(tuple(images.T), (PERIOD,) * 3, mode="wrap").argmin(axis=1) == 0
-    return rows[first], (indices[first] % 2 == 0).all(axis=1)
+def _on_grid(grid: Grid) -> np.ndarray:
+    """One of each set of grid points that symmetry joins."""
+    shape = (grid.inner_points, grid.inner_points, grid.outer_points)
+    points = np.rint(PERIOD * np.indices(shape).reshape(3, -1).T[1:] / shape).astype(int)
+    return points[_numbered(thermal_images(points)).argmin(axis=0) == 0]
 
 
-def _images(rows: np.ndarray) -> np.ndarray:
-    """Swapping x with x′, or negating all angles, leaves k as it is."""
-    swapped = np.roll(rows, 2, axis=1)
-    return np.stack([swapped, -rows, -swapped])
+def _scattered(scatter: Scatter, rng: np.random.Generator) -> np.ndarray:
+    forward, backward = rng.uniform(0, PERIOD, (2, scatter.distinct_points, 2))
+    near = round(NEAR_SHARE * scatter.distinct_points)
+    backward[:near] = rng.normal(forward[:near], NEAR_DEG * PHASE_STEPS / 360)
+    return np.rint(angle_differences(forward, backward)).astype(int)
 
 
-def _grid_point(rows: np.ndarray) -> np.ndarray:
-    """One number for the three differences on which k depends."""
-    differences = angle_differences(rows[:, :2], rows[:, 2:])
-    return np.ravel_multi_index(tuple(differences.T), (PERIOD,) * 3, mode="wrap")
+def _numbered(points: np.ndarray) -> np.ndarray:
+    """One number for each point, the same in every period."""
+    return np.ravel_multi_index(tuple(np.moveaxis(points, -1, 0)), (PERIOD,) * 3, mode="wrap")
 
 
-def _mirrored_rows(rows: np.ndarray, fraction: float, rng: np.random.Generator) -> np.ndarray:
-    """A random share of the other grid points that these rows stand for."""
-    images = _images(rows).reshape(-1, 4)
-    points, first = np.unique(_grid_point(images), return_index=True)
-    others = images[first[~np.isin(points, _grid_point(rows))]]
+def _spread_out(choices: np.ndarray) -> np.ndarray:
+    """One point from each row of `choices`, (rows, equivalent points, 3), in an order that spreads them.
+
+    Rows repel each other like charges on a ring, one ring for each difference and one for x₁ − x₁′. The next
+    row is the candidate that the earlier ones repel least, so it falls into the widest gaps that they left.
+    """
+    on_rings = np.dstack([choices, choices @ (1, -1, 1)]) % PERIOD
+    rings = np.arange(on_rings.shape[2])
+    distances = np.arange(PERIOD) - np.arange(PERIOD)[:, None]
+    # The echo, at 0 on every ring, comes first. The added step keeps a repeated angle's repulsion finite.
+    repulsion = -np.log(np.abs(np.sin(np.pi * distances / PERIOD)) + np.pi / PERIOD)
+    potential = repulsion[0 * rings]
+    waiting, ordered = np.arange(len(choices)), np.empty((len(choices), 3), int)
+    for row in range(len(choices)):
+        felt = potential[rings, on_rings[waiting[row : row + CANDIDATES]]].sum(axis=2)
+        candidate, equivalent = divmod(int(felt.argmin()), felt.shape[1])
+        chosen, waiting[row + candidate] = waiting[row + candidate], waiting[row]
+        ordered[row] = choices[chosen, equivalent]
+        potential += repulsion[on_rings[chosen, equivalent]]
+    return ordered
+
+
+def _mirrored(points: np.ndarray, fraction: float, rng: np.random.Generator) -> np.ndarray:
+    """A random share of the other points that these stand for."""
+    images = thermal_images(points).reshape(-1, 3)
+    numbers, first = np.unique(_numbered(images), return_index=True)
+    others = images[first[~np.isin(numbers, _numbered(points))]]
     return rng.permutation(others)[: math.ceil(fraction * len(others))]
 
 
-def _part(plan: Plan, rows: np.ndarray, rng: np.random.Generator) -> Schedule:
-    # Mirrored rows only check the others, so they are the ones to lose if a run is stopped.
-    rows = np.vstack([rows, _mirrored_rows(rows, plan.mirrored_fraction, rng)])
+def _part(
+    plan: SamplingPlan, share: np.ndarray, sequence: RecordedSequence | None, rng: np.random.Generator
+) -> Schedule:
+    points = _spread_out(thermal_images(share).swapaxes(0, 1))
+    if isinstance(plan.points, Grid):
+        # Mirrored rows only check the others, so they are the ones to lose if a run is stopped.
+        mirrored = _mirrored(points, plan.points.mirrored_fraction, rng)
+        points = np.vstack([points, _spread_out(mirrored[:, None])])
     # An echo at each end brackets the drift. The others stray from even spacing, differently in each part.
-    places = np.linspace(0, len(rows), plan.echo_rows(len(rows)))
+    places = np.linspace(0, len(points), plan.echo_rows(len(points)))
     places[1:-1] += rng.uniform(-0.3, 0.3, len(places) - 2) * places[1]
-    rows = np.insert(rows, np.rint(places).astype(int), 0, axis=0)
-    references = [1, len(rows) - 1]
-    cycles = np.insert(np.full(len(rows), plan.cycles), references, 0)
-    rows = np.insert(rows, references, 0, axis=0)
-    degrees = ((rows + PERIOD // 2) % PERIOD - PERIOD // 2) * (360 / PHASE_STEPS)
-    forward, backward = np.hsplit(degrees, 2)
-    return Schedule(cycles, forward[:, -plan.components :], backward[:, -plan.components :])
+    points = np.insert(points, np.rint(places).astype(int), 0, axis=0)
+    references = [1, len(points) - 1]
+    cycles = np.insert(np.full(len(points), plan.cycles), references, 0)
+    left, right, outer = np.insert(points, references, 0, axis=0).T
+    steps = np.column_stack([left + outer, outer, right, np.zeros_like(outer)])
+    forward, backward = np.hsplit(((steps + PERIOD // 2) % PERIOD - PERIOD // 2) * (360 / PHASE_STEPS), 2)
+    return Schedule(
+        cycles, forward[:, -plan.components :], backward[:, -plan.components :], sequence=sequence
+    )

@@ -4,6 +4,20 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from spinkernel.config.spectrometer import BrukerSettings, OpencoreSettings
+from spinkernel.hamiltonian import Anisotropy, with_dipolar_share
+from spinkernel.schedules.schedule import RecordedSequence, Schedule
+
+Direction = Literal["forward", "backward"]
+DIRECTIONS: tuple[Direction, ...] = ("forward", "backward")
+
+# The phase cycle, in quarter turns. A scan opens with X and then a sign pulse, which turns the magnetisation
+# back (X̄) or on to −z (X). The receiver follows that sign, so each pair of scans cancels all that did not
+# start as magnetisation: what T₁ restores on the way, the read pulse's ring-down, and the receiver's offset.
+# Four scans also cancel transverse magnetisation that outlives the z-filter, and eight the quadrature image.
+SIGN_PHASES = (2, 0, 2, 0, 2, 0, 2, 0)
+READ_PHASES = (0, 0, 2, 2, 1, 1, 3, 3)
+RECEIVER_PHASES = (0, 2, 2, 0, 1, 3, 3, 1)
+PULSES_BESIDE_CYCLES = 3
 
 
 class Step(NamedTuple):
@@ -17,7 +31,7 @@ class Step(NamedTuple):
 class Block(NamedTuple):
     """N cycles at the phase of one input component, counted from 1."""
 
-    direction: Literal["forward", "backward"]
+    direction: Direction
     component: int
 
     @property
@@ -34,18 +48,14 @@ def blocks(components: int) -> list[Block]:
 
 @dataclass(frozen=True)
 class Sequence:
-    """A scan: recovery, the blocks, a z-filter, and a read pulse whose phase cycles with the receiver's."""
+    """A scan: recovery, two pulses that set the sign, a z-filter, the blocks, a z-filter and a read pulse."""
 
     pulse_us: float
     gap_us: float
     pattern: str
+    dipolar_share: float
     z_filter_us: float
     recovery_s: float
-
-    @property
-    def gaps_us(self) -> dict[str, float]:
-        """With this long gap, the dipolar coupling averages to Eq. 14 however long the pulses are."""
-        return {"half": self.gap_us / 2, "short": self.gap_us, "long": 2 * self.gap_us + self.pulse_us}
 
     @property
     def steps(self) -> list[Step]:
@@ -55,9 +65,41 @@ class Sequence:
             for index, sign in enumerate(self.pattern)
         ]
 
+    def gaps_us(self, direction: Direction) -> dict[str, float]:
+        """The half, short and long gap of a cycle, which hold however long the pulses are.
+
+        With Δ′ = 2Δ + P, the dipolar coupling averages to Eq. 14. In the short gaps it acts as it is, so time
+        moved there from the long ones mixes it in. A quarter turn does not reverse that share, so the
+        backward cycle has its short gaps shortened, by twice as much.
+        """
+        # To 0.1 ns, so that a share such as 1/30 can be typed.
+        moved = round(2 * self.dipolar_share * (self.gap_us + self.pulse_us), 4)
+        short = self.gap_us + moved if direction == "forward" else self.gap_us - 2 * moved
+        gaps = {"half": short / 2, "short": short, "long": 2 * self.gap_us + self.pulse_us - moved}
+        return {name: round(length, 9) for name, length in gaps.items()}
+
     @property
     def cycle_us(self) -> float:
-        return sum(self.gaps_us[step.gap] + self.pulse_us for step in self.steps) + self.gaps_us["half"]
+        """The length of a forward cycle, whatever the dipolar share."""
+        return round(1.5 * len(self.pattern) * (self.gap_us + self.pulse_us), 9)
+
+    @property
+    def backward_cycle_us(self) -> float:
+        return round((1 - 2 * self.dipolar_share) * self.cycle_us, 9)
+
+    @property
+    def anisotropy(self) -> Anisotropy:
+        """That of the forward cycle's average Hamiltonian."""
+        return with_dipolar_share(self.dipolar_share)
+
+    @property
+    def recorded(self) -> RecordedSequence:
+        """What a schedule keeps of it."""
+        return RecordedSequence(self.cycle_us, self.pulse_us, self.dipolar_share, self.pattern)
+
+    def train_us(self, forward_cycles: int) -> float:
+        """The length of this many cycles, and of those that undo them."""
+        return forward_cycles * (self.cycle_us + self.backward_cycle_us)
 
 
 @dataclass(frozen=True)
@@ -66,6 +108,7 @@ class Console:
 
     frequency_mhz: float
     scans: int
+    dummy_scans: int
     dead_time_us: float
     dwell_us: float
     points: int
@@ -73,8 +116,14 @@ class Console:
     bruker: BrukerSettings
 
 
-def scan_seconds(sequence: Sequence, console: Console, cycles: int) -> float:
-    """The length of a scan that holds this many cycles in all its blocks."""
+def scan_seconds(sequence: Sequence, console: Console, forward_cycles: int) -> float:
+    """The length of a scan that holds this many cycles in all its forward blocks."""
+    around_us = PULSES_BESIDE_CYCLES * sequence.pulse_us + sequence.gap_us + 2 * sequence.z_filter_us
     reading_us = console.dead_time_us + console.points * console.dwell_us
-    played_us = cycles * sequence.cycle_us + sequence.z_filter_us + sequence.pulse_us
-    return sequence.recovery_s + 1e-6 * (played_us + reading_us)
+    return sequence.recovery_s + 1e-6 * (sequence.train_us(forward_cycles) + around_us + reading_us)
+
+
+def part_hours(schedule: Schedule, sequence: Sequence, console: Console) -> float:
+    """The time that a schedule takes, with its dummy scans."""
+    scans = [scan_seconds(sequence, console, schedule.components * n) for n in schedule.cycles.tolist()]
+    return (console.scans * sum(scans) + console.dummy_scans * max(scans)) / 3600

@@ -1,13 +1,12 @@
 """The scans of each row of a Bruker program, found by running its loops, jumps and phase pointers."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from spinkernel.pulses.replay.scans import Scan, Segment, Train, evaluate
+from spinkernel.pulses.replay.scans import Scan, Timeline, Train, evaluate
 
 ACTION = re.compile(r"(ipp|rpp|iu)(\d+)|(wr|if) #0|(zd|ze)|pl(\d):f\5")
 
@@ -24,8 +23,8 @@ class Passage:
     """The count of a loop around this passage alone."""
 
     @cached_property
-    def phase_programs(self) -> list[str]:
-        return sorted({name for _, name in self.events if name})
+    def timeline(self) -> Timeline:
+        return Timeline(self.events)
 
 
 class Loop(NamedTuple):
@@ -52,6 +51,8 @@ def read_bruker(folder: Path, *, zd_resets_phases: bool) -> list[list[Scan]]:
     settings = dict(re.findall(r"^((?:\d )?\w+) (\S+)$", parameters, re.MULTILINE))
     if settings["digmod"] != "digital":
         raise ValueError(f"digmod {settings['digmod']} changes the dead time")
+    if settings["ds"] != "0":
+        raise ValueError("ds must be 0, as the program has its own dummy scans")
     variables = {"ns": float(settings["ns"]), "td1": float(settings["1 td"])}
     program = (folder / "program.txt").read_text(encoding="utf-8")
     text = re.sub(r';.*|^#include.*|^define delay.*|^"acqt0=.*', "", program, flags=re.MULTILINE)
@@ -77,7 +78,10 @@ def _compile(body: str, variables: dict[str, float]) -> tuple[list[Statement], d
         match last, statement := _statement(line, variables):
             case Passage(events, [], "1") as passage, Passage(more, actions):
                 passage.events, passage.actions = events + more, actions
-            case Passage(times="1") as passage, Loop(start, times) if labels[start] == len(code) - 1:
+            # All passes at once, or finding the rows' phases would take time that grows as the rows squared.
+            case Passage(events, actions, "1") as passage, Loop(start, times) if labels[start] == len(
+                code
+            ) - 1 and not (actions and any(name for _, name in events)):
                 passage.times = times
             case _:
                 code.append(statement)
@@ -105,12 +109,10 @@ class _Pulser:
 
     def __init__(self, variables: dict[str, float], phases: dict[str, list[float]], zd_resets: bool) -> None:
         self.variables, self.phases, self.zd_resets = variables, phases, zd_resets
-        self.pointers: Counter[str] = Counter()
+        self.pointers: dict[str, int] = dict.fromkeys(phases, 0)
         self.memory: list[Scan] = []
         self.disk: dict[int, list[Scan]] = {}
         self.row = 0
-        self.train = cache(_train)
-        self.silence = cache(lambda seconds: Train((Segment(seconds),)))
 
     def run(self, code: list[Statement], labels: dict[str, int]) -> list[list[Scan]]:
         passes = [0] * len(code)
@@ -120,7 +122,9 @@ class _Pulser:
             statement, following = code[place], place + 1
             match statement:
                 case Passage():
-                    trains += self._play(statement)
+                    count = self._count(statement.times)
+                    trains.append(statement.timeline.played(self._phase, count))
+                    self._act(statement.actions, count)
                 case Loop(label, times):
                     passes[place] = (passes[place] + 1) % self._count(times)
                     following = labels[label] if passes[place] else following
@@ -141,18 +145,6 @@ class _Pulser:
         entries = self.phases[name]
         return entries[self.pointers[name] % len(entries)]
 
-    def _play(self, passage: Passage) -> list[Train]:
-        count = self._count(passage.times)
-        if not passage.phase_programs:
-            # All passes at once, or finding the rows' phases would take time that grows as the rows squared.
-            self._act(passage.actions, count)
-            return [self.silence(count * sum(seconds for seconds, _ in passage.events))]
-        trains = []
-        for _ in range(count):
-            trains.append(self.train(passage, *map(self._phase, passage.phase_programs)))
-            self._act(passage.actions, 1)
-        return trains
-
     def _act(self, actions: list[tuple[str, str]], times: int) -> None:
         for action, number in actions:
             match action:
@@ -169,9 +161,4 @@ class _Pulser:
                 case "zd" | "ze":
                     self.memory = []
                     if self.zd_resets:
-                        self.pointers.clear()
-
-
-def _train(passage: Passage, *phases_deg: float) -> Train:
-    phase_of: dict[str | None, float] = dict(zip(passage.phase_programs, phases_deg, strict=True))
-    return Train(tuple(Segment(seconds, phase_of.get(name)) for seconds, name in passage.events))
+                        self.pointers = dict.fromkeys(self.phases, 0)
