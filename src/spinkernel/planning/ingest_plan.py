@@ -28,6 +28,7 @@ class IngestPlan:
         found = catalogue(settings)
         self.source = found.source
         self.notes = found.notes
+        self.paper_sample = ""
         raw = [replace(entry, files=list(map(declarable, entry.files))) for entry in found.entries]
         self.raw_files = [path for entry in raw for path in entry.files]
         self.entries = {entry.name: entry for entry in raw or _virtual_entries(virtual)}
@@ -73,9 +74,18 @@ class IngestPlan:
         return [*self.acquisition_files, *self.kernel_files, *self.quality_sections]
 
     @property
+    def summary_sections(self) -> list[str]:
+        """The report's sections on all folders together."""
+        return [KERNELS_SECTION]
+
+    @property
+    def acquisition_sections(self) -> list[str]:
+        return self._per_acquisition(f"{QUALITY}.json")
+
+    @property
     def quality_sections(self) -> list[str]:
         """The report's sections on the data: the state of all kernels, then each acquisition."""
-        return [KERNELS_SECTION, *self._per_acquisition(f"{QUALITY}.json")]
+        return self.summary_sections + self.acquisition_sections
 
     def kernel(self, wildcards: Any) -> KernelId:
         return KernelId.named(self.source, wildcards.kernel)
