@@ -1,6 +1,7 @@
 """One row per FID, in the order acquired."""
 
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -42,10 +43,15 @@ class Schedule:
     backward_deg: np.ndarray
     skip: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
     """True for each row that the user wants left out of the fit. By default there is none."""
-    sequence: RecordedSequence | None = None
-    """None if the schedule does not say."""
+    if TYPE_CHECKING:
+        sequence: RecordedSequence | None = None
+        """None if the schedule does not say."""
+    else:
+        # No field, since the acquisition file stores every field as an array.
+        sequence: InitVar[RecordedSequence | None] = None
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, sequence: RecordedSequence | None) -> None:  # type: ignore[override]
+        object.__setattr__(self, "sequence", sequence)
         if not len(self.skip):
             object.__setattr__(self, "skip", np.zeros(len(self), bool))
 
