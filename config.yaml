@@ -26,6 +26,9 @@ simulation:
     file: null
     # Multiplies every coupling. 0.5 gives the kernels of τ = 0.01 to 0.06, which the paper's text names.
     scale: 1.0
+  # The weights of IxIx, IyIy and IzIz in the Hamiltonian; these are Eq. 14. Others need step: null, or
+  # the qulacs engine. See docs/kernel.md.
+  anisotropy: [-1, 1, 0]
   # Every run compares the two engines over these Trotter steps, on at most this many spins.
   engine_check:
     step: 0.001

@@ -6,18 +6,19 @@ from itertools import combinations
 import numpy as np
 from scipy.linalg import expm
 
-SPIN_X, SPIN_Y, SPIN_Z = np.array([[[0, 1], [1, 0]], [[0, -1j], [1j, 0]], [[1, 0], [0, -1]]]) / 2
+AXES = SPIN_X, SPIN_Y, SPIN_Z = np.array([[[0, 1], [1, 0]], [[0, -1j], [1j, 0]], [[1, 0], [0, -1]]]) / 2
 
 
 def on_spins(operator, targets, spins):
     return reduce(np.kron, [operator if spin in targets else np.eye(2) for spin in range(spins)])
 
 
-def dense_gram(couplings, tau, steps, state, X, Y):
+def dense_gram(couplings, tau, steps, state, X, Y, anisotropy=(-1, 1, 0)):
     """`steps` is the M of Eq. 15, or None for exact evolution."""
     spins = len(couplings)
     terms = [
-        couplings[pair] * (on_spins(SPIN_Y, pair, spins) - on_spins(SPIN_X, pair, spins))
+        couplings[pair]
+        * sum(xi * on_spins(axis, pair, spins) for xi, axis in zip(anisotropy, AXES, strict=True))
         for pair in combinations(range(spins), 2)
     ]
     if steps is None:
@@ -49,6 +50,6 @@ def uncoupled_clusters(clusters, seed=0):
     return couplings
 
 
-def clusters_gram(clusters, tau, steps, state, X, Y):
-    grams = [dense_gram(cluster, tau, steps, state, X, Y) for cluster in clusters]
+def clusters_gram(clusters, tau, steps, state, X, Y, anisotropy=(-1, 1, 0)):
+    grams = [dense_gram(cluster, tau, steps, state, X, Y, anisotropy) for cluster in clusters]
     return np.prod(grams, 0) if state == "pure" else np.average(grams, 0, list(map(len, clusters)))

@@ -5,6 +5,8 @@ and every kernel repeats after half a turn. A common turn of all angles changes 
 two components depends on three differences alone.
 """
 
+import math
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,11 @@ class Anisotropy(NamedTuple):
     x: float
     y: float
     z: float
+
+    @property
+    def is_double_quantum(self) -> bool:
+        """Whether H is a multiple of Eq. 14, whose evolution can be made real."""
+        return self.x == -self.y and self.z == 0
 
 
 DOUBLE_QUANTUM = Anisotropy(-1, 1, 0)
@@ -114,3 +121,10 @@ def checked_couplings(couplings: ArrayLike) -> np.ndarray:
         )
     upper = np.triu(matrix, 1)
     return upper + upper.T
+
+
+def checked_anisotropy(anisotropy: ArrayLike) -> Anisotropy:
+    weights = np.array(anisotropy, object)
+    if weights.shape != (3,) or not all(isinstance(one, Real) and math.isfinite(one) for one in weights):
+        raise InputError(f"anisotropy must be three finite numbers (ξx, ξy, ξz), but is {anisotropy!r}")
+    return Anisotropy(*map(float, weights))

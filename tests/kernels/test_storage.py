@@ -38,7 +38,7 @@ def test_a_file_of_format_1_keeps_opening():
         (lambda path: path.write_bytes(b"PK\x03\x04 cut short"), "damaged"),
         (lambda path: np.savez(path, other=[1]), "not a file that spinkernel wrote"),
         (lambda path: save_archive(path, {}, grams=[1]), "not a kernel file"),
-        (lambda path: save_archive(path, {"format_version": 2}, coefficients=[1]), "newer release"),
+        (lambda path: save_archive(path, {"format_version": 3}, coefficients=[1]), "newer release"),
     ],
 )
 def test_other_files_are_refused_by_name(tmp_path, write, message):

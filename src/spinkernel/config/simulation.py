@@ -52,6 +52,9 @@ class SimulationSettings:
     engine: Engine = "native"
     """native, or qulacs: the paper's simulator, which needs a step and is far slower."""
     couplings: CouplingSettings = CouplingSettings()
+    anisotropy: tuple[float, float, float] = (-1, 1, 0)
+    """The weights of IxIx, IyIy and IzIz in the Hamiltonian; these are Eq. 14. Others need step: null, or
+    the qulacs engine. See docs/kernel.md."""
     engine_check: EngineCheckSettings = EngineCheckSettings()
 
     def taus(self, components: int) -> list[float]:

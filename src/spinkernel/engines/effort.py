@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from spinkernel.hamiltonian import Anisotropy
+
 RANDOM_COUPLING_RMS = 3**-0.5
 FLOPS = 4e10
 """Of a matrix product on one core."""
@@ -12,8 +14,10 @@ FLOPS = 4e10
 _TERMS_PER_STEP = 2000
 
 
-def coupling_rms(couplings: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(couplings[np.triu_indices(len(couplings), 1)] ** 2)))
+def coupling_rms(couplings: np.ndarray, anisotropy: Anisotropy) -> float:
+    """Of the couplings with which Eq. 14 would have the same norm."""
+    pairs = couplings[np.triu_indices(len(couplings), 1)]
+    return float(np.sqrt(np.mean(pairs**2))) * sum(map(abs, anisotropy)) / 2
 
 
 def trotter_steps(tau: float, step: float) -> int:
@@ -28,14 +32,21 @@ def step_count(spins: int, tau: float, step: float | None, coupling_rms: float) 
     return trotter_steps(tau, step)
 
 
+def sweep_count(spins: int, tau: float, step: float | None, coupling_rms: float) -> float:
+    """Trotter steps, or terms of the Chebyshev series."""
+    if step is not None:
+        return trotter_steps(tau, step)
+    bound = phase_bound(spins, tau, coupling_rms)
+    return bound + 10 * bound ** (1 / 3) + 3
+
+
 def evolution_seconds(spins: int, tau: float, step: float | None, engine: str, coupling_rms: float) -> float:
     """CPU time for one real vector, on a current server core."""
-    length = 2.0 ** (spins - 1)
     if step is None:
-        bound = phase_bound(spins, tau, coupling_rms)
-        return (bound + 10 * bound ** (1 / 3) + 3) * length * (1e-9 if spins < 17 else 2.5e-9)
-    per_gate = 6e-9 if engine == "qulacs" else 4e-11
-    return step_count(spins, tau, step, coupling_rms) * math.comb(spins, 2) * length * per_gate
+        per_entry = 1e-9 if spins < 17 else 2.5e-9
+    else:
+        per_entry = math.comb(spins, 2) * (6e-9 if engine == "qulacs" else 4e-11)
+    return sweep_count(spins, tau, step, coupling_rms) * 2.0 ** (spins - 1) * per_entry
 
 
 def phase_bound(spins: int, tau: float, coupling_rms: float) -> float:

@@ -7,13 +7,14 @@ from typing import Protocol
 import numpy as np
 
 from spinkernel.engines.effort import FLOPS, coupling_rms, evolution_seconds, step_count
-from spinkernel.engines.sectors import mirror, zeros
+from spinkernel.engines.sectors import mirror, real_rows, zeros
+from spinkernel.hamiltonian import DOUBLE_QUANTUM, Anisotropy
 from spinkernel.progress import with_progress
 
 # The native engine's smallest block of registers. Fewer spins get idle companions.
 _FEWEST_SPINS = 7
 _LARGEST_MATRIX = 2048
-# An engine returns this often, in CPU seconds, for the progress bar and for Ctrl-C.
+# An engine returns this often, in CPU seconds, for the progress bar.
 _SECONDS_PER_CALL = 4.0
 
 
@@ -24,18 +25,29 @@ class Stepper(Protocol):
 
 
 class Propagator:
-    """Evolves the rows of an array in place. `spinkernel.engines.sectors` describes the rows."""
+    """Evolves the rows of an array in place. `spinkernel.engines.sectors` describes the rows.
 
-    def __init__(self, couplings: np.ndarray, tau: float, step: float | None, engine: str = "native") -> None:
+    They may be of the type `dtype`, or complex in double or single precision.
+    """
+
+    def __init__(
+        self,
+        couplings: np.ndarray,
+        tau: float,
+        step: float | None,
+        engine: str = "native",
+        anisotropy: Anisotropy = DOUBLE_QUANTUM,
+    ) -> None:
         self.spins = len(couplings)
         self.length = 1 << self.spins - 1
-        rms = coupling_rms(couplings)
+        self.dtype = float if anisotropy.is_double_quantum else complex
+        rms = coupling_rms(couplings, anisotropy)
         self._steps = step_count(self.spins, tau, step, rms)
         self._seconds = evolution_seconds(self.spins, tau, step, engine, rms)
         self._angles = couplings * tau / (2 * max(self._steps, 1))
-        self._exact, self._engine = step is None, engine
+        self._exact, self._engine, self._anisotropy = step is None, engine, anisotropy
         self._steppers: dict[bool, Stepper] = {}
-        self._matrices: dict[int, np.ndarray] = {}
+        self._matrices: dict[tuple[int, np.dtype], np.ndarray] = {}
         self._evolved = Counter[int]()
 
     def forward(self, states: np.ndarray, parity: int) -> None:
@@ -44,27 +56,44 @@ class Propagator:
     def backward(self, states: np.ndarray, parity: int) -> None:
         self._evolve(states, parity, backward=True)
 
+    def forget_count(self) -> None:
+        """How many vectors have come by decides the method. After this, equal calls round alike."""
+        self._evolved.clear()
+
     def _evolve(self, states: np.ndarray, parity: int, *, backward: bool) -> None:
-        self._evolved[parity] += len(states)
-        if (matrix := self._matrix(parity)) is not None:
-            states[:] = states @ (matrix.T if backward else matrix)
+        by_matrix = self._matrix_pays(states, parity)
+        in_parts = by_matrix or (self._engine == "native" and states.dtype != np.complex64)
+        rows = real_rows(states) if in_parts and self.dtype is float and np.iscomplexobj(states) else states
+        if by_matrix:
+            matrix = self._matrix(parity, rows.dtype)
+            rows[:] = rows @ (matrix.conj().T if backward else matrix)
         elif backward and not self._exact:
             # The gates in reverse order are the gates in order for spins numbered from the other end.
-            mirror(states, parity)
-            self._advance(states, parity, backward=True)
-            mirror(states, parity)
+            mirror(rows, parity)
+            self._advance(rows, parity, backward=True)
+            mirror(rows, parity)
         else:
-            self._advance(states, parity, backward=backward)
+            self._advance(rows, parity, backward=backward)
+        if rows is not states:
+            states.real, states.imag = rows[::2], rows[1::2]
 
-    def _matrix(self, parity: int) -> np.ndarray | None:
-        """Vᵀ, once as many vectors have come by as it has rows, and where a product with it is quicker."""
-        pays = self.length <= min(self._evolved[parity], _LARGEST_MATRIX)
-        if pays and parity not in self._matrices and 2 * self.length**2 / FLOPS < self._seconds:
-            matrix = zeros(self.length, self.length)
+    def _matrix_pays(self, states: np.ndarray, parity: int) -> bool:
+        """Once as many vectors have come by as V has rows, and where a product with it is quicker."""
+        self._evolved[parity] += len(states) * (2 if np.iscomplexobj(states) else 1)
+        seconds = 2 * self.length**2 / FLOPS
+        if states.dtype == np.complex64:
+            # Its rounding shows, so the method must not depend on what came before.
+            return self.length <= _LARGEST_MATRIX and seconds < self._seconds
+        return self.length <= min(self._evolved[parity], _LARGEST_MATRIX) and seconds < self._seconds
+
+    def _matrix(self, parity: int, dtype: np.dtype) -> np.ndarray:
+        """Vᵀ."""
+        if (parity, dtype) not in self._matrices:
+            matrix = zeros(self.length, self.length, self.dtype)
             np.fill_diagonal(matrix, 1)
             self._advance(matrix, parity, backward=False)
-            self._matrices[parity] = matrix
-        return self._matrices.get(parity)
+            self._matrices[parity, dtype] = matrix.astype(dtype, copy=False)
+        return self._matrices[parity, dtype]
 
     def _advance(self, states: np.ndarray, parity: int, *, backward: bool) -> None:
         if self._steps == 0:
@@ -72,7 +101,7 @@ class Propagator:
         stepper = self._stepper(backward)
         padded = states
         if self.spins < _FEWEST_SPINS:
-            padded = zeros(len(states), 1 << _FEWEST_SPINS - 1)
+            padded = zeros(len(states), 1 << _FEWEST_SPINS - 1, states.dtype)
             padded[:, : self.length] = states
         share = _SECONDS_PER_CALL / self._seconds
         rows, steps = max(1, int(share)), max(1, int(min(share, 1) * self._steps))
@@ -88,20 +117,24 @@ class Propagator:
             if backward and not self._exact:
                 angles = angles[::-1, ::-1]
             angles = np.pad(angles, (0, max(0, _FEWEST_SPINS - self.spins)))
-            self._steppers[backward] = _make_stepper(angles, self._engine, self._exact)
+            self._steppers[backward] = _make_stepper(angles, self._anisotropy, self._engine, self._exact)
         return self._steppers[backward]
 
 
-def _make_stepper(angles: np.ndarray, engine: str, exact: bool) -> Stepper:
+def _make_stepper(angles: np.ndarray, anisotropy: Anisotropy, engine: str, exact: bool) -> Stepper:
     # Each import costs more than a small job does.
     if engine == "qulacs":
         from spinkernel.engines.qulacs import QulacsTrotter
 
-        return QulacsTrotter(angles)
+        return QulacsTrotter(angles, anisotropy)
+    if not anisotropy.is_double_quantum:
+        from spinkernel.engines.native.anisotropic import NativeAnisotropic
+
+        return NativeAnisotropic(angles, anisotropy)
     if exact:
         from spinkernel.engines.native.chebyshev import NativeExact
 
-        return NativeExact(angles)
+        return NativeExact(angles * anisotropy.y)
     from spinkernel.engines.native.trotter import NativeTrotter
 
-    return NativeTrotter(angles)
+    return NativeTrotter(angles * anisotropy.y)

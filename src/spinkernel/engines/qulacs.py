@@ -5,23 +5,22 @@ from itertools import combinations
 import numpy as np
 from qulacs import QuantumCircuit, QuantumState
 
+from spinkernel.hamiltonian import Anisotropy
+
 
 class QulacsTrotter:
-    """Applies the pairs' rotations by `angles[i, j]`, in the order (0, 1), (0, 2), …"""
+    """Evolves the pairs, whose couplings are d = 2 `angles`, in the order (0, 1), (0, 2), …"""
 
-    def __init__(self, angles: np.ndarray) -> None:
-        self._spins = len(angles)
+    def __init__(self, angles: np.ndarray, anisotropy: Anisotropy) -> None:
+        self._spins, self._real = len(angles), anisotropy.is_double_quantum
         self._circuit = QuantumCircuit(self._spins)
         for pair in combinations(range(self._spins), 2):
-            gate = np.eye(4, dtype=complex)
-            gate[0, 0] = gate[3, 3] = np.cos(angles[pair])
-            gate[0, 3] = gate[3, 0] = 1j * np.sin(angles[pair])
-            self._circuit.add_dense_matrix_gate(list(pair), gate)
+            self._circuit.add_dense_matrix_gate(list(pair), _gate(angles[pair], anisotropy))
 
     def advance(self, states: np.ndarray, parity: int, steps: int) -> None:
         entries = np.arange(states.shape[1])
         entries = entries << 1 | (np.bitwise_count(entries) + parity) & 1
-        phases = np.array([1, 1j, -1, -1j])[np.bitwise_count(entries) // 2 % 4]
+        phases = np.array([1, 1j, -1, -1j])[np.bitwise_count(entries) // 2 % 4] if self._real else 1
         full = QuantumState(self._spins)
         for state in states:
             amplitudes = np.zeros(1 << self._spins, complex)
@@ -29,4 +28,15 @@ class QulacsTrotter:
             full.load(amplitudes)  # type: ignore[call-overload]
             for _ in range(steps):
                 self._circuit.update_quantum_state(full)
-            state[:] = (full.get_vector()[entries] / phases).real
+            evolved = full.get_vector()[entries] / phases
+            state[:] = evolved if np.iscomplexobj(state) else evolved.real
+
+
+def _gate(angle: float, anisotropy: Anisotropy) -> np.ndarray:
+    """exp(−i angle (ξx σxσx + ξy σyσy + ξz σzσz) / 2), which mixes 00 with 11, and 01 with 10."""
+    x, y, z = angle / 2 * np.array(anisotropy)
+    gate = np.zeros((4, 4), complex)
+    for states, flip, stay in (([0, 3], x - y, z), ([1, 2], x + y, -z)):
+        gate[states, states] = np.exp(-1j * stay) * np.cos(flip)
+        gate[states, states[::-1]] = -1j * np.exp(-1j * stay) * np.sin(flip)
+    return gate

@@ -1,8 +1,9 @@
 """The vectors that engines evolve, and their sectors of equal magnetisation.
 
 H flips spins in pairs, so a vector keeps the parity of its number of flips, and spin 0 follows from the
-others: entry x of 2ⁿ⁻¹ has spin j flipped where bit j − 1 of x is set. It belongs to sector s = ⌊flips / 2⌋,
-and holds the amplitude divided by iˢ, which makes the evolution real. Vectors are rows of a float64 array.
+others: entry x of 2ⁿ⁻¹ has spin j flipped where bit j − 1 of x is set. It belongs to sector s = ⌊flips / 2⌋.
+Vectors are the rows of an array. Under Eq. 14 an entry holds the amplitude divided by iˢ, which makes the
+evolution real, so that float64 will do. No kernel depends on such a phase of the sectors.
 """
 
 from typing import Any
@@ -10,17 +11,26 @@ from typing import Any
 import numpy as np
 from numba import types
 from numba.extending import intrinsic
+from numpy.typing import DTypeLike
 
 from spinkernel.compilation import compiled
 
 _CACHE_LINE = 64
 
 
-def zeros(rows: int, length: int) -> np.ndarray:
+def zeros(rows: int, length: int, dtype: DTypeLike = float) -> np.ndarray:
     """Zero vectors that start on a cache line, where the native engine is fastest."""
-    raw = np.zeros(rows * length + _CACHE_LINE // 8)
-    start = -raw.ctypes.data % _CACHE_LINE // 8
-    return raw[start : start + rows * length].reshape(rows, length)
+    size = rows * length * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(rows, length)
+
+
+def real_rows(states: np.ndarray) -> np.ndarray:
+    """Each complex row as two: its real part, then its imaginary part."""
+    rows = zeros(2 * len(states), states.shape[1], states.real.dtype)
+    rows[::2], rows[1::2] = states.real, states.imag
+    return rows
 
 
 @intrinsic
@@ -48,7 +58,7 @@ def split_by_sector(states: np.ndarray, parity: int) -> np.ndarray:
     """The rows Pₛ ψ: first all of sector 0, then all of sector 1, and so on."""
     length = states.shape[1]
     masks = sector_numbers(length, parity) == np.arange(sector_count(length))[:, None, None]
-    parts = zeros(len(masks) * len(states), length)
+    parts = zeros(len(masks) * len(states), length, states.dtype)
     np.copyto(parts.reshape(len(masks), -1, length), states, where=masks)
     return parts
 
@@ -56,17 +66,17 @@ def split_by_sector(states: np.ndarray, parity: int) -> np.ndarray:
 def sector_overlaps(vectors: np.ndarray, parity: int) -> np.ndarray:
     """⟨a|Pₛ|b⟩ as (a, b, sector), from (a, probe, entry), summed over the probes."""
     numbers = sector_numbers(vectors.shape[2], parity)
-    overlaps = np.empty((len(vectors), len(vectors), sector_count(len(numbers))))
+    overlaps = np.empty((len(vectors), len(vectors), sector_count(len(numbers))), vectors.dtype)
     for sector in range(overlaps.shape[2]):
         inside = vectors.compress(numbers == sector, axis=2).reshape(len(vectors), -1)
-        overlaps[:, :, sector] = inside @ inside.T
+        overlaps[:, :, sector] = inside.conj() @ inside.T
     return overlaps
 
 
 def turn_about_z(states: np.ndarray, parity: int, angles: np.ndarray) -> None:
-    """Apply R(angle) but for a global phase. Rows pair up as real and imaginary parts, a run per angle."""
+    """Apply R(angle) but for a global phase. The rows are complex, and each angle has a run of them."""
     phases = np.exp(2j * np.outer(angles, np.arange(sector_count(states.shape[1]))))
-    _multiply_sectors(states.reshape(len(angles), -1, 2, states.shape[1]), parity, phases)
+    _multiply_sectors(states.reshape(len(angles), -1, states.shape[1]), parity, phases.astype(states.dtype))
 
 
 def mirror(states: np.ndarray, parity: int) -> None:
@@ -78,18 +88,18 @@ def mirror(states: np.ndarray, parity: int) -> None:
 def _add_weights(states: np.ndarray, parity: int, weights: np.ndarray) -> None:
     for row in range(len(states)):
         for entry in range(states.shape[1]):
-            weights[row, (bit_count(entry) + 1 - parity) >> 1] += states[row, entry] ** 2
+            value = states[row, entry]
+            weights[row, (bit_count(entry) + 1 - parity) >> 1] += (
+                value.real * value.real + value.imag * value.imag
+            )
 
 
 @compiled
 def _multiply_sectors(states: np.ndarray, parity: int, phases: np.ndarray) -> None:
     for sample in range(len(states)):
         for probe in range(states.shape[1]):
-            real, imaginary = states[sample, probe, 0], states[sample, probe, 1]
-            for entry in range(len(real)):
-                phase = phases[sample, (bit_count(entry) + 1 - parity) >> 1]
-                turned = complex(real[entry], imaginary[entry]) * phase
-                real[entry], imaginary[entry] = turned.real, turned.imag
+            for entry in range(states.shape[2]):
+                states[sample, probe, entry] *= phases[sample, (bit_count(entry) + 1 - parity) >> 1]
 
 
 @compiled

@@ -16,6 +16,8 @@ def checked_angles(X: ArrayLike, Y: ArrayLike | None) -> tuple[np.ndarray, np.nd
 
 
 def _checked(values: ArrayLike, name: str) -> np.ndarray:
+    if hasattr(values, "toarray"):
+        raise InputError(f"{name} is sparse, but a kernel takes dense angles; pass {name}.toarray()")
     try:
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
@@ -23,10 +25,9 @@ def _checked(values: ArrayLike, name: str) -> np.ndarray:
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold real angles in radians: {error}") from error
     if angles.ndim != 2 or angles.shape[1] == 0:
-        raise InputError(
-            f"{name} must have the shape (samples, components), not {angles.shape}; "
-            f"for one component, pass {name}.reshape(-1, 1), and give KernelRidge a precomputed Gram matrix"
-        )
+        problem = f"{name} must have the shape (samples, components), not {angles.shape}"
+        advice = f"pass {name}.reshape(-1, 1) for one component, or {name}.reshape(1, -1) for one sample"
+        raise InputError(f"{problem}; {advice}" if angles.ndim == 1 else problem)
     if not np.isfinite(angles).all():
         row, column = np.argwhere(~np.isfinite(angles))[0]
         raise InputError(f"{name}[{row}, {column}] is {angles[row, column]}; angles must be finite, not NaN")

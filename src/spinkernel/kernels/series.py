@@ -12,6 +12,7 @@ from spinkernel.errors import InputError
 from spinkernel.hamiltonian import ORDER_STEP, PERIOD_DEG, orders
 from spinkernel.kernels.angles import checked_angles
 from spinkernel.kernels.identity import Source
+from spinkernel.kernels.pairs import PairCache, is_pair, pair_value
 from spinkernel.kernels.records import KernelRecord
 from spinkernel.memory import require_memory
 
@@ -31,6 +32,8 @@ class FourierKernel:
         incomplete: why the data do not determine the kernel yet. Such a kernel cannot be called.
         errors: the standard error of k on a regular grid that starts at 0 and spans one period. Its axis is
             x − x′, or its three are x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′.
+        sines: like `coefficients`, for the sines of the same phases. Only the pure 2-D kernel of another
+            Hamiltonian than Eq. 14 has them.
     """
 
     coefficients: np.ndarray
@@ -39,6 +42,7 @@ class FourierKernel:
     unrepaired: np.ndarray | None = None
     incomplete: str = ""
     errors: np.ndarray | None = None
+    sines: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "source", Source(self.source))
@@ -51,11 +55,26 @@ class FourierKernel:
     def __call__(self, X: ArrayLike, Y: ArrayLike | None = None) -> np.ndarray:
         """The Gram matrix of (samples, components) angles in radians, with k(x, x) = 1. Y defaults to X.
 
+        Two single samples of the shape (components,) give one number, as `KernelRidge` and its like expect.
         Raises `InputError` for angles of another width, or if the kernel is incomplete.
         """
+        if Y is not None and is_pair(X, Y):
+            return pair_value(self, self.pair_cache, X, Y)
+        return series_gram(self._series(), X, Y, normalise=True)
+
+    def pair_cache(self, components: int) -> PairCache:
+        """What serves calls for single pairs."""
+        _require_width(self.coefficients, components)
+        blocks = _folded_blocks(self._series())
+        return PairCache(
+            lambda angles: np.concatenate(_features(blocks, angles, normalise=True)),
+            lambda left, right: left[0] @ right[1],
+        )
+
+    def _series(self) -> np.ndarray:
         if self.incomplete:
             raise InputError(f"this {self.source} kernel is incomplete: {self.incomplete}")
-        return series_gram(self.coefficients, X, Y, normalise=True)
+        return self.coefficients if self.sines is None else self.coefficients - 1j * self.sines
 
     def standard_error(self, X: ArrayLike, Y: ArrayLike | None = None) -> np.ndarray:
         """Of each entry of `kernel(X, Y)`, interpolated linearly in `errors`.
@@ -76,26 +95,27 @@ class FourierKernel:
 def series_gram(
     coefficients: np.ndarray, X: ArrayLike, Y: ArrayLike | None = None, *, normalise: bool = False
 ) -> np.ndarray:
-    """The series at every pair of samples. `normalise` divides by √(k(x, x) k(x′, x′))."""
+    """Re Σ c exp(i phase) at every pair of samples. `normalise` divides by √(k(x, x) k(x′, x′))."""
     left, right = _checked_samples(coefficients, X, Y)
     blocks = _folded_blocks(coefficients)
-    left_features = _features(blocks, left)
-    right_features = left_features if right is left else _features(blocks, right)
-    if normalise:
-        left_features = left_features / _norms(blocks, left_features)
-        right_features = left_features if right is left else right_features / _norms(blocks, right_features)
-    return _flat(left_features @ blocks) @ _flat(right_features).T
+    weighted, plain = _features(blocks, left, normalise=normalise)
+    if right is not left:
+        _, plain = _features(blocks, right, normalise=normalise)
+    return weighted @ plain.T
 
 
 def _checked_samples(
     coefficients: np.ndarray, X: ArrayLike, Y: ArrayLike | None
 ) -> tuple[np.ndarray, np.ndarray]:
     left, right = checked_angles(X, Y)
-    components = 1 if coefficients.ndim == 1 else 2
-    if left.shape[1] != components:
-        raise InputError(f"this kernel takes {components} component(s), but X has {left.shape[1]}")
+    _require_width(coefficients, left.shape[1])
     require_memory(8 * len(left) * len(right), f"a Gram matrix of {len(left):,} by {len(right):,} samples")
     return left, right
+
+
+def _require_width(coefficients: np.ndarray, width: int) -> None:
+    if width != (components := 1 if coefficients.ndim == 1 else 2):
+        raise InputError(f"this kernel takes {components} component(s), but X has {width}")
 
 
 def _interpolated(grid: np.ndarray, angles: list[np.ndarray]) -> np.ndarray:
@@ -112,26 +132,23 @@ def _interpolated(grid: np.ndarray, angles: list[np.ndarray]) -> np.ndarray:
 
 
 def _folded_blocks(coefficients: np.ndarray) -> np.ndarray:
-    """c[q, m, m′] for q ≥ 0 only: a cosine is even, so the terms of −q join those of q."""
+    """c[q, m, m′] for q ≥ 0 only: conjugating a term keeps its real part, so those of −q join those of q."""
     blocks = coefficients[:, None, None] if coefficients.ndim == 1 else np.moveaxis(coefficients, 2, 0)
     middle = len(blocks) // 2
     folded = blocks[middle:].copy()
-    folded[1:] += np.flip(blocks[:middle])
+    folded[1:] += np.flip(blocks[:middle]).conj()
     return folded
 
 
-def _features(blocks: np.ndarray, angles: np.ndarray) -> np.ndarray:
-    """The cosines and sines of each sample's phases, as (2, q, samples, m)."""
+def _features(blocks: np.ndarray, angles: np.ndarray, *, normalise: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The samples' waves as real rows, with and without the coefficients. k is the product of the two."""
     inner = np.exp(1j * np.outer(angles[:, 0] - angles[:, -1], orders(blocks.shape[1])))
-    outer = np.exp(1j * np.outer(ORDER_STEP * np.arange(len(blocks)), angles[:, -1]))
-    waves = outer[:, :, None] * inner
-    return np.stack([waves.real, waves.imag])
-
-
-def _norms(blocks: np.ndarray, features: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("cqsm,cqsm->s", features @ blocks, features))[:, None]
-
-
-def _flat(features: np.ndarray) -> np.ndarray:
-    parts, q_orders, samples, m_orders = features.shape
-    return np.moveaxis(features, 2, 0).reshape(samples, parts * q_orders * m_orders)
+    outer = np.exp(1j * np.outer(angles[:, -1], ORDER_STEP * np.arange(len(blocks))))[:, :, None]
+    shape = len(angles), len(blocks) * blocks.shape[1]
+    weighted = (inner @ np.hstack(list(blocks))).reshape(len(angles), *blocks.shape[:2]) * outer
+    weighted, plain = (waves.reshape(shape).view(float) for waves in (weighted, inner[:, None] * outer))
+    if normalise:
+        norms = np.sqrt(np.vecdot(weighted, plain))[:, None]
+        weighted /= norms
+        plain /= norms
+    return weighted, plain

@@ -7,17 +7,18 @@ from spinkernel.files.archives import load_archive, save_archive
 from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""It adds `sines`. A kernel without them is written in format 1, which every release opens."""
 
 
 def save_kernel(path: str | PathLike[str], kernel: FourierKernel) -> None:
     description = {
-        "format_version": FORMAT_VERSION,
+        "format_version": 1 if kernel.sines is None else 2,
         "source": kernel.source,
         "settings": kernel.settings,
         "incomplete": kernel.incomplete,
     }
-    optional = {"unrepaired": kernel.unrepaired, "errors": kernel.errors}
+    optional = {"unrepaired": kernel.unrepaired, "errors": kernel.errors, "sines": kernel.sines}
     present = {name: array for name, array in optional.items() if array is not None}
     save_archive(path, description, coefficients=kernel.coefficients, **present)
 
@@ -47,4 +48,5 @@ def load_kernel(path: str | PathLike[str]) -> FourierKernel:
         unrepaired=arrays.get("unrepaired"),
         incomplete=description["incomplete"],
         errors=arrays.get("errors"),
+        sines=arrays.get("sines"),
     )

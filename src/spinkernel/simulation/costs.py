@@ -2,9 +2,15 @@
 
 from typing import NamedTuple
 
-from spinkernel.engines.effort import FLOPS, RANDOM_COUPLING_RMS, evolution_seconds
+from spinkernel.engines.effort import FLOPS, RANDOM_COUPLING_RMS, evolution_seconds, sweep_count
 from spinkernel.simulation.feature_blocks import BLOCK_BYTES
-from spinkernel.simulation.probes import DEFAULT_TOLERANCE, EXACT_SPINS, draw_count, probes_per_draw
+from spinkernel.simulation.probes import (
+    DEFAULT_TOLERANCE,
+    EXACT_SPINS,
+    draw_count,
+    probes_per_draw,
+    single_precision_will_do,
+)
 
 # Python, NumPy and Numba's compiler.
 _BASE_BYTES = 2**28
@@ -27,15 +33,23 @@ def estimate_cost(
     engine: str = "native",
     coupling_rms: float = RANDOM_COUPLING_RMS,
     tolerance: float = DEFAULT_TOLERANCE,
+    real: bool = True,
 ) -> Cost:
-    """For the series, where there are up to two components, and the Gram matrix of `samples`."""
-    length, sectors = 2.0 ** (spins - 1), spins // 2 + 1
-    thermal_probes = length if spins <= EXACT_SPINS else probes_per_draw(spins) * draw_count(spins, tolerance)
+    """For the series, where there are up to two components, and the Gram matrix of `samples`.
+
+    `real` says that H is a multiple of Eq. 14. Evolutions and vectors are counted as real ones.
+    """
+    length, sectors, width = 2.0 ** (spins - 1), spins // 2 + 1, 1 if real else 2
+    draws = draw_count(spins, tolerance, components)
+    thermal_probes = length if spins <= EXACT_SPINS else probes_per_draw(spins) * draws
     if components > 2:
         rows = 2 if state == "pure" else 4 * thermal_probes
         evolutions = samples * rows * (components - 1 if state == "pure" else 2 * components)
-        # Two kept blocks, the current one, its product with a matrix, and the vectors that all samples share.
-        vectors = 3 + 5 * min(samples * rows, max(2, BLOCK_BYTES / (8 * length)))
+        sweeps = components * sweep_count(spins, tau, step, coupling_rms)
+        if state == "thermal" and single_precision_will_do(spins, tolerance, sweeps):
+            evolutions /= 2 if step else 3
+        # Two kept blocks, the current one, its copies while it evolves, and the vectors that samples share.
+        vectors = 3 + 6 * min(samples * rows, max(2, BLOCK_BYTES / (8 * length)))
         products = samples**2 * rows * length * 2 / FLOPS
     else:
         if state == "pure":
@@ -43,11 +57,13 @@ def estimate_cost(
         else:
             evolutions = thermal_probes * sectors * (2 if components == 1 else 4 * sectors)
             vectors = 5 if components == 1 else 6 + 3.2 * sectors
-        products = 0
+        # A vector that starts in one sector takes half the work under Eq. 14, and a quarter of a complex one.
+        evolutions, vectors, products = width**2 * evolutions, width * vectors, 0
     if engine == "qulacs":
         vectors += 20
     elif step is None:
-        # The energies, and three work vectors for each vector that a thread has to itself.
-        vectors += 4 if evolutions == 1 else 2 + 3 * min(vectors, 2 * sectors, 2**30 / length + 1)
+        # The energies, and the work vectors for each vector that a thread has to itself.
+        work = 3 if evolutions <= 4 else 1 + 3 * min(vectors, 2 * sectors, 2**30 / length + 1)
+        vectors += 1 + width * work
     seconds = evolutions * evolution_seconds(spins, tau, step, engine, coupling_rms) + products
     return Cost(seconds, _BASE_BYTES + 8 * length * vectors + 16 * samples**2)

@@ -4,17 +4,23 @@ import numpy as np
 
 from spinkernel.engines.propagator import Propagator
 from spinkernel.engines.sectors import (
+    real_rows,
     sector_count,
+    sector_numbers,
     sector_overlaps,
     sector_weights,
     split_by_sector,
     turn_about_z,
     zeros,
 )
-from spinkernel.simulation.feature_blocks import BLOCK_BYTES, block_pairs
+from spinkernel.simulation.feature_blocks import BLOCK_BYTES
 
 # Beyond this, combining the shared vectors costs more than the evolution that it saves.
 _MOST_SHARED_VECTORS = 400
+# A sector that V|0⟩ reaches this little changes k by about 2ˢ times its weight, which rounding hides.
+_NEGLIGIBLE_WEIGHT = 1e-19
+# The samples that are evolved together stay in the last cache.
+_BATCH_BYTES = 2**23
 
 
 def pure_series(propagator: Propagator, components: int) -> np.ndarray:
@@ -22,50 +28,86 @@ def pure_series(propagator: Propagator, components: int) -> np.ndarray:
     if components == 1:
         weights = sector_weights(_branches(propagator, 1), 0)[0]
         return np.correlate(weights, weights, "full")
-    overlaps = sector_overlaps(_branches(propagator, 2)[:, None], 0)
+    return series_of_branches(second_branches(propagator, np.arange(sector_count(propagator.length))))
+
+
+def second_branches(propagator: Propagator, sectors: np.ndarray) -> np.ndarray:
+    """V Pₛ V|0⟩ for these sectors."""
+    first = _branches(propagator, 1)
+    weights, numbers = sector_weights(first, 0)[0], sector_numbers(propagator.length, 0)
+    reached = sectors[sectors <= np.flatnonzero(weights > _NEGLIGIBLE_WEIGHT)[-1]]
+    branches = zeros(len(sectors), propagator.length, propagator.dtype)
+    for branch, sector in zip(branches, reached, strict=False):
+        np.copyto(branch, first[0], where=numbers == sector)
+    if len(reached):
+        propagator.forward(branches[: len(reached)], 0)
+    return branches
+
+
+def series_of_branches(branches: np.ndarray) -> np.ndarray:
+    """The 2-D kernel from all `second_branches`. Imaginary parts are the coefficients of sines."""
+    overlaps = sector_overlaps(branches[:, None], 0)
     shape, axes = [2 * length - 1 for length in overlaps.shape], (0, 1, 2)
-    power = np.abs(np.fft.rfftn(overlaps, shape, axes)) ** 2
-    return np.fft.fftshift(np.fft.irfftn(power, shape, axes))
+    power = np.abs(np.fft.fftn(overlaps, shape, axes)) ** 2
+    series = np.fft.fftshift(np.fft.ifftn(power))
+    return series if np.iscomplexobj(branches) else series.real
 
 
-def pure_gram(propagator: Propagator, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """For any number of components, from one state per sample."""
-    samples = len(left) + (0 if right is left else len(right))
-    sectors, depth = sector_count(propagator.length), 1
-    most = min(2 * samples, _MOST_SHARED_VECTORS, BLOCK_BYTES // (8 * propagator.length))
-    while depth < left.shape[1] and sectors**depth <= most:
-        depth += 1
-    shared = _branches(propagator, depth)
+class PureFeatures:
+    """A sample's features are its state, as (real and imaginary part, entry)."""
 
-    def states(angles: np.ndarray) -> np.ndarray:
-        turns = -np.diff(angles, append=0)
-        amplitudes = np.ones((len(angles), 1), complex)
-        for turn in turns.T[: depth - 1]:
-            phases = np.exp(2j * np.outer(turn, np.arange(sectors)))
-            amplitudes = (phases[:, :, None] * amplitudes[:, None]).reshape(len(angles), -1)
-        rows = zeros(2 * len(angles), propagator.length)
-        np.matmul(
-            np.stack([amplitudes.real, amplitudes.imag], axis=1).reshape(len(rows), -1), shared, out=rows
-        )
-        for turn in turns.T[depth - 1 : -1]:
-            turn_about_z(rows, 0, turn)
-            propagator.forward(rows, 0)
-        turn_about_z(rows, 0, turns[:, -1])
-        return rows
+    parts = 1
 
-    gram = np.empty((len(left), len(right)))
-    for rows, columns, a, b in block_pairs(states, left, right, bytes_per_sample=16 * propagator.length):
-        parts = a @ b.T
+    def __init__(self, propagator: Propagator, components: int, samples: int) -> None:
+        """The first stages are shared, as far as that pays for this many samples."""
+        self._propagator, self.bytes_per_sample = propagator, 16 * propagator.length
+        self._sectors, self._depth = sector_count(propagator.length), 1
+        vector_bytes = np.dtype(propagator.dtype).itemsize * propagator.length
+        most = min(2 * samples, _MOST_SHARED_VECTORS, BLOCK_BYTES // vector_bytes)
+        while self._depth < components and self._sectors**self._depth <= most:
+            self._depth += 1
+        self._shared = _branches(propagator, self._depth)
+
+    def features(self, part: int, angles: np.ndarray) -> np.ndarray:
+        self._propagator.forget_count()
+        features = np.empty((len(angles), 2, self._propagator.length))
+        size = max(_MOST_SHARED_VECTORS // 8 if self._depth > 1 else 8, _BATCH_BYTES // self.bytes_per_sample)
+        for start in range(0, len(angles), size):
+            states = self._states(-np.diff(angles[start : start + size], append=0))
+            features[start : start + size, 0], features[start : start + size, 1] = states.real, states.imag
+        return features
+
+    @staticmethod
+    def products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        parts = left.reshape(-1, left.shape[2]) @ right.reshape(-1, right.shape[2]).T
         real, imaginary = parts[::2, ::2] + parts[1::2, 1::2], parts[::2, 1::2] - parts[1::2, ::2]
-        gram[rows, columns] = real**2 + imaginary**2
-        if right is left:
-            gram[columns, rows] = gram[rows, columns].T.copy()
-    return gram
+        return real**2 + imaginary**2
+
+    @staticmethod
+    def squares(features: np.ndarray) -> np.ndarray:
+        return np.ones(len(features))
+
+    def _states(self, turns: np.ndarray) -> np.ndarray:
+        amplitudes = np.ones((len(turns), 1), complex)
+        for turn in turns.T[: self._depth - 1]:
+            phases = np.exp(2j * np.outer(turn, np.arange(self._sectors)))
+            amplitudes = (phases[:, :, None] * amplitudes[:, None]).reshape(len(turns), -1)
+        states = zeros(len(turns), self._propagator.length, complex)
+        if np.iscomplexobj(self._shared):
+            np.matmul(amplitudes, self._shared, out=states)
+        else:
+            rows = real_rows(amplitudes) @ self._shared
+            states.real, states.imag = rows[::2], rows[1::2]
+        for turn in turns.T[self._depth - 1 : -1]:
+            turn_about_z(states, 0, turn)
+            self._propagator.forward(states, 0)
+        turn_about_z(states, 0, turns[:, -1])
+        return states
 
 
 def _branches(propagator: Propagator, depth: int) -> np.ndarray:
     """V Pₛ … V Pₜ V|0⟩ for all sectors, with V `depth` times. Every input's state is a sum of these."""
-    states = zeros(1, propagator.length)
+    states = zeros(1, propagator.length, propagator.dtype)
     states[0, 0] = 1
     propagator.forward(states, 0)
     for _ in range(depth - 1):

@@ -1,32 +1,34 @@
 """The kernel as users call it."""
 
-import math
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
-from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinkernel.engines.propagator import Propagator
 from spinkernel.errors import InputError
 from spinkernel.kernels.angles import checked_angles
-from spinkernel.kernels.identity import Source
+from spinkernel.kernels.pairs import PairCache, is_pair, pair_value
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.progress import with_progress
-from spinkernel.simulation.probes import DEFAULT_TOLERANCE, FEWEST_DRAWS_FOR_AN_ERROR, draw_count
-from spinkernel.simulation.pure import pure_gram, pure_series
+from spinkernel.simulation.computing import (
+    error_of_mean,
+    feature_map_of,
+    pair_cache_of,
+    series_draws,
+    series_of_draws,
+)
+from spinkernel.simulation.feature_blocks import gram_sum
+from spinkernel.simulation.probes import DEFAULT_TOLERANCE
 from spinkernel.simulation.spin_model import SpinModel
-from spinkernel.simulation.thermal import thermal_gram, thermal_series
 
 
 @dataclass(eq=False, repr=False)
 class SpinKernel:
     """The kernel of spins that evolve for a time `tau` under H(x) for each component of the input in turn.
 
-    H(x) is H(0) = Σ d (IyIy − IxIx) turned about z by x, and U(x) is the product of the components'
-    evolutions, x₁ first. `kernel(X, Y)` is the Gram matrix of (samples, components) angles in radians:
+    H(x) is H(0) = Σ d (ξx IxIx + ξy IyIy + ξz IzIz) turned about z by x, and U(x) is the product of the
+    components' evolutions, x₁ first. `kernel(X, Y)` is the Gram matrix of (samples, components) angles in
+    radians:
 
         kernel = SpinKernel(random_couplings(12), tau=0.5)
         SVC(kernel=kernel).fit(angles, classes)
@@ -41,6 +43,8 @@ class SpinKernel:
         engine: "native", or "qulacs", which needs a `step`.
         seed: fixes the random vectors from which the thermal kernel is estimated above 10 spins.
         tolerance: bounds the error of that estimate. Time goes as its inverse square.
+        anisotropy: (ξx, ξy, ξz). The default is Eq. 14, and (−1, −1, 2) the secular dipolar coupling. Other
+            than multiples of Eq. 14, the native engine evolves it exactly, and Qulacs in Trotter steps.
 
     Raises:
         InputError: for a bad setting or angle, and for a call that cannot fit in memory.
@@ -53,49 +57,47 @@ class SpinKernel:
     engine: str = "native"
     seed: int = 0
     tolerance: float = DEFAULT_TOLERANCE
+    anisotropy: ArrayLike = (-1, 1, 0)
 
     def __post_init__(self) -> None:
-        self._model()
+        self.model()
 
     def __call__(self, X: ArrayLike, Y: ArrayLike | None = None) -> np.ndarray:
-        """The Gram matrix of (samples, components) angles in radians, with k(x, x) = 1."""
+        """The Gram matrix of (samples, components) angles in radians, with k(x, x) = 1. Y defaults to X.
+
+        Two single samples of the shape (components,) give one number, as `KernelRidge` and its like expect.
+        """
+        if Y is not None and is_pair(X, Y):
+            return pair_value(self._identity(), self._pair_cache, X, Y)
         left, right = checked_angles(X, Y)
-        if left.shape[1] <= 2:
-            return self.series(left.shape[1])(left, right)
-        model = self._model()
-        if model.state == "pure":
-            return pure_gram(_propagator(model, left, right), left, right)
-        draws = _gram_draws(model, left, right, draw_count(model.spins, model.tolerance))
-        totals = next(draws)
-        for draw in draws:
-            totals = tuple(total + part for total, part in zip(totals, draw, strict=True))
-        return _normalised(*totals)
+        model, components = self.model(), left.shape[1]
+        if components <= 2:
+            return self.series(components)(left, right)
+        model.require_memory(components, len(left), len(right))
+        feature_map = feature_map_of(model, components, len(left) + (0 if right is left else len(right)))
+        return gram_sum(feature_map, range(feature_map.parts), left, right).normalised()
 
     def series(self, components: int) -> FourierKernel:
         """The kernel for one or two components, as its Fourier series. A process computes each once."""
         if components not in (1, 2):
             raise InputError(f"only kernels of 1 or 2 components have a series, not of {components!r}")
-        model = self._model()
-        draws = _series_draws(model, components, 0, _draws_needed(model))
-        return FourierKernel(draws.mean(axis=0), Source.SIMULATED, model.record())
+        model = self.model()
+        return series_of_draws(model, series_draws(model, components, 0, model.draws(components)))
 
     def standard_error(self, X: ArrayLike, Y: ArrayLike | None = None) -> np.ndarray:
         """Of each entry of `kernel(X, Y)`, from the scatter of independent draws; zero if it is exact."""
         left, right = checked_angles(X, Y)
-        model, components = self._model(), left.shape[1]
+        model, components = self.model(), left.shape[1]
         if not model.is_estimate:
             return np.zeros((len(left), len(right)))
-        used = _draws_needed(model)
-        count = max(used, FEWEST_DRAWS_FOR_AN_ERROR)
+        used, count = model.draws(components), model.draws_for_an_error(components)
         if components <= 2:
-            draws = [
-                *_series_draws(model, components, 0, used),
-                *_series_draws(model, components, used, count),
-            ]
-            grams = (FourierKernel(draw)(left, right) for draw in draws)
-        else:
-            grams = (_normalised(*draw) for draw in _gram_draws(model, left, right, count))
-        return _scatter(grams) / math.sqrt(used)
+            draws = [*series_draws(model, components, 0, used), *series_draws(model, components, used, count)]
+            return error_of_mean((FourierKernel(draw)(left, right) for draw in draws), used)
+        model.require_memory(components, len(left), len(right))
+        feature_map = feature_map_of(model, components, len(left))
+        sums = (gram_sum(feature_map, (2 * draw, 2 * draw + 1), left, right) for draw in range(count))
+        return error_of_mean((total.normalised() for total in sums), used)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """With `set_params`, what scikit-learn needs to clone and tune a kernel, without importing it."""
@@ -114,49 +116,19 @@ class SpinKernel:
         others = [f"{name}={value!r}" for name, value in self.get_params().items() if name != "couplings"]
         return f"SpinKernel(<couplings {np.shape(self.couplings)}>, {', '.join(others)})"
 
-    def _model(self) -> SpinModel:
-        """Made anew for every call, since parameters may have been set or edited in place."""
+    def model(self) -> SpinModel:
+        """Its parameters, checked and frozen. Made anew each time, since they may be edited in place."""
         return SpinModel.checked(**self.get_params())
 
+    def _identity(self) -> tuple[Any, ...]:
+        """As telling as `model`, and a hundred times as quick."""
+        couplings, anisotropy = np.asarray(self.couplings), np.asarray(self.anisotropy)
+        if object in (couplings.dtype, anisotropy.dtype):
+            return (self.model(),)
+        arrays = couplings.tobytes(), couplings.shape, anisotropy.tobytes()
+        return arrays, self.tau, self.step, self.state, self.engine, self.seed, self.tolerance
 
-def _draws_needed(model: SpinModel) -> int:
-    return draw_count(model.spins, model.tolerance) if model.is_estimate else 1
-
-
-def _propagator(model: SpinModel, left: np.ndarray, right: np.ndarray) -> Propagator:
-    model.require_memory(left.shape[1], math.ceil(math.sqrt(len(left) * len(right))))
-    return Propagator(np.array(model.couplings), model.tau, model.step, model.engine)
-
-
-@lru_cache(maxsize=1024)
-def _series_draws(model: SpinModel, components: int, first: int, stop: int) -> np.ndarray:
-    model.require_memory(components)
-    propagator = Propagator(np.array(model.couplings), model.tau, model.step, model.engine)
-    if model.state == "pure":
-        return pure_series(propagator, components)[None]
-    return np.array([thermal_series(propagator, components, rng) for rng in _generators(model, first, stop)])
-
-
-def _gram_draws(
-    model: SpinModel, left: np.ndarray, right: np.ndarray, count: int
-) -> Iterator[tuple[np.ndarray, ...]]:
-    propagator = _propagator(model, left, right)
-    return (thermal_gram(propagator, left, right, rng) for rng in _generators(model, 0, count))
-
-
-def _generators(model: SpinModel, first: int, stop: int) -> Iterator[np.random.Generator]:
-    return (np.random.default_rng([model.seed, draw]) for draw in with_progress(range(first, stop), "draws"))
-
-
-def _normalised(gram: np.ndarray, left_squares: np.ndarray, right_squares: np.ndarray) -> np.ndarray:
-    return gram / np.sqrt(np.outer(left_squares, right_squares))
-
-
-def _scatter(grams: Iterable[np.ndarray]) -> np.ndarray:
-    """The standard deviation of each entry, by Welford's updates, with one matrix in hand at a time."""
-    mean = squares = np.zeros(())
-    for count, gram in enumerate(grams, start=1):
-        deviation = gram - mean
-        mean = mean + deviation / count
-        squares = squares + deviation**2 * (count - 1) / count
-    return np.sqrt(squares / (count - 1))
+    def _pair_cache(self, components: int) -> PairCache:
+        if components <= 2:
+            return self.series(components).pair_cache(components)
+        return pair_cache_of(self.model(), components)

@@ -8,13 +8,20 @@ from typing import Any, Self, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinkernel.engines.effort import coupling_rms, phase_bound
+from spinkernel.engines.effort import coupling_rms, phase_bound, sweep_count
 from spinkernel.errors import InputError
-from spinkernel.hamiltonian import checked_couplings
+from spinkernel.hamiltonian import DOUBLE_QUANTUM, Anisotropy, checked_anisotropy, checked_couplings
 from spinkernel.kernels.records import KernelRecord
 from spinkernel.memory import require_memory
 from spinkernel.simulation.costs import Cost, estimate_cost
-from spinkernel.simulation.probes import DEFAULT_TOLERANCE, EXACT_SPINS, FEWEST_DRAWS_FOR_AN_ERROR, draw_count
+from spinkernel.simulation.probes import (
+    DEFAULT_TOLERANCE,
+    EXACT_SPINS,
+    FEWEST_DRAWS_FOR_AN_ERROR,
+    draw_count,
+    part_count,
+    single_precision_will_do,
+)
 
 MOST_SPINS = 64
 MOST_STEPS = 10**7
@@ -30,13 +37,15 @@ class SpinModel:
     engine: str
     seed: int
     tolerance: float = DEFAULT_TOLERANCE
+    anisotropy: Anisotropy = DOUBLE_QUANTUM
 
     @classmethod
-    def checked(cls, couplings: ArrayLike, **settings: Any) -> Self:
+    def checked(cls, couplings: ArrayLike, anisotropy: ArrayLike = DOUBLE_QUANTUM, **settings: Any) -> Self:
         plain = {
             name: value.item() if isinstance(value, np.generic) else value for name, value in settings.items()
         }
-        return cls(tuple(map(tuple, checked_couplings(couplings).tolist())), **plain)
+        rows = tuple(map(tuple, checked_couplings(couplings).tolist()))
+        return cls(rows, anisotropy=checked_anisotropy(anisotropy), **plain)
 
     def __post_init__(self) -> None:
         if self.spins > MOST_SPINS:
@@ -53,11 +62,17 @@ class SpinModel:
             raise InputError(f"engine must be 'native' or 'qulacs', not {self.engine!r}")
         if self.engine == "qulacs" and self.step is None:
             raise InputError("the qulacs engine needs a Trotter step; only the native engine evolves exactly")
+        if self.engine == "native" and self.step is not None and not self.anisotropy.is_double_quantum:
+            raise InputError(
+                f"the native engine takes Trotter steps only under Eq. 14, not with the anisotropy "
+                f"{tuple(self.anisotropy)}. That is offered with exact evolution on the native engine (step "
+                "None, or null in config.yaml), and with Trotter steps on the qulacs engine"
+            )
         if not (isinstance(self.seed, Integral) and self.seed >= 0):
             raise InputError(f"seed must be a whole number and not negative, but is {self.seed!r}")
         if not (_is_number(self.tolerance) and self.tolerance >= SMALLEST_TOLERANCE):
             raise InputError(f"tolerance must be at least {SMALLEST_TOLERANCE}, but is {self.tolerance!r}")
-        rms = coupling_rms(np.array(self.couplings))
+        rms = self._coupling_rms
         if (self.tau / self.step if self.step else phase_bound(self.spins, self.tau, rms)) > MOST_STEPS:
             raise InputError(
                 f"tau = {self.tau} is too long: it takes more than {MOST_STEPS:,} steps or terms; "
@@ -72,10 +87,31 @@ class SpinModel:
     def is_estimate(self) -> bool:
         return self.state == "thermal" and self.spins > EXACT_SPINS
 
+    @property
+    def _coupling_rms(self) -> float:
+        return coupling_rms(np.array(self.couplings), self.anisotropy)
+
+    def draws(self, components: int) -> int:
+        """Of the probes; one for an exact kernel."""
+        return draw_count(self.spins, self.tolerance, components) if self.is_estimate else 1
+
+    def draws_for_an_error(self, components: int) -> int:
+        return max(self.draws(components), FEWEST_DRAWS_FOR_AN_ERROR) if self.is_estimate else 1
+
+    def parts(self, components: int) -> int:
+        """The independent terms of a Gram matrix of three components or more."""
+        return part_count(self.spins, self.draws(components)) if self.state == "thermal" else 1
+
+    def in_single_precision(self, components: int) -> bool:
+        sweeps = components * sweep_count(self.spins, self.tau, self.step, self._coupling_rms)
+        return self.step is None and single_precision_will_do(self.spins, self.tolerance, sweeps)
+
     def record(self) -> KernelRecord:
         """The settings of its kernel file."""
-        couplings = [list(row) for row in self.couplings]
-        return cast(KernelRecord, {"spins": self.spins, **vars(self), "couplings": couplings})
+        record = {"spins": self.spins, **vars(self), "couplings": [list(row) for row in self.couplings]}
+        if record.pop("anisotropy") != DOUBLE_QUANTUM:
+            record["anisotropy"] = list(self.anisotropy)
+        return cast(KernelRecord, record)
 
     def cost(self, components: int, samples: int = 0) -> Cost:
         return estimate_cost(
@@ -86,17 +122,18 @@ class SpinModel:
             components=components,
             samples=samples,
             engine=self.engine,
-            coupling_rms=coupling_rms(np.array(self.couplings)),
+            coupling_rms=self._coupling_rms,
+            real=self.anisotropy.is_double_quantum,
             tolerance=self.tolerance,
         )
 
     def file_cost(self, components: int) -> Cost:
         """A kernel file records its standard error too, which may take further draws."""
-        cost, draws = self.cost(components), draw_count(self.spins, self.tolerance)
-        factor = max(1, FEWEST_DRAWS_FOR_AN_ERROR / draws) if self.is_estimate else 1
+        cost, factor = self.cost(components), self.draws_for_an_error(components) / self.draws(components)
         return cost._replace(seconds=factor * cost.seconds)
 
-    def require_memory(self, components: int, samples: int = 0) -> None:
+    def require_memory(self, components: int, rows: int = 0, columns: int | None = None) -> None:
+        samples = rows if columns is None else math.ceil(math.sqrt(rows * columns))
         job = f"the {self.state} kernel of {self.spins} spins for {components} component(s)"
         require_memory(
             self.cost(components, samples).bytes, job + (f" and {samples:,} samples" if samples else "")

@@ -8,7 +8,7 @@ import numpy as np
 from spinkernel.config.simulation import CouplingSettings, Engine, SimulationSettings, State
 from spinkernel.errors import InputError
 from spinkernel.files.spreadsheet import read_matrix, read_table
-from spinkernel.hamiltonian import checked_couplings, dipolar_couplings, random_couplings
+from spinkernel.hamiltonian import DOUBLE_QUANTUM, checked_couplings, dipolar_couplings, random_couplings
 from spinkernel.simulation.spin_model import SpinModel
 from spinkernel.simulation.trotter_error import StepLimit
 
@@ -23,6 +23,7 @@ class SpinSystem:
     state: State = "pure"
     engine: Engine = "native"
     seed: int = 0
+    anisotropy: tuple[float, float, float] = DOUBLE_QUANTUM
     step_limit: InitVar[StepLimit | None] = None
     """It decides no value of a kernel, so it is no field, and a change of it runs no job again."""
 
@@ -34,16 +35,17 @@ class SpinSystem:
         """Exactly as the section `simulation` says."""
         options = simulation.step, simulation.state, simulation.engine, simulation.seed
         limit = StepLimit(simulation.max_step_error, "simulation.step")
-        return cls(simulation.spins, simulation.couplings, *options, step_limit=limit)
+        return cls(simulation.spins, simulation.couplings, *options, simulation.anisotropy, step_limit=limit)
 
     @classmethod
     def native(
         cls, simulation: SimulationSettings, spins: int, state: State = "pure", step: float | None = None
     ) -> Self:
-        """The simulation's couplings on the native engine, on this many spins unless a file fixes them."""
+        """The simulation's Hamiltonian on the native engine, on this many spins unless a file fixes them."""
         count = simulation.spins if simulation.couplings.file else spins
         limit = StepLimit(simulation.max_step_error, "own_data.step")
-        return cls(count, simulation.couplings, step, state, "native", simulation.seed, step_limit=limit)
+        options = simulation.seed, simulation.anisotropy
+        return cls(count, simulation.couplings, step, state, "native", *options, step_limit=limit)
 
     @property
     def unused_code(self) -> list[str]:
@@ -53,7 +55,7 @@ class SpinSystem:
     def kernel_arguments(self) -> dict[str, Any]:
         """Those of `SpinKernel`, but for τ."""
         options = {"step": self.step, "state": self.state, "engine": self.engine, "seed": self.seed}
-        return {"couplings": self.coupling_matrix(), **options}
+        return {"couplings": self.coupling_matrix(), **options, "anisotropy": self.anisotropy}
 
     def model(self, tau: float, components: int = 2) -> SpinModel:
         """Raises `InputError` if the settings give no kernel, or one that is far from exact evolution."""

@@ -1,8 +1,9 @@
-"""The kernel that NMR measures, Tr(A(x) A(x′)) with A = U Iz U† (Eq. 11), for one draw of the probes."""
+"""The kernel that NMR measures, Tr(A(x) A(x′)) with A = U Iz U† (Eq. 11)."""
 
-from functools import partial
+from collections.abc import Container
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from spinkernel.engines.propagator import Propagator
 from spinkernel.engines.sectors import (
@@ -15,12 +16,20 @@ from spinkernel.engines.sectors import (
     zeros,
 )
 from spinkernel.progress import with_progress
-from spinkernel.simulation.feature_blocks import block_pairs
-from spinkernel.simulation.probes import probes_on, probes_per_draw
+from spinkernel.simulation.probes import probes_of_part, probes_on, probes_per_draw
+
+# The samples that are evolved together stay in the last cache.
+_BATCH_BYTES = 2**23
 
 
-def thermal_series(propagator: Propagator, components: int, generator: np.random.Generator) -> np.ndarray:
-    """The coefficients of a `FourierKernel`. Probes inside one sector tell the orders of A apart."""
+def thermal_series(
+    propagator: Propagator, components: int, seed: list[int], only: Container[int] | None = None
+) -> np.ndarray:
+    """The coefficients of a `FourierKernel`, from one draw. Probes inside a sector tell A's orders apart.
+
+    They are a sum over the probes' numbers of flips, from 0 to n/2. `only` names the terms to include.
+    """
+    generator = np.random.default_rng(seed)
     spins, sectors = propagator.spins, sector_count(propagator.length)
     coefficients = np.zeros((2 * sectors - 1,) * (2 * components - 1))
     numbers = [sector_numbers(propagator.length, parity) for parity in (0, 1)]
@@ -28,7 +37,9 @@ def thermal_series(propagator: Propagator, components: int, generator: np.random
     for flips in with_progress(range(spins // 2 + 1), "sectors"):
         sector, parity = divmod(flips, 2)
         probes = probes_on(numbers[parity] == sector, spins, generator)
-        states = zeros(*probes.shape)
+        if only is not None and flips not in only:
+            continue
+        states = zeros(len(probes), propagator.length, propagator.dtype)
         states[:] = probes
         if components == 2:
             propagator.backward(states, parity)
@@ -41,51 +52,51 @@ def thermal_series(propagator: Propagator, components: int, generator: np.random
         else:
             states = _group_by_order(states, numbers[parity])
             propagator.forward(states, parity)
-            by_sector = sector_overlaps(states.reshape(2 * sectors - 1, *probes.shape), parity)
+            by_sector = sector_overlaps(states.reshape(2 * sectors - 1, *probes.shape), parity).real
         lowest = sectors - 1 - sector
         coefficients[..., lowest : lowest + sectors] += by_sector / (2 if 2 * flips == spins else 1)
-    # Flipping every spin gives the other half of the sectors, with all orders negated.
+    # Flipping every spin gives the other half of the sectors, with all orders negated. So sines cancel.
     return (coefficients + np.flip(coefficients)) / (spins * propagator.length / 2)
 
 
-def thermal_gram(
-    propagator: Propagator, left: np.ndarray, right: np.ndarray, generator: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The unnormalised Gram matrix and both diagonals, from the features A(x) r, for any width of input."""
-    gram, left_squares, right_squares = (
-        np.zeros((len(left), len(right))),
-        np.zeros(len(left)),
-        np.zeros(len(right)),
-    )
-    size = probes_per_draw(propagator.spins)
-    for parity in (0, 1):
-        probes = probes_on(np.ones(propagator.length, bool), propagator.spins, generator)
-        for group in np.split(probes, range(size, len(probes), size)):
-            features = partial(_features, propagator, parity, group)
-            for rows, columns, a, b in block_pairs(features, left, right, bytes_per_sample=2 * group.nbytes):
-                block = a @ b.T
-                gram[rows, columns] += block
-                if right is left and rows != columns:
-                    gram[columns, rows] += block.T
-                if columns.start == 0:
-                    left_squares[rows] += np.vecdot(a, a)
-                if rows.start == 0:
-                    right_squares[columns] += np.vecdot(b, b)
-    return gram, left_squares, left_squares if right is left else right_squares
+class ThermalFeatures:
+    """A sample's features are A(x) r for the probes r of a part, as real numbers."""
 
+    def __init__(self, propagator: Propagator, parts: int, seed: int, dtype: DTypeLike) -> None:
+        self.parts, self._propagator, self._seed, self._dtype = parts, propagator, seed, dtype
+        self.bytes_per_sample = (
+            16 * propagator.length * min(probes_per_draw(propagator.spins), propagator.length)
+        )
 
-def _features(propagator: Propagator, parity: int, probes: np.ndarray, angles: np.ndarray) -> np.ndarray:
-    states = zeros(2 * len(angles) * len(probes), propagator.length)
-    states.reshape(len(angles), len(probes), 2, -1)[:, :, 0] = probes
-    turns = -np.diff(angles, append=0).T
-    for turn in turns[::-1]:
-        turn_about_z(states, parity, -turn)
-        propagator.backward(states, parity)
-    states *= _magnetisation(propagator, parity)
-    for turn in turns:
-        propagator.forward(states, parity)
-        turn_about_z(states, parity, turn)
-    return states.reshape(len(angles), -1)
+    def features(self, part: int, angles: np.ndarray) -> np.ndarray:
+        self._propagator.forget_count()
+        probes = probes_of_part(part, self._propagator.spins, self._seed)
+        features = np.empty((len(angles), probes.size), complex)
+        size = max(4, _BATCH_BYTES // self.bytes_per_sample)
+        for start in range(0, len(angles), size):
+            features[start : start + size] = self._applied(angles[start : start + size], probes, part % 2)
+        return features.view(float)
+
+    @staticmethod
+    def products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return left @ right.T
+
+    @staticmethod
+    def squares(features: np.ndarray) -> np.ndarray:
+        return np.vecdot(features, features)
+
+    def _applied(self, angles: np.ndarray, probes: np.ndarray, parity: int) -> np.ndarray:
+        propagator, turns = self._propagator, -np.diff(angles, append=0).T
+        states = zeros(len(angles) * len(probes), propagator.length, self._dtype)
+        states.reshape(len(angles), *probes.shape)[:] = probes
+        for turn in turns[::-1]:
+            turn_about_z(states, parity, -turn)
+            propagator.backward(states, parity)
+        states *= _magnetisation(propagator, parity).astype(states.dtype)
+        for turn in turns:
+            propagator.forward(states, parity)
+            turn_about_z(states, parity, turn)
+        return states.reshape(len(angles), -1)
 
 
 def _magnetisation(propagator: Propagator, parity: int) -> np.ndarray:
@@ -96,7 +107,7 @@ def _group_by_order(states: np.ndarray, numbers: np.ndarray) -> np.ndarray:
     """From rows by the sector that they started in, to rows by how many sectors they have moved."""
     sectors, length = sector_count(len(numbers)), len(numbers)
     by_start = states.reshape(sectors, -1, length)
-    grouped = zeros((2 * sectors - 1) * by_start.shape[1], length)
+    grouped = zeros((2 * sectors - 1) * by_start.shape[1], length, states.dtype)
     by_order, entries = grouped.reshape(2 * sectors - 1, -1, length), np.arange(length)
     for start, rows in enumerate(by_start):
         by_order[numbers + (sectors - 1 - start), :, entries] = rows.T

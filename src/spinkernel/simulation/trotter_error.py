@@ -14,7 +14,7 @@ import numpy as np
 
 from spinkernel.engines.effort import trotter_steps
 from spinkernel.errors import InputError
-from spinkernel.hamiltonian import DOUBLE_QUANTUM, ORDER_STEP, Anisotropy
+from spinkernel.hamiltonian import ORDER_STEP, Anisotropy
 from spinkernel.simulation.spin_model import SpinModel
 
 MEASURED_SPINS = 8
@@ -59,7 +59,7 @@ def trotter_error(model: SpinModel, components: int) -> float:
     magnetisation = len(couplings) / 2 - np.bitwise_count(basis)
     exact, stepped = (
         _gram(evolution, magnetisation, samples, model.state)
-        for evolution in _evolutions(couplings * model.tau, DOUBLE_QUANTUM, steps, basis)
+        for evolution in _evolutions(couplings * model.tau, model.anisotropy, steps, basis)
     )
     return float(np.abs(stepped - exact).max())
 
@@ -68,7 +68,7 @@ def _leading_error(model: SpinModel, components: int) -> float:
     """A generous guess from the commutators of pairs that share a spin, taken as independent errors."""
     if model.step is None:
         return 0.0
-    squares = (np.array(model.couplings) * max(map(abs, DOUBLE_QUANTUM))) ** 2
+    squares = (np.array(model.couplings) * max(map(abs, model.anisotropy))) ** 2
     shared = np.sum(squares.sum(axis=1) ** 2 - (squares**2).sum(axis=1)) / 2
     return components * model.tau * min(model.step, model.tau) * float(np.sqrt(max(shared, 0)))
 

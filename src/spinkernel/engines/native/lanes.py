@@ -1,52 +1,69 @@
 """Write straight-line vector code in Python, and have it inlined into Numba functions.
 
-The code uses LLVM's portable vector type, which becomes AVX-512, AVX2 or NEON as the CPU allows.
+The code uses LLVM's portable vector type, which becomes AVX-512, AVX2 or NEON as the CPU allows. A lane is
+one element of an array: a float64, or a complex64, whose parts are treated as two real numbers side by side.
+So the same code evolves a complex vector in single precision for the price of a real one in double.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from spinkernel.engines.sectors import zeros
+
 LANE_BITS = 3
 LANES = 1 << LANE_BITS
 
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
-_SHUFFLE = ir.VectorType(ir.IntType(32), LANES)
+_DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
+_PAIRS = ir.VectorType(ir.FloatType(), 2 * LANES)
+
+
+def factors_for(states: np.ndarray, factors: np.ndarray) -> np.ndarray:
+    """Real factors in the lanes of these states. For complex64, each stands in both halves of its lane."""
+    if states.dtype != np.complex64:
+        return factors
+    doubled = zeros(1, factors.size, np.complex64).reshape(factors.shape)
+    doubled.real = doubled.imag = factors
+    return doubled
 
 
 @dataclass(frozen=True)
 class Vector:
-    """Eight float64 in a register."""
+    """Eight lanes in a register."""
 
     builder: ir.IRBuilder
     value: ir.Value
 
     def __add__(self, other: "Vector") -> "Vector":
-        return Vector(self.builder, self.builder.fadd(self.value, other.value))
+        return Vector(self.builder, self.builder.fadd(*_alike(self, other)))
 
     def __sub__(self, other: "Vector") -> "Vector":
-        return Vector(self.builder, self.builder.fsub(self.value, other.value))
+        return Vector(self.builder, self.builder.fsub(*_alike(self, other)))
 
     def __mul__(self, other: "Vector") -> "Vector":
-        return Vector(self.builder, self.builder.fmul(self.value, other.value))
+        return Vector(self.builder, self.builder.fmul(*_alike(self, other)))
 
     def plus_product(self, left: "Vector", right: "Vector") -> "Vector":
-        signature = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-        fused = cgutils.get_or_insert_function(self.builder.module, signature, f"llvm.fmuladd.v{LANES}f64")
-        return Vector(self.builder, self.builder.call(fused, [left.value, right.value, self.value]))
+        values = _alike(left, right, self)
+        kind = values[0].type
+        name = f"llvm.fmuladd.v{kind.count}{kind.element.intrinsic_name}"
+        fused = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind, [kind] * 3), name)
+        return Vector(self.builder, self.builder.call(fused, values))
 
     def constant(self, values: list[float]) -> "Vector":
-        return Vector(self.builder, _VECTOR(values))
+        return Vector(self.builder, _DOUBLES(values))
 
     def swapped(self, bits: int) -> "Vector":
         """Each lane trades places with the one whose number differs in these bits."""
-        order = _SHUFFLE([lane ^ bits for lane in range(LANES)])
-        return Vector(self.builder, self.builder.shuffle_vector(self.value, self.value, order))
+        count = self.value.type.count
+        order = [place ^ (bits * count // LANES) for place in range(count)]
+        return Vector(self.builder, _shuffled(self.builder, self.value, order))
 
 
 @dataclass(frozen=True)
@@ -55,16 +72,18 @@ class Address:
 
     builder: ir.IRBuilder
     pointer: ir.Value
+    kind: ir.VectorType = _DOUBLES
 
     def __add__(self, offset: int | ir.Value) -> "Address":
         index = ir.IntType(64)(offset) if isinstance(offset, int) else offset
-        return Address(self.builder, self.builder.gep(self.pointer, [index]))
+        return Address(self.builder, self.builder.gep(self.pointer, [index]), self.kind)
 
     def scalar(self) -> ir.Value:
         return self.builder.load(self.pointer)
 
     def broadcast(self) -> Vector:
-        return _broadcast(self.builder, self.scalar())
+        lane = self.builder.load(self.builder.bitcast(self.pointer, ir.DoubleType().as_pointer()))
+        return Vector(self.builder, self.builder.bitcast(_broadcast(self.builder, lane).value, self.kind))
 
     def load(self) -> Vector:
         return Vector(self.builder, self.builder.load(self._as_vector(), align=8))
@@ -73,12 +92,28 @@ class Address:
         self.builder.store(vector.value, self._as_vector(), align=8)
 
     def _as_vector(self) -> ir.Value:
-        return self.builder.bitcast(self.pointer, _VECTOR.as_pointer())
+        return self.builder.bitcast(self.pointer, self.kind.as_pointer())
+
+
+def _alike(*vectors: Vector) -> list[ir.Value]:
+    """Where float64 lanes meet complex64 ones, they are rounded and doubled."""
+    builder, values = vectors[0].builder, [vector.value for vector in vectors]
+    if all(value.type == _DOUBLES for value in values):
+        return values
+    singles, twice = ir.VectorType(ir.FloatType(), LANES), [place // 2 for place in range(2 * LANES)]
+    return [
+        value if value.type == _PAIRS else _shuffled(builder, builder.fptrunc(value, singles), twice)
+        for value in values
+    ]
+
+
+def _shuffled(builder: ir.IRBuilder, value: ir.Value, order: list[int]) -> ir.Value:
+    return builder.shuffle_vector(value, value, ir.VectorType(ir.IntType(32), len(order))(order))
 
 
 def _broadcast(builder: ir.IRBuilder, number: ir.Value) -> Vector:
-    single = builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
-    return Vector(builder, builder.shuffle_vector(single, single, _SHUFFLE(None)))
+    single = builder.insert_element(_DOUBLES(None), number, ir.IntType(32)(0))
+    return Vector(builder, _shuffled(builder, single, [0] * LANES))
 
 
 def unrolled(routine: Callable[..., ir.Value | None]) -> Any:
@@ -91,7 +126,8 @@ def unrolled(routine: Callable[..., ir.Value | None]) -> Any:
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, packed: Any) -> ir.Value:
         def wrap(kind: types.Type, value: ir.Value) -> Address | Vector | ir.Value:
             if isinstance(kind, types.Array):
-                return Address(builder, context.make_array(kind)(context, builder, value).data)
+                start = context.make_array(kind)(context, builder, value).data
+                return Address(builder, start, _PAIRS if kind.dtype == types.complex64 else _DOUBLES)
             return _broadcast(builder, value) if kind == types.float64 else value
 
         result = routine(*map(wrap, signature.args[0], cgutils.unpack_tuple(builder, packed[0])))

@@ -1,0 +1,95 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from spinkernel import InputError, SpinKernel
+from spinkernel.engines.propagator import Propagator
+from spinkernel.hamiltonian import random_couplings
+from spinkernel.simulation.configured import series_with_error
+from spinkernel.simulation.piece_plan import PiecePlan
+from spinkernel.simulation.pieces import join_gram, join_series, save_gram_piece, save_series_piece
+
+X = np.random.default_rng(0).uniform(-1, 1, (7, 3))
+
+
+def cut(kernel, components, pieces, samples=0):
+    whole = PiecePlan(kernel.model(), components, samples, np.inf).piece_cost.seconds
+    return PiecePlan(kernel.model(), components, samples, whole / (pieces - 0.5))
+
+
+def saved(folder, save, plan, *more):
+    paths = [folder / f"{piece}.npz" for piece in range(plan.count)]
+    for piece, path in enumerate(paths):
+        save(path, plan, piece, *more)
+    return paths
+
+
+@pytest.fixture
+def evolved(monkeypatch):
+    rows, forward = [], Propagator.forward
+    monkeypatch.setattr(Propagator, "forward", lambda *given: rows.append(len(given[1])) or forward(*given))
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("spins", "state", "components", "wanted", "count"),
+    [(6, "pure", 1, 3, 1), (7, "pure", 2, 3, 3), (6, "thermal", 2, 9, 4), (11, "thermal", 1, 5, 5)],
+)
+@pytest.mark.parametrize("anisotropy", [(-1, 1, 0), (-1, 0.6, 0.4)])
+def test_the_pieces_of_a_series_join_to_the_whole(
+    tmp_path, evolved, spins, state, components, wanted, count, anisotropy
+):
+    kernel = SpinKernel(random_couplings(spins, 11), 0.7, None, state, tolerance=0.02, anisotropy=anisotropy)
+    plan = cut(kernel, components, wanted)
+    joined = join_series(saved(tmp_path, save_series_piece, plan), plan)
+    in_pieces, whole = sum(evolved), series_with_error(kernel, components)
+    assert plan.count == count
+    assert in_pieces - (count - 1 if state == "pure" else 0) == sum(evolved) - in_pieces
+    np.testing.assert_allclose(joined(X[:, :components]), whole(X[:, :components]), atol=1e-13)
+    assert joined.settings == whole.settings | {
+        "standard_error": pytest.approx(whole.settings["standard_error"])
+    }
+
+
+@pytest.mark.parametrize(
+    ("spins", "state", "wanted", "by_samples"),
+    [
+        (8, "pure", 1, True),
+        (8, "pure", 3, True),
+        (5, "thermal", 2, False),
+        (11, "thermal", 2, False),
+        (11, "thermal", 5, True),
+    ],
+)
+def test_the_pieces_of_a_gram_matrix_join_to_the_whole(tmp_path, spins, state, wanted, by_samples):
+    kernel = SpinKernel(random_couplings(spins), 0.7, None, state, tolerance=0.02)
+    plan = cut(kernel, 3, wanted, len(X))
+    assert (plan.count, plan.by_samples) == (wanted, by_samples)
+    joined = join_gram(saved(tmp_path, save_gram_piece, plan, X), plan, X)
+    np.testing.assert_allclose(joined, kernel(X), atol=1e-13)
+
+
+def test_pieces_that_do_not_belong_together_are_refused(tmp_path):
+    kernel = SpinKernel(random_couplings(5), 0.7)
+    plan = cut(kernel, 3, 3, len(X))
+    paths = saved(tmp_path, save_gram_piece, plan, X)
+    other = cut(kernel.set_params(tau=0.8), 3, 3, len(X))
+    for given in [(paths[::-1], plan, X), (paths, plan, -X), (paths, other, X), (paths[1:], plan, X)]:
+        with pytest.raises(InputError, match="piece"):
+            join_gram(*given)
+
+
+def test_only_long_jobs_are_cut_and_planning_them_is_light():
+    code = (
+        "import sys\n"
+        "from spinkernel.config.simulation import CouplingSettings\n"
+        "from spinkernel.simulation.piece_plan import PiecePlan\n"
+        "from spinkernel.simulation.spin_system import SpinSystem\n"
+        "short, long = (SpinSystem(n, CouplingSettings(), 0.001, 'thermal').model(0.09) for n in (10, 22))\n"
+        "assert PiecePlan(short, 2).count == 1 < PiecePlan(long, 2).count\n"
+        "assert PiecePlan(long, 2).piece_cost.seconds < 900\n"
+        "assert not {'numba', 'scipy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
