@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
@@ -92,3 +93,26 @@ def test_a_job_that_does_not_finish_leaves_the_old_result(study, ending):
     study.configure(SHORT)
     study.run(KERNEL)
     assert spins(study) == 8
+
+
+def test_a_result_that_is_overwritten_during_the_run_fails_it(study, made):
+    spoiler = f'rule spoil:\n    input: "{KERNEL}"\n    shell: "cp {made.folder / KERNEL} {KERNEL}"\n'
+    study.configure(SHORT)
+    assert "another run's job wrote" in run_with_own_rule(study, spoiler, "spoil").stderr
+    study.run(KERNEL)
+    assert spins(study) == 8
+
+
+def test_a_study_may_add_rules_of_its_own(study):
+    (study.folder / "note.py").write_text("open(snakemake.output[0], 'a').write('once')")
+    rule = f'rule note:\n    input: "{KERNEL}"\n    output: "note.txt"\n    script: "note.py"\n'
+    assert jobs_in(run_with_own_rule(study, rule, "note").stderr) == {"note": 1}
+    assert jobs_in(run_with_own_rule(study, rule, "note").stderr) == {}
+    run_with_own_rule(study, rule, "note", "--force")
+    assert (study.folder / "note.txt").read_text() == "once"
+
+
+def run_with_own_rule(study, rule, *arguments):
+    (study.folder / "Snakefile").write_text(f'include: "{study.project / "Snakefile"}"\n{rule}')
+    command = [sys.executable, "-m", "snakemake", *arguments, "--cores", "1"]
+    return subprocess.run(command, cwd=study.folder, capture_output=True, text=True)

@@ -3,6 +3,11 @@
 study_run.adopt_rules()
 
 
+# A study's own rules, which come after these, get Snakemake's usual handling of outputs.
+outputflags:
+    *(),
+
+
 onstart:
     study_run.start()
 

@@ -31,6 +31,11 @@ class StudyPlan:
         return [*self.simulation.couplings_file, *own_files, *self.ingest.raw_files]
 
     @property
+    def summary_sections(self) -> list[str]:
+        """Those whose calls for attention a run repeats on the terminal."""
+        return [*self.ingest.quality_sections[:1], *self.own_data.sections, *self.questions.sections]
+
+    @property
     def notes(self) -> list[str]:
         """For the terminal, as a run starts."""
         return [*self.ingest.notes, *self.own_data.notes]

@@ -1,5 +1,6 @@
 """One run of the workflow, from its config to its last words on the terminal."""
 
+import json
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -9,14 +10,18 @@ from typing import Any
 from spinkernel.config.validation import checked_config, refuse_repeated_keys
 from spinkernel.errors import InputError
 from spinkernel.memory import require_memory
+from spinkernel.planning.last_words import last_words
 from spinkernel.planning.study_plan import StudyPlan
 from spinkernel.report.outdated import mark_outdated
+from spinkernel.report.sections import load_section
 from spinkernel.study import snakemake_internals as internals
 from spinkernel.study.file_facts import FileFacts
 from spinkernel.study.fingerprints import Fingerprints
 from spinkernel.study.leftovers import delete, superseded
 
 REPORT = "results/report.html"
+SUMMARY = "results/summary.json"
+KERNELS_PAGE = "results/quality/kernels.html"
 
 
 class StudyRun:
@@ -28,6 +33,8 @@ class StudyRun:
             refuse_repeated_keys(internals.config_files(workflow))
             self.plan = StudyPlan(checked_config(config))
         self._facts = FileFacts(Path(".snakemake/file_facts.json").absolute())
+        self._jobs: list[internals.PendingJob] = []
+        self._needed: set[str] = set()
         self._replaced: list[Path] = []
 
     def adopt_rules(self) -> None:
@@ -55,15 +62,36 @@ class StudyRun:
             mark_outdated(Path(REPORT))
 
     def succeed(self) -> None:
+        # Such as a cluster job that an earlier run submitted with other settings, and that this one took up.
+        spoilt = [
+            job.outputs[0]
+            for job in self._jobs
+            if job.outputs and self._fingerprints.is_spoilt(job.outputs[0])
+        ]
+        if spoilt:
+            mark_outdated(Path(REPORT))
+            sys.exit(
+                f"Error: another run's job wrote {', '.join(spoilt)}. Run again to renew all that follows."
+            )
         delete(self._replaced)
         _say("Deleted, since new results replace them:", self._replaced)
         self._facts.save()
+        self._sum_up()
+
+    def _sum_up(self) -> None:
+        made = [path for job in self._jobs for path in job.outputs]
+        headlines = json.loads(Path(SUMMARY).read_bytes())["made"] if SUMMARY in self._needed else []
+        sections = [load_section(path) for path in self.plan.summary_sections if path in self._needed]
+        attention = [line for section in sections for line in section.attention]
+        page = next((page for page in (REPORT, KERNELS_PAGE) if page in self._needed), None)
+        print("", *last_words(made, headlines, attention, page), "", sep="\n", file=sys.stderr)
 
     def _is_current_study(self, section: str) -> bool:
         return Path(section).exists() and self._fingerprints.is_up_to_date(section)
 
     def _review(self, jobs: list[internals.PendingJob], outputs: set[str]) -> None:
         """Before any job starts, and in a dry run too."""
+        self._jobs, self._needed = jobs, outputs
         self._facts.save()
         for note in self.plan.notes:
             print(note, file=sys.stderr)
@@ -74,6 +102,9 @@ class StudyRun:
         if jobs:
             self._replaced = superseded(self.plan.leftovers, outputs)
             _say("Once it has succeeded, this run deletes what its results replace:", self._replaced)
+        elif not internals.is_dry_run(self._workflow):
+            # Snakemake calls no handler when there is nothing to do.
+            self._sum_up()
 
 
 @contextmanager

@@ -14,6 +14,11 @@ from spinkernel.study.receipts import read_receipt
 from spinkernel.study.snakemake_internals import Rules, WildcardValues
 
 
+@cache
+def _signs_receipts(script: Path) -> bool:
+    return "running(snakemake)" in script.read_text(encoding="utf-8")
+
+
 class Fingerprints:
     """A job's fingerprint is a digest of its code, params and outputs, and of each input's origin."""
 
@@ -30,7 +35,15 @@ class Fingerprints:
         maker = self._rules.maker(path)
         return maker is not None and self.is_done(*maker)
 
+    def is_spoilt(self, path: str) -> bool:
+        """Whether a result that its job has just made is not, or no longer, what that job was to write."""
+        maker = self._rules.maker(path)
+        return maker is not None and not self.is_done(*maker)
+
     def is_done(self, rule: str, wildcards: WildcardValues) -> bool:
+        """A job that signs no receipt, such as one of a study's own rules, is for Snakemake to judge."""
+        if rule not in self._rules or not _signs_receipts(self._describe(rule, wildcards).script):
+            return True
         outputs = self._describe(rule, wildcards).outputs
         receipt = read_receipt(outputs)
         fingerprint = self.fingerprint(rule, wildcards)

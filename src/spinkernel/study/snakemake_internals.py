@@ -28,16 +28,20 @@ class JobDescription:
 @dataclass(frozen=True)
 class PendingJob:
     name: str
+    outputs: list[str]
     memory_mb: int
     runs_here: bool
 
 
 class Rules:
-    """The rules that call a script, of those that the workflow has read so far."""
+    """The rules that call a script, of those that the workflow has read so far. A study may add others."""
 
     def __init__(self, workflow: Any) -> None:
         self._rules = {rule.name: rule for rule in workflow.rules if rule.script}
         self._params = {name: list(rule.params._allitems()) for name, rule in self._rules.items()}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._rules
 
     def add_param(self, key: str, value: Callable[[str, WildcardValues], str]) -> None:
         """Give every rule a param, as if it had declared it."""
@@ -83,6 +87,10 @@ def config_files(workflow: Any) -> list[str]:
     return list(dict.fromkeys(map(str, workflow.configfiles)))
 
 
+def is_dry_run(workflow: Any) -> bool:
+    return workflow.dryrun
+
+
 def targets(workflow: Any) -> list[str]:
     """Those of the command line. Known once jobs are being planned, as in an input function."""
     return list(workflow.dag_settings.targets)
@@ -104,7 +112,7 @@ def extend_planning(
     def build_and_review() -> None:
         build_dag()
         dag = workflow.dag
-        trusted = [job for job in dag.jobs if job.rule.script and not dag.needrun(job)]
+        trusted = [job for job in dag.jobs if not dag.needrun(job)]
         doubted = [job for job in trusted if not is_done(job.rule.name, frozenset(job.wildcards.items()))]
         if doubted:
             dag.forcefiles.update(path for job in doubted for path in job.output)
@@ -123,4 +131,6 @@ def _pending(workflow: Any, job: Any) -> PendingJob:
     # A dry run is always local. Only this setting still tells that its profile is for a cluster.
     submits = workflow.execution_settings.use_threads if workflow.dryrun else workflow.non_local_exec
     is_submitted = submits and job.rule.name not in workflow._localrules
-    return PendingJob(name, job.resources.get("mem_mb", 0), runs_here=not is_submitted)
+    return PendingJob(
+        name, list(map(str, job.output)), job.resources.get("mem_mb", 0), runs_here=not is_submitted
+    )

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from spinkernel.kernels.storage import load_kernel
 PROFILES = PROJECT / "workflow" / "profiles"
 NAMESPACES = ["unshare", "--net", "--uts", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
 KERNELS = [f"results/kernels/simulated/{name}.npz" for name in ("D1_tau0.2", "D2_tau0.3")]
+GENERIC = ["--profile", str(PROFILES / "cluster-generic"), "--seconds-between-status-checks", "1"]
 CHEAP = "results/pulse_programs/D1_N1/part01/schedule.csv"
 
 
@@ -63,17 +65,55 @@ def test_slurm_gives_the_results_of_a_local_run(slurm_can_start, local, tmp_path
     assert_same_results(study, local)
 
 
-def test_another_scheduler_gets_each_heavy_job_with_its_size(local, tmp_path):
-    qsub = tmp_path / "bin" / "qsub"
+def study_with_qsub(folder, start='sh "$script"'):
+    """Its stand-in for PBS runs each job script with this command."""
+    qsub = folder / "bin" / "qsub"
     qsub.parent.mkdir()
-    qsub.write_text(
-        '#!/bin/sh\necho "$@" >> submitted.txt\nfor script; do :; done\nsh "$script" >&2 &\necho $!\n'
-    )
+    lines = [
+        'echo "$@" >> submitted.txt',
+        "for script; do :; done",
+        f"({start}) >> jobs.log 2>&1 &",
+        "echo $!",
+    ]
+    qsub.write_text("\n".join(["#!/bin/sh", *lines, ""]))
     qsub.chmod(0o755)
-    study = Study(tmp_path, environment=os.environ | {"PATH": f"{qsub.parent}:{os.environ['PATH']}"})
-    quick = ["--seconds-between-status-checks", "1"]
-    study.run(*KERNELS, CHEAP, "--profile", str(PROFILES / "cluster-generic"), *quick)
-    submitted = (tmp_path / "submitted.txt").read_text().splitlines()
-    assert len(submitted) == len(KERNELS)
-    assert all(re.search(r"ncpus=\d+:mem=\d+mb -l walltime=\d+:00 ", line) for line in submitted)
+    return Study(folder, environment=os.environ | {"PATH": f"{qsub.parent}:{os.environ['PATH']}"})
+
+
+def submissions(study):
+    return (study.folder / "submitted.txt").read_text().splitlines()
+
+
+def test_another_scheduler_gets_each_heavy_job_with_its_size(local, tmp_path):
+    study = study_with_qsub(tmp_path)
+    study.run(*KERNELS, CHEAP, *GENERIC, "--set-resources", "plan_schedules:runtime=7")
+    assert len(submissions(study)) == len(KERNELS) + 1
+    assert all(re.search(r"ncpus=\d+:mem=\d+mb -l walltime=\d+:00 ", line) for line in submissions(study))
+    assert any("mem=2000mb -l walltime=7:00" in line for line in submissions(study))
     assert_same_results(study, local)
+
+
+def test_a_restart_takes_up_the_job_that_a_killed_run_submitted(local, tmp_path):
+    study = study_with_qsub(tmp_path, 'until [ -e go ]; do sleep 0.1; done; sh "$script"; touch done')
+    status = "sh -c 'if [ -e done ]; then echo success; else echo running; fi'"
+    arguments = [KERNELS[0], *GENERIC, "--cluster-generic-status-cmd", status]
+
+    def start_and_wait_for(words):
+        command = study.command(*arguments)
+        process = subprocess.Popen(command, cwd=tmp_path, env=study.environment, stderr=subprocess.PIPE)
+        assert any(words in line for line in process.stderr)
+        return process
+
+    try:
+        with start_and_wait_for(b"Submitted job") as killed:
+            # It notes the job's id just after it has printed it.
+            time.sleep(1)
+            killed.kill()
+        study.run("--unlock")
+        restarted = start_and_wait_for(b"Resuming incomplete job")
+    finally:
+        (tmp_path / "go").touch()
+    errors = restarted.communicate(timeout=120)[1].decode()
+    assert restarted.returncode == 0, errors
+    assert len(submissions(study)) == 1
+    assert (tmp_path / KERNELS[0]).read_bytes() == (local.folder / KERNELS[0]).read_bytes()
