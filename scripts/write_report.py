@@ -1,20 +1,23 @@
 from spinkernel.files.checksums import checksum
-from spinkernel.kernels.identity import Source
-from spinkernel.report.main_page import write_report
+from spinkernel.paper.claims.judged import load_claims
+from spinkernel.paper.report_page.main_page import ReportContents, write_report, write_summary
+from spinkernel.paper.slots import load_slots
 from spinkernel.report.sections import load_section
 from spinkernel.study.jobs import running
 
 with running(snakemake):
     params, files = snakemake.params, snakemake.input
-    write_report(
-        snakemake.output.report,
-        claims=files.claims,
-        trends=files.trends,
+    contents = ReportContents(
+        config=params.config,
+        experiment=load_slots(params.experiment),
+        claims=load_claims(files.claims),
         figures=files.figures,
         tables=files.tables,
-        further=[load_section(path) for path in files.further],
-        quality=[load_section(path) for path in files.quality],
-        source=Source(params.source),
-        config=params.config,
+        own_tables=[load_section(path) for path in files.own_tables],
+        samples=[load_section(path) for path in files.samples],
+        acquisitions=[load_section(path) for path in files.acquisitions],
+        studies=[load_section(path) for path in files.studies],
         checksums=params.checksums | {path: checksum(path) for path in files.kernels},
     )
+    write_report(snakemake.output.report, contents)
+    write_summary(snakemake.output.summary, contents)

@@ -28,13 +28,15 @@ def made_up_kernel(source, components, sharpness, **quality):
     return FourierKernel(coefficients, source, QUALITY | quality, unrepaired=coefficients + error)
 
 
-def slot_of(source, time, kernel=None):
-    return Slot(KernelId(Source(source), kernel.components if kernel else 1, time), kernel)
+def slot_of(source, time, kernel=None, sample=""):
+    return Slot(KernelId(Source(source), kernel.components if kernel else 1, time, sample), kernel)
 
 
-def made_up_slot(source, time, components=1, sharpness=3.0, **quality):
-    return slot_of(source, time, made_up_kernel(source, components, sharpness, **quality))
+def made_up_slot(source, time, components=1, sharpness=3.0, sample="", **quality):
+    return slot_of(source, time, made_up_kernel(source, components, sharpness, **quality), sample)
 
 
-def incomplete_slot(source, time):
-    return slot_of(source, time, FourierKernel(np.ones(1), source, QUALITY, incomplete="too few rows"))
+def incomplete_slot(source, time, sample=""):
+    return slot_of(
+        source, time, FourierKernel(np.ones(1), source, QUALITY, incomplete="too few rows"), sample
+    )

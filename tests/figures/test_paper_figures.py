@@ -17,32 +17,32 @@ from spinkernel.figures.penalty_sweep import plot_sweep
 from spinkernel.figures.regression_errors import plot_errors
 from spinkernel.figures.regression_fits import plot_fits
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.paper import classification, regression
-from spinkernel.paper.datasets import draw_all, first_training
+from spinkernel.paper.classification import learn_classes
+from spinkernel.paper.datasets import first_training
+from spinkernel.paper.regression import learn_functions
 
 CONFIG = checked_config(small_config())
 
 
-def campaign(source, components, with_data=True):
-    acquired = [made_up_slot(source, time, components, 2 + time / 3) for time in (2, 9)] if with_data else []
-    slots = [slot_of(source, 1), incomplete_slot(source, 3), *acquired]
+def campaign(source, components, with_data, sample):
+    times = (2, 9) if with_data else ()
+    acquired = [made_up_slot(source, time, components, 2 + time / 3, sample) for time in times]
+    slots = [slot_of(source, 1, sample=sample), incomplete_slot(source, 3, sample), *acquired]
     return [*sorted(slots, key=lambda slot: slot.time), made_up_slot("simulated", 0.5, components)]
 
 
-def plates(source, with_data):
-    slots, draws = campaign(source, 1, with_data), draw_all("regression", CONFIG.datasets)
-    rows, curves = regression.learn_functions(slots, draws, {}, CONFIG.datasets.regression, CONFIG.ridge)
-    scores = pd.DataFrame(rows, columns=regression.COLUMNS)
+def plates(source, with_data, sample=""):
+    slots = campaign(source, 1, with_data, sample)
+    fits = learn_functions(slots, CONFIG.datasets, CONFIG.ridge)
+    scores = pd.DataFrame(fits.scores, columns=fits.columns)
     yield "fig1", plot_overview(slots[:-1])
-    yield "fig2", plot_fits("sin", slots, first_training(draws)["sin"], curves)
+    yield "fig2", plot_fits("sin", slots, first_training(fits.draws)["sin"], fits.predictions)
     yield "fig3", plot_errors(slots, scores[scores.floor == CONFIG.ridge.floor])
-    slots, draws = campaign(source, 2, with_data), draw_all("classification", CONFIG.datasets)
-    rows, maps = classification.learn_classes(slots, draws, {}, CONFIG.datasets.classification, CONFIG.svm)
-    scores = pd.DataFrame(rows, columns=classification.COLUMNS)
-    yield (
-        "fig4",
-        plot_maps(slots, first_training(draws), maps, scores[(scores.penalty > 1) & (scores.seed == 0)]),
-    )
+    slots = campaign(source, 2, with_data, sample)
+    fits = learn_classes(slots, CONFIG.datasets, CONFIG.svm)
+    scores = pd.DataFrame(fits.scores, columns=fits.columns)
+    shown = scores[(scores.penalty > 1) & (scores.seed == 0)]
+    yield "fig4", plot_maps(slots, first_training(fits.draws), fits.predictions, shown)
     yield "sweep", plot_sweep(slots, scores)
 
 
@@ -73,6 +73,35 @@ def test_a_campaign_without_a_complete_kernel_still_gets_its_figures(tmp_path):
         words, numbers = saved(plate, tmp_path, name)
         assert "not acquired" in words and "virtual" not in words, name
         assert numbers[numbers.source == "measured"].status.notna().all(), name
+
+
+def test_every_figure_names_its_sample(tmp_path):
+    slices = plot_slices(made_up_slot("measured", 1, 2, sample="$gly$"))
+    for name, plate in [*plates("measured", True, "$gly$"), ("slices", slices)]:
+        words, numbers = saved(plate, tmp_path, name)
+        assert "$gly$" in words, name
+        assert set(numbers[numbers.source == "measured"]["sample"]) == {"$gly$"}, name
+
+
+def test_a_kernel_without_reference_rows_leaves_the_others_scaled(tmp_path):
+    heights = {1: 0.9, 2: None, 3: 0.6}
+    plate = plot_overview(
+        [made_up_slot("measured", time, echo_height=each) for time, each in heights.items()]
+    )
+    drawn = [(line.get_ydata().max(), line.get_linestyle()) for line in plate.figure.axes[2].lines]
+    assert drawn == [(pytest.approx(0.9), "-"), (pytest.approx(1), "--"), (pytest.approx(0.6), "-")]
+    words, numbers = saved(plate, tmp_path, "fig1")
+    assert "reference rows" in words
+    assert numbers.groupby("kernel").signal.max().dropna().to_dict() == pytest.approx(
+        {"N = 1": 0.9, "N = 3": 0.6}
+    )
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_character_that_the_lean_font_lacks_is_drawn_all_the_same(tmp_path):
+    plate = plot_slices(slot_of("measured", 1, sample="глицин"))
+    plate.save([str(tmp_path / f"slices.{suffix}") for suffix in ("pdf", "png", "csv")])
+    assert b"/Type3" not in (tmp_path / "slices.pdf").read_bytes()
 
 
 def test_the_plotted_prediction_follows_the_function(virtual):

@@ -8,9 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from spinkernel.report.main_page import within_budget
 from spinkernel.report.page import write_page
-from spinkernel.report.provenance import without_machine_paths
 from spinkernel.report.sections import Exhibit, Section, load_section, save_section
 
 
@@ -41,17 +39,12 @@ def test_a_section_survives_its_file(tmp_path_factory, title, paragraphs):
     assert load_section(path) == section
 
 
-def test_pictures_past_the_budget_are_named_and_all_text_stays(study):
-    sections = [Section(f"run {index}", ["fine"], [Exhibit("picture.png", "")]) for index in range(200)]
-    kept = list(within_budget(sections, 350))
-    assert [len(section.figures) for section in kept] == [1] * 3 + [0] * 197
-    assert kept[-1].paragraphs[0] == "fine" and "picture.png" in kept[-1].paragraphs[1]
-
-
-def test_paths_outside_the_study_lose_their_folders():
-    config = {"a": {"file": "/home/me/d.csv", "more": ["~/x/e.csv", "../me/f.csv", "data/g.csv", 3]}}
-    expected = {"a": {"file": "…/d.csv", "more": ["…/e.csv", "…/f.csv", "data/g.csv", 3]}}
-    assert without_machine_paths(config) == expected
+def test_attention_comes_first_and_details_are_folded(study):
+    section = Section("title", ["k is -0.5"], attention=["Row <7> is off by 1e-05."], details=["The method."])
+    write_page("page.html", "title", [section])
+    page = (study / "page.html").read_text().partition("<body>")[2]
+    assert page.index("Row &lt;7&gt; is off by 10⁻⁵.") < page.index("k is −0.5") < page.index("<details>")
+    assert "The method." in page.partition("<details>")[2]
 
 
 def test_a_large_picture_is_embedded_smaller_and_still_shows_the_same(study):

@@ -48,8 +48,15 @@ def test_the_report_states_the_claims_and_how_the_run_departs_from_the_paper(stu
     assert simulated.departures.str.contains("simulation.spins is 6").all()
     assert set(experimental.verdict) == {"needs measured data"}
     assert experimental.prediction.str.startswith("virtual: ").all()
-    assert page.count('class="claim"') == len(claims)
+    assert page.count('class="claim') == len(claims)
     assert "simulation.spins is 6" in page and "Fig. S9, continued" in page
+
+
+def test_no_number_in_the_text_is_left_as_python_prints_it(study):
+    page = (study.folder / REPORT).read_text().partition("<body>")[2].partition('id="provenance"')[0]
+    text = re.sub("<[^>]*>", " ", page)
+    assert "× 10⁻" in text
+    assert not re.findall(r"[\s(\[]-\d\S*|\s[\d.]+e[+-]\d\S*", text)
 
 
 def test_provenance_has_checksums_and_no_machine_paths(study):
@@ -95,10 +102,13 @@ def test_the_report_fits_a_desktop_and_a_phone_offline(study, tmp_path):
 @pytest.mark.parametrize(
     ("change", "reruns"),
     [
-        ({"svm": {"penalty": 10.0}}, {"fit_classification", "plot_classification"}),
+        (
+            {"svm": {"penalty": 10.0}},
+            {"fit_simulated_classification", "fit_experimental_classification", "plot_classification"},
+        ),
         (
             {"datasets": {"regression": {"period_deg": 40}}},
-            {"draw_datasets", "assemble_grams", "fit_regression", "plot_regression"},
+            {"fit_simulated_regression", "fit_experimental_regression", "plot_regression"},
         ),
     ],
 )

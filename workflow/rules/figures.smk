@@ -1,7 +1,7 @@
 # The paper's figures, in few jobs because importing matplotlib takes longer than drawing one.
 
 from spinkernel.kernels.identity import Source
-from spinkernel.planning.paper_plan import figure_files
+from spinkernel.planning.paper_plan import DRAWS, figure_files
 
 
 rule figures:
@@ -12,10 +12,11 @@ rule figures:
 rule plot_regression:
     input:
         kernels=plan.paper.kernel_files("regression"),
-        draws="results/datasets/regression.npz",
-        scores=expand(rules.fit_regression.output.scores, source=plan.paper.sources),
-        curves=expand(rules.fit_regression.output.curves, source=plan.paper.sources),
+        draws=DRAWS.format(kind="regression"),
+        scores=plan.paper.of_fits("regression", "scores"),
+        curves=plan.paper.of_fits("regression", "predictions"),
     output:
+        overview=figure_files("fig1"),
         sin=figure_files("fig2"),
         sinc=figure_files("figS2"),
         errors=figure_files("fig3"),
@@ -33,12 +34,13 @@ rule plot_regression:
 rule plot_classification:
     input:
         kernels=plan.paper.kernel_files("classification"),
-        draws="results/datasets/classification.npz",
-        scores=expand(rules.fit_classification.output.scores, source=plan.paper.sources),
-        maps=expand(rules.fit_classification.output.maps, source=plan.paper.sources),
+        draws=DRAWS.format(kind="classification"),
+        scores=plan.paper.of_fits("classification", "scores"),
+        maps=plan.paper.of_fits("classification", "predictions"),
     output:
         maps=figure_files("fig4"),
         sweep=figure_files("penalty_sweep"),
+        slices=figure_files(*plan.paper.slice_figures(plan.paper.experiment)),
     log:
         "results/logs/plot_classification.log",
     conda:
@@ -50,25 +52,18 @@ rule plot_classification:
         "../../scripts/plot_classification.py"
 
 
-for plotted_side, plotted_source, profile_figure in (
-    ("experimental", plan.paper.experiment, "fig1"),
-    ("simulated", Source.SIMULATED, "figS3"),
-):
-
-    rule:
-        name:
-            f"plot_{plotted_side}_kernels"
-        input:
-            kernels=plan.paper.all_kernel_files(plotted_source),
-        output:
-            profiles=figure_files(profile_figure),
-            slices=figure_files(*plan.paper.slice_figures(plotted_source)),
-        log:
-            f"results/logs/plot_{plotted_side}_kernels.log",
-        conda:
-            ENVIRONMENT
-        params:
-            profiles=plan.paper.places("regression", plotted_source),
-            slices=plan.paper.slice_figures(plotted_source),
-        script:
-            "../../scripts/plot_kernels.py"
+rule plot_simulated_kernels:
+    input:
+        kernels=plan.paper.all_kernel_files(Source.SIMULATED),
+    output:
+        profiles=figure_files("figS3"),
+        slices=figure_files(*plan.paper.slice_figures(Source.SIMULATED)),
+    log:
+        "results/logs/plot_simulated_kernels.log",
+    conda:
+        ENVIRONMENT
+    params:
+        profiles=plan.paper.places("regression", Source.SIMULATED),
+        slices=plan.paper.places("classification", Source.SIMULATED),
+    script:
+        "../../scripts/plot_simulated_kernels.py"

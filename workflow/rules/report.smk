@@ -7,18 +7,20 @@ from spinkernel.paper.datasets import TASK_COMPONENTS
 rule tables:
     input:
         expand("results/tables/{name}.csv", name=["table1", "table2", "trends", "claims"]),
+        "results/tables/claims.json",
 
 
 rule judge_claims:
     input:
         kernels=plan.paper.all_kernel_files(),
-        regression=expand(rules.fit_regression.output.scores, source=plan.paper.sources),
-        classification=expand(rules.fit_classification.output.scores, source=plan.paper.sources),
+        regression=plan.paper.of_fits("regression", "scores"),
+        classification=plan.paper.of_fits("classification", "scores"),
     output:
         table1="results/tables/table1.csv",
         table2="results/tables/table2.csv",
         trends="results/tables/trends.csv",
         claims="results/tables/claims.csv",
+        evidence="results/tables/claims.json",
     log:
         "results/logs/judge_claims.log",
     conda:
@@ -33,21 +35,25 @@ rule judge_claims:
 
 rule write_report:
     input:
-        claims=rules.judge_claims.output.claims,
+        claims=rules.judge_claims.output.evidence,
         figures=expand("results/figures/{name}.png", name=plan.paper.figures),
-        tables=[rules.judge_claims.output.table1, rules.judge_claims.output.table2],
-        trends=rules.judge_claims.output.trends,
-        further=lambda wildcards: plan.own_data.sections + study_run.further_sections(wildcards),
-        quality=plan.ingest.quality_sections,
+        tables=expand("results/tables/{name}.csv", name=["table1", "table2", "trends"]),
+        own_tables=plan.own_data.sections,
+        samples=plan.ingest.quality_sections[:1],
+        acquisitions=plan.ingest.quality_sections[1:],
+        studies=study_run.further_sections,
         kernels=plan.paper.all_kernel_files(),
     output:
         report="results/report.html",
+        summary="results/summary.json",
     log:
         "results/logs/write_report.log",
     conda:
         ENVIRONMENT
     params:
-        source=plan.ingest.source,
+        experiment=[
+            place for kind in TASK_COMPONENTS for place in plan.paper.places(kind, plan.paper.experiment)
+        ],
         config=plan.config,
         checksums=study_run.input_checksums,
     script:

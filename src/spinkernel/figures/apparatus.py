@@ -53,7 +53,13 @@ def draw_molecule(axes: Axes) -> None:
 
 
 def draw_circuit(axes: Axes) -> None:
-    words: dict = {"ha": "center", "va": "center", "parse_math": True, "zorder": 4}
+    words: dict = {
+        "ha": "center",
+        "va": "center",
+        "parse_math": True,
+        "math_fontfamily": "stixsans",
+        "zorder": 4,
+    }
     for y in (1.0, 2.6, 3.4, 4.2):
         axes.plot([1.0, 6.15, np.nan, 6.85, 9.9], [y] * 5, color=GREY, linewidth=0.8)
         axes.text(6.5, y, "⋯", **words)
@@ -61,9 +67,9 @@ def draw_circuit(axes: Axes) -> None:
         axes.add_artist(
             Rectangle((left, 0.5), 2.1, 4.2, facecolor="#E4F2FB", edgecolor="black", lw=0.6, zorder=3)
         )
-        axes.text(left + 1.05, 2.6, rf"$e^{{-iH(x_{index})\tau}}$", fontsize=9, **words)
+        axes.text(left + 1.05, 2.6, rf"$e^{{-iH(x_{index})\tau}}$", fontsize=10, **words)
     axes.text(1.15, 1.8, "⋮", **words)
-    axes.text(0.45, 2.6, r"$\rho_\mathrm{eq}$", fontsize=9, **words)
-    axes.text(10.6, 2.6, r"$\rho(\mathbf{x})$", fontsize=9, **words)
+    axes.text(0.45, 2.6, r"$\rho_\mathrm{eq}$", fontsize=10, **words)
+    axes.text(10.6, 2.6, r"$\rho(\mathbf{x})$", fontsize=10, **words)
     axes.set(xlim=(0, 11.2), ylim=(0, 5.2))
     axes.set_axis_off()

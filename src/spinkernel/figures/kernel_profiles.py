@@ -17,7 +17,7 @@ from spinkernel.figures.labels import (
     slot_handles,
 )
 from spinkernel.figures.plates import Plate
-from spinkernel.figures.style import COLUMN_WIDTH, PAGE_WIDTH
+from spinkernel.figures.style import COLUMN_WIDTH, GREY, PAGE_WIDTH
 from spinkernel.hamiltonian import orders
 from spinkernel.paper.slots import Slot, usable
 
@@ -58,12 +58,16 @@ def plot_overview(slots: Sequence[Slot]) -> Plate:
 
 def _plot_shapes(plate: Plate, axes: Axes, slots: Sequence[Slot], panel: str) -> None:
     # The paper shows the echo's decay too, which only reference rows can give.
-    decays = all(slot.kernel.settings.get("echo_height") is not None for slot in usable(slots))
+    decays = any(slot.echo_height is not None for slot in usable(slots))
     for slot, colour in coloured(slots):
         values = slot.kernel(np.radians(DIFFERENCES_DEG)[:, None], [[0.0]])[:, 0]
-        signal = {"signal": values * slot.kernel.settings["echo_height"]} if decays else {}
-        axes.plot(DIFFERENCES_DEG, signal.get("signal", values), color=colour)
+        signal = {} if slot.echo_height is None else {"signal": values * slot.echo_height}
+        look = "--" if decays and not signal else "-"
+        axes.plot(DIFFERENCES_DEG, signal.get("signal", values), look, color=colour)
         plate.record(slot, panel=panel, difference_deg=DIFFERENCES_DEG, k=values, **signal)
+    if decays and any(slot.echo_height is None for slot in usable(slots)):
+        note = "dashed: k alone,\nfor want of\nreference rows"
+        axes.text(0.02, 0.98, note, transform=axes.transAxes, va="top", fontsize=6.5, color=GREY)
     axes.set(xlim=(-90, 90), xticks=range(-90, 91, 45), xlabel="x − x′ (degrees)")
     axes.set_ylabel("k × echo height (plain FID = 1)" if decays else "k(x, x′)")
 
@@ -72,10 +76,11 @@ def _plot_spectra(plate: Plate, axes: Axes, slots: Sequence[Slot]) -> None:
     """As fitted, before the repair, so that the noise shows."""
     highest = 10
     for slot, colour in coloured(slots):
-        fitted, error = slot.fitted, slot.kernel.settings["intensity_error"]
-        order, intensity = (values[len(fitted) // 2 :] for values in (orders(len(fitted)), fitted))
+        spectrum = np.array([slot.fitted, slot.fitted_errors])
+        order = orders(len(slot.fitted))
+        (intensity, error), order = spectrum[:, order >= 0], order[order >= 0]
         plate.record(slot, panel="d", order=order, intensity=intensity, intensity_error=error)
-        clear = intensity > max(3 * error, LEAST_INTENSITY)
+        clear = intensity > np.maximum(3 * error, LEAST_INTENSITY)
         axes.errorbar(
             order, np.where(clear, intensity, np.nan), error, fmt="o-", color=colour, elinewidth=0.6
         )

@@ -1,5 +1,9 @@
 """Figs. S4 to S9: a kernel of two components, as k((P₁, P₂), (P₃, 0)) at each of 17 values of P₃."""
 
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+from pathlib import PurePath
+
 import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
@@ -15,6 +19,13 @@ TICKS_DEG = np.array([-60, 0, 60])
 COLUMNS, ROWS = 6, 3
 # From one tile to the next, in the degrees of the one pair of axes that holds them all: 17 would be slow.
 ACROSS, DOWN = 196, 220
+
+
+def save_slices(slots: Sequence[Slot], paths: Sequence[str]) -> None:
+    """`paths` has the files of one figure after another: a figure for each slot, and maybe more."""
+    figures = [list(files) for _, files in groupby(paths, lambda path: PurePath(path).stem)]
+    for files, slot in zip_longest(figures, slots):
+        plot_slices(slot).save(files)
 
 
 def plot_slices(slot: Slot | None) -> Plate:
@@ -34,7 +45,7 @@ def plot_slices(slot: Slot | None) -> Plate:
     for index, (slice_deg, tile) in enumerate(zip(SLICES_DEG, values, strict=True)):
         x, y = ACROSS * (index % COLUMNS), -DOWN * (index // COLUMNS)
         extent = (x - edge, x + edge, y - edge, y + edge)
-        axes.imshow(shades.to_rgba(tile, bytes=True), origin="lower", extent=extent, interpolation="bilinear")
+        axes.imshow(shades.to_rgba(tile, bytes=True), origin="lower", extent=extent, interpolation="none")
         axes.text(x, y + edge + 7, _minus(f"P₃ = {slice_deg:g}°"), ha="center", fontsize=7)
     labels = [_minus(str(tick)) for tick in TICKS_DEG]
     # The colour bar takes the last tile's place.
@@ -64,7 +75,8 @@ def _placeholder(slot: Slot | None) -> Plate:
 
 
 def _heading(slot: Slot) -> str:
-    return f"{slot.source.capitalize()} kernel, {slot.source.time_symbol} = {slot.time:g}"
+    of_sample = f" of {slot.identity.sample}" if slot.identity.sample else ""
+    return f"{slot.source.capitalize()} kernel{of_sample}, {slot.source.time_symbol} = {slot.time:g}"
 
 
 def _minus(text: str) -> str:

@@ -71,7 +71,8 @@ def _power_of_ten(value: float, _position: float) -> str:
 
 
 def side_name(slots: Sequence[Slot]) -> str:
-    return _SIDES[slots[0].source]
+    """With the sample, where it has a name."""
+    return ", ".join(filter(None, [_SIDES[slots[0].source], slots[0].identity.sample]))
 
 
 def lack_summary(slots: Sequence[Slot]) -> str:

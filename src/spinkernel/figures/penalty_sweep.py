@@ -19,7 +19,7 @@ MEASURES = {"hinge_loss": "training hinge loss", "held_out_accuracy": "held-out 
 
 def plot_sweep(slots: Sequence[Slot], scores: DataFrame) -> Plate:
     """Medians over the draws. Dashed lines are unrepaired kernels, and crosses mark capped fits."""
-    plate = Plate(PAGE_WIDTH, 4.05 + 0.15 * max(map(len, sides(slots))))
+    plate = Plate(PAGE_WIDTH, 4.2 + 0.15 * max(map(len, sides(slots))))
     summary = scores.groupby(["source", "task", "time", "processing", "penalty"], as_index=False).agg(
         **{measure: (measure, "median") for measure in MEASURES}, capped_draws=("capped", "sum")
     )
@@ -36,7 +36,13 @@ def plot_sweep(slots: Sequence[Slot], scores: DataFrame) -> Plate:
             set_title(axes, "" if row else f"{side[0].source}: {task}")
     for half, side in enumerate(sides(slots)):
         corner = ((0.5 + 3.45 * half) / plate.width, 1 - 3.9 / plate.height)
-        plate.figure.legend(handles=slot_handles(side), loc="upper left", bbox_to_anchor=corner)
+        plate.figure.legend(
+            handles=slot_handles(side),
+            title=side[0].identity.sample,
+            alignment="left",
+            loc="upper left",
+            bbox_to_anchor=corner,
+        )
     handles = [
         Line2D([], [], color=GREY, linestyle="--", label="before the repair"),
         Line2D([], [], color="black", linestyle="", marker="x", label="some fits capped"),

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from spinkernel.figures.labels import show_note
+from spinkernel.figures.lean_font import lean_font_family
 from spinkernel.figures.style import new_figure, save_figure
 from spinkernel.files.spreadsheet import write_table
 from spinkernel.paper.slots import Slot
@@ -25,6 +27,7 @@ class Plate:
 
     def __post_init__(self) -> None:
         self.figure = new_figure(self.width, self.height, layout=None)
+        mpl.rcParams["font.family"] = lean_font_family()
 
     def axes(self, left: float, top: float, width: float, height: float) -> Axes:
         """`left` and `top` are measured from the figure's top left corner."""
@@ -35,7 +38,8 @@ class Plate:
 
     def record(self, slot: Slot, **columns: Any) -> None:
         """Keep plotted numbers. Single values are repeated beside arrays."""
-        values = {"source": slot.source, "kernel": slot.label, **columns}
+        sample = {"sample": slot.identity.sample} if slot.identity.sample else {}
+        values = {"source": slot.source, "kernel": slot.label, **sample, **columns}
         arrays = np.broadcast_arrays(*(np.atleast_1d(value) for value in values.values()))
         self._blocks.append({name: array.ravel() for name, array in zip(values, arrays, strict=True)})
 
@@ -46,6 +50,10 @@ class Plate:
     def save(self, paths: Sequence[str]) -> None:
         """`paths` are the pictures, then the CSV file for the numbers."""
         *pictures, numbers = paths
+        for axis in (axis for axes in self.figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            if not axis.get_label_text():
+                # Or matplotlib would measure every tick label, to place a label that is not there.
+                axis.set_label_coords(0, 0)
         save_figure(self.figure, pictures)
         names = dict.fromkeys(["source", "kernel", *(name for block in self._blocks for name in block)])
         write_table(numbers, {name: self._column(name) for name in names})

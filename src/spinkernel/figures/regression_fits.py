@@ -27,7 +27,7 @@ def plot_fits(task: str, slots: Sequence[Slot], training: Points, curves: Mappin
         row, column = divmod(place, COLUMNS)
         axes = plate.axes(0.5 + 2.22 * column, 0.47 + ROW_HEIGHT * row, 1.93, ROW_HEIGHT - 0.38)
         letter = panel_letter(index)
-        set_title(axes, f"({letter}) {slot.label}")
+        set_title(axes, f"({letter}) {', '.join(filter(None, [slot.label, slot.identity.sample]))}")
         if slot.lack:
             plate.show_lack(axes, slot, panel=letter)
             continue

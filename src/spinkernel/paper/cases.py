@@ -1,6 +1,6 @@
 """One Gram matrix for each kernel, way of processing it, task and draw."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -63,7 +63,7 @@ class Case:
         gram = self.kernel_at(np.concatenate([self.dataset.evaluation.x, self.dataset.held_out.x]))
         if self.processing == PAIR_NOISE:
             generator = np.random.default_rng([self.seed, int(self.slot.time)])
-            gram += pair_noise(generator, self.slot.kernel.settings["noise"], *gram.shape)
+            gram += pair_noise(generator, self.slot.kernel.settings["noise"] or 0.0, *gram.shape)
         return gram
 
 
@@ -71,12 +71,6 @@ def all_cases(slots: Iterable[Slot], draws: Draws) -> Iterator[Case]:
     for task, slot in product(draws, usable(slots)):
         for processing, (seed, dataset) in product(processings(slot, task), draws[task].items()):
             yield Case(slot, processing, task, seed, dataset)
-
-
-def with_grams(cases: Iterable[Case], saved: Mapping[str, np.ndarray]) -> Iterator[tuple[Case, np.ndarray]]:
-    """Only the first draw's matrices are saved: the others are quicker to make again than to store."""
-    for case in cases:
-        yield case, saved[case.name] if case.name in saved else case.gram()
 
 
 def pair_noise(generator: np.random.Generator, size: float, rows: int, training: int) -> np.ndarray:

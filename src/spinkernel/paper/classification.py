@@ -1,16 +1,15 @@
 """The support vector machine by the paper's protocol, on every kernel and draw."""
 
-import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import SVC
 
-from spinkernel.config.paper import ClassificationSettings, SvmSettings
-from spinkernel.paper.cases import KEY_COLUMNS, all_cases, our_processing, with_grams
-from spinkernel.paper.datasets import Dataset, Draws
+from spinkernel.config.paper import DatasetSettings, SvmSettings
+from spinkernel.learning.machine import fit_machine
+from spinkernel.paper.cases import KEY_COLUMNS, all_cases, our_processing
+from spinkernel.paper.datasets import Dataset, draw_all
+from spinkernel.paper.score_files import Fits
 from spinkernel.paper.slots import Slot
 
 COLUMNS = (*KEY_COLUMNS, "penalty", "hinge_loss", "held_out_accuracy", "capped", "rank", "least_eigenvalue")
@@ -38,11 +37,8 @@ def fit_svm(
     """A fit for each penalty C. `gram` is as `Case.gram` gives it."""
     labels = dataset.training.y
     for penalty in penalties:
-        model = SVC(kernel="precomputed", C=penalty, max_iter=max_iterations)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            # LIBSVM rounds the kernel to single precision, which blurs a broad one. The weights sum to
-            # zero, so taking 1 off changes no model, and keeps the digits that matter.
-            model.fit(gram[: len(labels)] - 1, labels)
+        # A broad kernel stays near 1, and would lose its digits in LIBSVM's single precision.
+        model = fit_machine(gram[: len(labels)] - 1, labels, penalty, max_iterations)
         weights = np.zeros(len(labels))
         weights[model.support_] = model.dual_coef_[0]
         training, held_out = np.split(gram @ weights + model.intercept_[0], [len(labels)])
@@ -56,30 +52,26 @@ def fit_svm(
         )
 
 
-def learn_classes(
-    slots: Sequence[Slot],
-    draws: Draws,
-    grams: Mapping[str, np.ndarray],
-    settings: ClassificationSettings,
-    svm: SvmSettings,
-) -> tuple[list[tuple], dict[str, np.ndarray]]:
-    """Rows of `COLUMNS`, and maps [x₂, x₁] over `x_deg` with names such as `moons_N3`."""
-    x_deg = np.linspace(-MAP_MARGIN, MAP_MARGIN, MAP_POINTS) * settings.half_range_deg
+def learn_classes(slots: Sequence[Slot], datasets: DatasetSettings, svm: SvmSettings) -> Fits:
+    """The predictions are maps of the decision function, indexed [x₂, x₁]."""
+    x_deg = np.linspace(-MAP_MARGIN, MAP_MARGIN, MAP_POINTS) * datasets.classification.half_range_deg
     grid = np.radians(np.stack(np.meshgrid(x_deg, x_deg), axis=-1)).reshape(-1, 2)
-    maps, rows = {"x_deg": x_deg}, []
-    for case, gram in with_grams(all_cases(slots, draws), grams):
-        is_first = case.seed == min(draws[case.task])
+    learnt = Fits(draw_all("classification", datasets), COLUMNS, {"x_deg": x_deg})
+    for case in all_cases(slots, learnt.draws):
+        gram, is_first = case.gram(), case.seed == datasets.seed
         cap = svm.max_iterations_first_draw if is_first else svm.max_iterations
         fits = list(fit_svm(gram, case.dataset, svm.penalties, cap))
         condition = _condition(gram[: gram.shape[1]])
-        rows += [
+        learnt.scores.extend(
             (*case.keys, fit.penalty, fit.hinge_loss, fit.held_out_accuracy, fit.capped, *condition)
             for fit in fits
-        ]
-        if is_first and case.processing == our_processing(case.slot):
-            decision = case.kernel_at(grid) @ fits[0].weights + fits[0].intercept
-            maps[f"{case.task}_{case.slot.name}"] = decision.reshape(MAP_POINTS, MAP_POINTS)
-    return rows, maps
+        )
+        if is_first:
+            learnt.grams[case.name] = gram
+            if case.processing == our_processing(case.slot):
+                decision = case.kernel_at(grid) @ fits[0].weights + fits[0].intercept
+                learnt.predictions[f"{case.task}_{case.slot.name}"] = decision.reshape(MAP_POINTS, MAP_POINTS)
+    return learnt
 
 
 def _condition(gram: np.ndarray) -> tuple[int, float]:

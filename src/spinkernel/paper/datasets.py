@@ -87,10 +87,6 @@ def _draw_classes(task: str, settings: ClassificationSettings, seed: int) -> Dat
     return Dataset(training, training, held_out)
 
 
-def first_draws(draws: Draws) -> Draws:
-    return {task: {min(datasets): datasets[min(datasets)]} for task, datasets in draws.items()}
-
-
 def first_training(draws: Draws) -> dict[str, Points]:
     return {task: datasets[min(datasets)].training for task, datasets in draws.items()}
 

@@ -1,13 +1,14 @@
 """Kernel ridge regression by the paper's protocol, on every kernel and draw."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from spinkernel.config.paper import RegressionSettings, RidgeSettings
-from spinkernel.paper.cases import KEY_COLUMNS, all_cases, our_processing, with_grams
-from spinkernel.paper.datasets import Dataset, Draws, true_function
+from spinkernel.config.paper import DatasetSettings, RidgeSettings
+from spinkernel.paper.cases import KEY_COLUMNS, all_cases, our_processing
+from spinkernel.paper.datasets import Dataset, draw_all, true_function
+from spinkernel.paper.score_files import Fits
 from spinkernel.paper.slots import Slot
 
 COLUMNS = (*KEY_COLUMNS, "floor", "lambda", "error", "held_out_error")
@@ -41,23 +42,21 @@ def fit_ridge(gram: np.ndarray, dataset: Dataset, settings: RidgeSettings) -> It
         yield RidgeFit(floor, strengths[best], weights[best], errors[best], held_out_error)
 
 
-def learn_functions(
-    slots: Sequence[Slot],
-    draws: Draws,
-    grams: Mapping[str, np.ndarray],
-    settings: RegressionSettings,
-    ridge: RidgeSettings,
-) -> tuple[list[tuple], dict[str, np.ndarray]]:
-    """Rows of `COLUMNS`, and curves over `x_deg` with names such as `sin_true` and `sin_N3`."""
+def learn_functions(slots: Sequence[Slot], datasets: DatasetSettings, ridge: RidgeSettings) -> Fits:
+    """The predictions are curves, beside the true ones such as `sin_true`."""
+    draws, settings = draw_all("regression", datasets), datasets.regression
     x_deg = np.linspace(-1, 1, CURVE_POINTS) * settings.half_range_deg
     x = np.radians(x_deg)[:, None]
-    curves = {"x_deg": x_deg} | {
-        f"{task}_true": true_function(task, x, settings.period_deg) for task in draws
-    }
-    rows = []
-    for case, gram in with_grams(all_cases(slots, draws), grams):
+    truths = {f"{task}_true": true_function(task, x, settings.period_deg) for task in draws}
+    learnt = Fits(draws, COLUMNS, {"x_deg": x_deg, **truths})
+    for case in all_cases(slots, draws):
+        gram = case.gram()
         fits = list(fit_ridge(gram, case.dataset, ridge))
-        rows += [(*case.keys, fit.floor, fit.strength, fit.error, fit.held_out_error) for fit in fits]
-        if case.seed == min(draws[case.task]) and case.processing == our_processing(case.slot):
-            curves[f"{case.task}_{case.slot.name}"] = case.kernel_at(x) @ fits[0].weights
-    return rows, curves
+        learnt.scores.extend(
+            (*case.keys, fit.floor, fit.strength, fit.error, fit.held_out_error) for fit in fits
+        )
+        if case.seed == datasets.seed:
+            learnt.grams[case.name] = gram
+            if case.processing == our_processing(case.slot):
+                learnt.predictions[f"{case.task}_{case.slot.name}"] = case.kernel_at(x) @ fits[0].weights
+    return learnt

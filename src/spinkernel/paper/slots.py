@@ -53,6 +53,16 @@ class Slot:
         """The coefficients before any repair."""
         return self.kernel.coefficients if self.kernel.unrepaired is None else self.kernel.unrepaired
 
+    @property
+    def fitted_errors(self) -> np.ndarray:
+        """The standard error of each of those."""
+        return np.broadcast_to(self.kernel.settings["intensity_error"] or 0.0, self.fitted.shape)
+
+    @property
+    def echo_height(self) -> float | None:
+        """Relative to a plain FID. Only reference rows can give it."""
+        return self.kernel.settings.get("echo_height")
+
 
 class Place(NamedTuple):
     """What a job is told of a slot."""

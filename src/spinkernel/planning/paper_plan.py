@@ -1,6 +1,6 @@
 """Which kernel goes where in the paper's figures and tables."""
 
-from itertools import zip_longest
+from itertools import product
 
 from spinkernel.config.paper import DatasetSettings
 from spinkernel.kernels.identity import KernelId, Source
@@ -11,9 +11,21 @@ from spinkernel.planning.ingest_plan import IngestPlan
 from spinkernel.planning.simulation_plan import SimulationPlan
 from spinkernel.study.leftovers import Leftovers
 
+DRAWS = "results/datasets/{kind}.npz"
+
 
 def figure_files(*names: str) -> list[str]:
     return [f"results/figures/{name}.{suffix}" for name in names for suffix in ("pdf", "png", "csv")]
+
+
+def fit_files(kind: str, source: Source) -> dict[str, str]:
+    """Each source's job draws the same datasets, which is quicker than a job for that. One saves them."""
+    files = {
+        "grams": f"results/grams/{source}_{kind}.npz",
+        "scores": f"results/fits/{source}_{kind}.csv",
+        "predictions": f"results/fits/{source}_{kind}.npz",
+    }
+    return files if source.is_experimental else files | {"draws": DRAWS.format(kind=kind)}
 
 
 def settings_of_kind(datasets: DatasetSettings, kind: str) -> DatasetSettings:
@@ -25,7 +37,8 @@ class PaperPlan:
     def __init__(self, simulation: SimulationPlan, campaign: CampaignPlan, ingest: IngestPlan) -> None:
         self._simulation, self._campaign, self._ingest = simulation, campaign, ingest
         self.experiment = ingest.source
-        self.sources = [self.experiment, Source.SIMULATED]
+        self.sides = {"experimental": self.experiment, "simulated": Source.SIMULATED}
+        self.sources = list(self.sides.values())
         slices = [name for source in self.sources for name in self.slice_figures(source)]
         self.figures = ["fig1", "fig2", "fig3", "fig4", "figS1", "figS2", "figS3", *slices, "penalty_sweep"]
 
@@ -49,12 +62,20 @@ class PaperPlan:
     def all_kernel_files(self, *sources: Source) -> list[str]:
         return [path for kind in TASK_COMPONENTS for path in self.kernel_files(kind, *sources)]
 
-    def slice_figures(self, source: Source) -> dict[str, Place | None]:
-        """What each figure of slices shows. The paper has three a side; more take the last one's name."""
-        places = self.places("classification", source)
+    def of_fits(self, kind: str, what: str) -> list[str]:
+        """Both sources' `scores` or `predictions`."""
+        return [fit_files(kind, source)[what] for source in self.sources]
+
+    @property
+    def learning_files(self) -> list[str]:
+        pairs = product(TASK_COMPONENTS, self.sources)
+        return [path for kind, source in pairs for path in fit_files(kind, source).values()]
+
+    def slice_figures(self, source: Source) -> list[str]:
+        """The paper has three a side. Those of further kernels are named after the last."""
         names = [f"figS{number}" for number in ("456" if source.is_experimental else "789")]
-        names += [f"{names[-1]}_{place.kernel.time_name}" for place in places[len(names) :]]
-        return dict(zip_longest(names, places))  # type: ignore[arg-type]
+        further = self.places("classification", source)[len(names) :]
+        return names + [f"{names[-1]}_{place.kernel.time_name}" for place in further]
 
     @property
     def leftovers(self) -> list[Leftovers]:

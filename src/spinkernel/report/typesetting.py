@@ -4,8 +4,13 @@ import re
 from collections.abc import Iterable
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-# Between these sizes a number reads better without a power of ten.
-_PLAIN_FROM, _PLAIN_BELOW = 1e-3, 1e4
+# From the first size up to the second, a number reads better without a power of ten.
+_PLAIN_FROM, _PLAIN_BELOW = 1e-3, 1e6
+# A number as Python prints it, standing by itself: not one inside a name, a path or a date.
+_IN_PROSE = re.compile(r"(?<![^\s(\[=±<>≈−])-?\d+(?:\.\d+)?(?:e[+-]\d\d+)?(?=[%°]?(?:[.,;:)\]]*(?:\s|$)))")
+_DECIMAL = re.compile(r"-?\d+(\.\d+(e[+-]\d+)?|e[+-]\d+)")
+# A shorter cell, such as 1.10, may be a name, and keeps its digits.
+_LONGEST_UNROUNDED_CELL = 7
 
 
 def power_of_ten(exponent: int) -> str:
@@ -13,20 +18,29 @@ def power_of_ten(exponent: int) -> str:
 
 
 def number(value: float, digits: int = 2) -> str:
-    """To this many significant digits, with whole numbers in full: 0.14, −3, 178, 4.9 × 10⁻⁶, 10⁶."""
-    if _PLAIN_FROM <= abs(float(f"{value:.{digits}g}")) < _PLAIN_BELOW or value == 0:
-        whole_digits = len(f"{abs(value):.0f}")
-        return f"{value + 0:.{max(digits, whole_digits)}g}".replace("-", "−")
-    return _with_power(f"{value:.{digits - 1}e}")
+    """To this many significant digits, with whole numbers in full: 0.14, −3, 178, 4.9 × 10⁻⁶, 10⁴."""
+    rounded = abs(float(f"{value:.{digits}g}"))
+    if value == 0 or (_PLAIN_FROM <= rounded < _PLAIN_BELOW and abs(value) not in (1e4, 1e5)):
+        kept = max(digits, len(str(int(abs(value)))))
+        return _printed(repr(float(f"{value:.{kept}g}") + 0).removesuffix(".0"))
+    return _printed(f"{value:.{digits - 1}e}")
 
 
-def _with_power(scientific: str) -> str:
-    mantissa, _, exponent = scientific.replace("-", "−", scientific.startswith("-")).partition("e")
-    if not exponent:
-        return mantissa
-    mantissa = re.sub(r"\.0*$|(\.\d*[1-9])0+$", r"\1", mantissa)
-    factor = mantissa.removesuffix("1") if mantissa in ("1", "−1") else f"{mantissa} × "
-    return factor + power_of_ten(int(exponent))
+def two_decimals(value: float) -> str:
+    """For a loss or a share, such as 0.40. One that has run away, to 10 or more, has two digits instead."""
+    return _printed(f"{value:.2f}") if abs(value) < 10 else number(value)
+
+
+def typeset(text: str) -> str:
+    """With a real minus sign and a power of ten for each -0.3 and 4.9e-06. No digit is lost."""
+    return _IN_PROSE.sub(lambda found: _printed(found[0]), text)
+
+
+def typeset_cell(cell: str) -> str:
+    """The cell of a CSV file, where a long decimal is rounded to four digits."""
+    if len(cell) > _LONGEST_UNROUNDED_CELL and _DECIMAL.fullmatch(cell):
+        return number(float(cell), 4)
+    return typeset(cell)
 
 
 def joined(names: Iterable[str]) -> str:
@@ -36,4 +50,16 @@ def joined(names: Iterable[str]) -> str:
 
 
 def listed(values: Iterable[float]) -> str:
-    return joined(f"{value:g}" for value in values)
+    """Such as "1, 100 and 10⁴"."""
+    return joined(number(value, 6) for value in values)
+
+
+def _printed(digits: str) -> str:
+    mantissa, _, exponent = digits.partition("e")
+    mantissa = mantissa.replace("-", "−")
+    if not exponent:
+        return mantissa
+    if "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    factor = mantissa.removesuffix("1") if mantissa in ("1", "−1") else f"{mantissa} × "
+    return factor + power_of_ten(int(exponent))

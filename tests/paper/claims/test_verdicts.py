@@ -14,11 +14,11 @@ from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.paper.cases import PAIR_NOISE, REPAIRED, UNREPAIRED, processings
 from spinkernel.paper.claims import printed
-from spinkernel.paper.claims.judging import claims_table
+from spinkernel.paper.claims.judging import claims_table, judge_claims
 from spinkernel.paper.claims.loss_tables import loss_table
 from spinkernel.paper.claims.losses import judge_breakdown, judge_values
 from spinkernel.paper.claims.shapes import judge_order, judge_sharpening, width_deg
-from spinkernel.paper.claims.trends import ERROR, HINGE_LOSS, count_trends, judge_trend
+from spinkernel.paper.claims.trends import ERROR, HINGE_LOSS, count_trends, judge_trend, papers_own_trends
 from spinkernel.paper.claims.verdicts import (
     NEEDS_DATA,
     NOT_REPRODUCED,
@@ -93,6 +93,27 @@ def test_falling_error(value, verdict):
 )
 def test_no_trend(value, verdict):
     assert judge_trend(evidence("classification", value), HINGE_LOSS, expect_fall=False).verdict == verdict
+
+
+def test_a_trend_is_told_in_one_sentence_and_its_table_marks_what_speaks_against_the_claim():
+    value = falls_if(lambda task, setting, seed, **_: task == "moons" or setting == 1 or seed % 2)
+    finding = judge_trend(evidence("classification", value), HINGE_LOSS, expect_fall=False)
+    assert finding.result == "The hinge loss falls for circles at C = 1, and falls for moons at every C."
+    assert finding.table.header == ["C", "circles", "moons"]
+    assert [row[1:] for row in finding.table.rows] == [
+        [("falls in 20 of 20", "9.00 → 7.00", True)] * 2,
+        [("10 fall, 10 rise", "5.00 → 5.00", False), ("falls in 20 of 20", "9.00 → 7.00", True)],
+    ]
+
+
+def test_the_papers_own_losses_are_put_to_the_same_rule(monkeypatch):
+    remark = "Table 2 falls for circles (0.85 to 0.22) and falls for moons (0.4 to 0.27)"
+    assert remark in judged("simulated").result.simulation_classification
+    assert "Table 1 rises for circles (0.043 to 0.15) and falls for moons" in papers_own_trends(
+        Source.MEASURED
+    )
+    monkeypatch.setitem(printed.SIMULATED_LOSSES, "moons", {0.03: 0.4, 0.06: 0.1, 0.09: 0.4})
+    assert "shows no trend for moons" in papers_own_trends(Source.SIMULATED)
 
 
 def test_a_trend_needs_twenty_draws_and_two_times():
@@ -192,7 +213,7 @@ def test_order_ten(slot, verdict):
 
 def judged(source, stated=STATED, **options):
     kinds = {kind: evidence(kind, falls_if(lambda **_: True), source, **options) for kind in TASKS}
-    return claims_table({Source(source): kinds}, stated).set_index("id")
+    return claims_table(judge_claims({Source(source): kinds}, stated)).set_index("id")
 
 
 def test_virtual_data_only_predicts():

@@ -7,6 +7,7 @@ from pandas import DataFrame
 
 from spinkernel.kernels.identity import Source
 from spinkernel.paper.claims import printed
+from spinkernel.paper.claims.judged import JudgedClaim
 from spinkernel.paper.claims.statements import Claim, claims_on
 from spinkernel.paper.claims.trends import MEASURES, count_trends
 from spinkernel.paper.claims.verdicts import NEEDS_DATA, Evidence
@@ -27,13 +28,34 @@ def gather_evidence(slots: Mapping[str, Sequence[Slot]], scores: Mapping[str, Da
     return evidence
 
 
-def claims_table(evidence: AllEvidence, settings: Mapping[str, Any]) -> DataFrame:
+def judge_claims(evidence: AllEvidence, settings: Mapping[str, Any]) -> list[JudgedClaim]:
     """`settings` holds this run's value of each setting that the paper states, by its key in the config."""
-    return DataFrame(
+    return [
         _judge(claim, kinds[claim.kind], settings)
         for source, kinds in evidence.items()
         for claim in claims_on(source)
-    )
+    ]
+
+
+def claims_table(claims: Sequence[JudgedClaim]) -> DataFrame:
+    """The rows of claims.csv. What virtual data show stands in `prediction`, and never in `result`."""
+    rows = []
+    for claim in claims:
+        found = " ".join(filter(None, [claim.result, *claim.notes, claim.remark]))
+        rows.append(
+            {
+                "id": claim.id,
+                "side": claim.side,
+                "claim": claim.claim,
+                "paper": claim.paper,
+                "result": "No data has been measured." if claim.predicted else found,
+                "verdict": claim.verdict,
+                "departures": "; ".join(claim.departures),
+                "prediction": f"virtual: {claim.predicted}. {found}" if claim.predicted else "",
+                "rule": claim.rule,
+            }
+        )
+    return DataFrame(rows)
 
 
 def trends_table(evidence: AllEvidence) -> DataFrame:
@@ -46,30 +68,29 @@ def trends_table(evidence: AllEvidence) -> DataFrame:
     )
 
 
-def _judge(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -> dict[str, str]:
-    finding, side = (
-        claim.judge(evidence),
-        "simulation" if evidence.source is Source.SIMULATED else "experiment",
-    )
-    verdict, result, prediction = finding.verdict, finding.result, ""
+def _judge(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -> JudgedClaim:
+    finding = claim.judge(evidence)
+    side = "experiment" if evidence.source.is_experimental else "simulation"
+    verdict, predicted = finding.verdict, ""
     if evidence.source is Source.VIRTUAL:
-        expected = "no prediction" if verdict == NEEDS_DATA else verdict
-        verdict, result, prediction = (
-            NEEDS_DATA,
-            "No data has been measured.",
-            f"virtual: {expected}. {result}",
-        )
-    return {
-        "id": f"{side}_{claim.key}",
-        "side": side,
-        "claim": claim.text,
-        "paper": claim.paper,
-        "result": result,
-        "verdict": verdict,
-        "departures": "; ".join(_departures(claim, evidence, settings)),
-        "prediction": prediction,
-        "rule": claim.rule,
-    }
+        verdict, predicted = NEEDS_DATA, "no prediction" if verdict == NEEDS_DATA else verdict
+    return JudgedClaim(
+        id=f"{side}_{claim.key}",
+        side=side,
+        topic=claim.topic,
+        claim=claim.text,
+        paper=claim.paper,
+        verdict=verdict,
+        waits=verdict == NEEDS_DATA,
+        predicted=predicted,
+        result=finding.result,
+        remark=finding.remark,
+        notes=finding.notes,
+        evidence=finding.table,
+        exhibits=claim.exhibits,
+        departures=_departures(claim, evidence, settings),
+        rule=claim.rule,
+    )
 
 
 def _departures(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -> list[str]:
@@ -80,7 +101,7 @@ def _departures(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -
     if claim.kind == "regression" and claim.uses_datasets:
         stated |= printed.REGRESSION_SETTINGS
     found = [
-        f"{key} is {'null' if settings[key] is None else settings[key]} (the paper: {value})"
+        f"{key} is {_shown(settings[key])} (the paper: {_shown(value)})"
         for key, value in stated.items()
         if settings[key] != value
     ]
@@ -88,4 +109,14 @@ def _departures(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -
     papers_times = printed.reported_times(evidence.source, claim.kind)
     if claim.spans_times and times and times != papers_times:
         found.append(f"{evidence.source.time_symbol} is {listed(times)} (the paper: {listed(papers_times)})")
+    sample = evidence.slots[0].identity.sample
+    if sample and printed.SAMPLE not in sample.casefold():
+        found.append(f"the sample is {sample} (the paper: {printed.SAMPLE})")
     return found
+
+
+def _shown(setting: Any) -> str:
+    """As it is typed in the config."""
+    if isinstance(setting, tuple | list):
+        return f"[{', '.join(map(_shown, setting))}]"
+    return "null" if setting is None else str(setting).removesuffix(".0")

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinkernel.paper.cases import REPAIRED, UNREPAIRED
+from spinkernel.paper.claims.judged import EvidenceCell, EvidenceTable
 from spinkernel.paper.claims.printed import reported_losses, reported_times
 from spinkernel.paper.claims.verdicts import (
     CLEAR_SHARE,
@@ -13,11 +14,10 @@ from spinkernel.paper.claims.verdicts import (
     Evidence,
     Finding,
     across_settings,
-    capped_fits,
     lacking,
     on_draws,
 )
-from spinkernel.report.typesetting import listed
+from spinkernel.report.typesetting import listed, number, two_decimals
 
 # The loss of a model that answers 0 everywhere.
 USELESS_LOSS = 1.0
@@ -46,7 +46,7 @@ def judge_values(evidence: Evidence) -> Finding:
         where = f"{evidence.source.time_symbol} = {listed(times)}"
         return lacking(evidence.source, f"complete kernels of two components at {where}")
     paper = [reported[task][time] for task, time in zip(scores.task, scores.time, strict=True)]
-    losses = scores.assign(ours=_comparable(scores.hinge_loss), paper=_comparable(paper))
+    losses = scores.assign(ours=_comparable(scores.hinge_loss), paper=_comparable(paper), printed=paper)
     ranges = losses.groupby(["task", "time", "penalty"]).agg(
         low=("ours", "min"), high=("ours", "max"), paper=("paper", "first")
     )
@@ -55,13 +55,25 @@ def judge_values(evidence: Evidence) -> Finding:
     below_high = ranges.paper <= ranges.high.clip(lower=USELESS_LOSS)
     in_reach = above_low.groupby(["task", "time"]).any() & below_high.groupby(["task", "time"]).any()
     verdict = REPRODUCED if met.all() else UNDETERMINED if in_reach.all() else NOT_REPRODUCED
-    counts = met.groupby("penalty").sum()
-    result = (
-        f"With C = {listed(counts.index)}, our draws meet {listed(counts)} of the {len(in_reach)} values. "
-        f"Our losses run from {scores.hinge_loss.min():.2f} to {scores.hinge_loss.max():.2g}. "
-        f"Values out of reach of any C: {(~in_reach).sum()}."
-    )
-    return on_draws(evidence, verdict, result + capped_fits(evidence))
+    most, beyond = met.groupby("penalty").sum().max(), (~in_reach).sum()
+    result = {
+        REPRODUCED: f"Our draws meet all {len(in_reach)} values, at every C.",
+        UNDETERMINED: f"The losses depend on C, which the paper does not give, and our best C meets "
+        f"{most} of the {len(in_reach)} values.",
+        NOT_REPRODUCED: f"No C can give {beyond} of the {len(in_reach)} values, and our best C meets {most}.",
+    }[verdict]
+    rows = [
+        [
+            EvidenceCell(f"{task}, {evidence.source.time_symbol} = {number(time, 6)}"),
+            EvidenceCell(number(fits.printed.iloc[0]), against=not in_reach[task, time]),
+            EvidenceCell(f"{two_decimals(fits.hinge_loss.min())} to {two_decimals(fits.hinge_loss.max())}"),
+            EvidenceCell(listed(met[task, time].index[met[task, time]])),
+        ]
+        for (task, time), fits in losses.groupby(["task", "time"])
+    ]
+    caption = f"Ours is the range over all draws at C = {listed(sorted(set(scores.penalty)))}."
+    table = EvidenceTable(caption, ["Fit", "Paper", "Ours", "Met at C"], rows)
+    return on_draws(evidence, Finding(verdict, result, table))
 
 
 def _comparable(losses: ArrayLike) -> np.ndarray:
@@ -75,11 +87,28 @@ def judge_breakdown(evidence: Evidence) -> Finding:
         return lacking(evidence.source, "a complete kernel of two components at N = 1")
     broken = (moons.hinge_loss > USELESS_LOSS).groupby([moons.processing, moons.penalty]).sum()
     counts, fits = broken[UNREPAIRED], moons[moons.processing == UNREPAIRED]
-    repaired = f"; with the kernel repaired, in {listed(broken[REPAIRED])}" if REPAIRED in broken else ""
+    is_clear = counts >= CLEAR_SHARE * evidence.draws
+    largest = f"the largest loss is {two_decimals(fits.hinge_loss.max())}"
     result = (
-        f"With C = {listed(counts.index)}, the fit breaks down in {listed(counts)} of {evidence.draws} "
-        f"draws{repaired}. The largest loss is {fits.hinge_loss.max():.2g}. The unrepaired Gram matrix has "
-        f"the median rank {fits['rank'].median():g} and least eigenvalue "
-        f"{fits.least_eigenvalue.median():.2g}."
+        f"The fit breaks down in up to {counts.max()} of {evidence.draws} draws, and {largest}."
+        if counts.any()
+        else f"The fit breaks down in no draw, and {largest}."
     )
-    return on_draws(evidence, across_settings((counts >= CLEAR_SHARE * evidence.draws).to_frame()), result)
+    processings = [each for each in (UNREPAIRED, REPAIRED) if each in broken]
+    rows = [
+        [EvidenceCell(number(penalty, 6))]
+        + [
+            EvidenceCell(
+                f"{broken[each, penalty]} of {evidence.draws}", against=each == UNREPAIRED and not clear
+            )
+            for each in processings
+        ]
+        for penalty, clear in is_clear.items()
+    ]
+    caption = f"Draws with a loss above {USELESS_LOSS:g}. The paper repaired no kernel."
+    table = EvidenceTable(caption, ["C", *map(str.capitalize, processings)], rows)
+    note = (
+        f"The unrepaired Gram matrix has the median rank {fits['rank'].median():g} and least eigenvalue "
+        f"{number(fits.least_eigenvalue.median())}."
+    )
+    return on_draws(evidence, Finding(across_settings(is_clear.to_frame()), result, table, [note]))

@@ -12,6 +12,8 @@ SIMULATED_LOSSES = {
 EXPERIMENTAL_TIMES = {"regression": [1, 2, 3, 4, 5, 6], "classification": [1, 2, 3]}
 SIMULATED_TIMES = {"regression": [0.02, 0.04, 0.06, 0.08, 0.1, 0.12], "classification": [0.03, 0.06, 0.09]}
 
+SAMPLE = "adamantane"
+
 # By their keys in the config.
 SIMULATION_SETTINGS = {
     "simulation.spins": 20,
@@ -32,6 +34,10 @@ STATED_KEYS = [*SIMULATION_SETTINGS, *EXPERIMENT_SETTINGS, *REGRESSION_SETTINGS]
 
 def reported_losses(source: Source) -> dict:
     return SIMULATED_LOSSES if source is Source.SIMULATED else EXPERIMENTAL_LOSSES
+
+
+def loss_table_name(source: Source) -> str:
+    return "Table 1" if source.is_experimental else "Table 2"
 
 
 def reported_times(source: Source, kind: str) -> list:

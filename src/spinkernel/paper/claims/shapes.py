@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from spinkernel.hamiltonian import PERIOD_DEG, orders
+from spinkernel.hamiltonian import ORDER_STEP, PERIOD_DEG, orders
 from spinkernel.kernels.series import FourierKernel
+from spinkernel.paper.claims.judged import EvidenceCell, EvidenceTable
 from spinkernel.paper.claims.verdicts import (
     NOT_REPRODUCED,
     PARTLY,
@@ -13,7 +14,7 @@ from spinkernel.paper.claims.verdicts import (
     lacking,
 )
 from spinkernel.paper.slots import usable
-from spinkernel.report.typesetting import listed
+from spinkernel.report.typesetting import number
 
 ORDER, CYCLES, STANDARD_ERRORS = 10, 6, 3
 
@@ -39,19 +40,40 @@ def judge_sharpening(evidence: Evidence) -> Finding:
     # Rounding keeps equal widths equal.
     steps = np.diff(widths.round(6))
     verdict = REPRODUCED if (steps < 0).all() else PARTLY if steps.sum() < 0 else NOT_REPRODUCED
-    times = listed([slot.time for slot in slots])
-    return Finding(verdict, f"The width is {listed(widths.round(1))} degrees at {symbol} = {times}.")
+    first, last = (f"{widths[end]:.1f}° at {symbol} = {number(slots[end].time, 6)}" for end in (0, -1))
+    manner = {REPRODUCED: "falls at every step,", PARTLY: "falls, though not at every step,"}.get(
+        verdict, "goes"
+    )
+    rows = [
+        [EvidenceCell(number(slot.time, 6)), EvidenceCell(f"{width:.1f}°", against=bool(step >= 0))]
+        for slot, width, step in zip(slots, widths, [-1, *steps], strict=True)
+    ]
+    table = EvidenceTable("The width is the area under k over one period.", [symbol, "Width"], rows)
+    return Finding(verdict, f"The kernel's width {manner} from {first} to {last}.", table)
 
 
 def judge_order(evidence: Evidence) -> Finding:
     slot = next((slot for slot in usable(evidence.slots) if slot.time == CYCLES), None)
     if slot is None:
         return lacking(evidence.source, f"a complete kernel of one component at N = {CYCLES}")
-    order, error = orders(len(slot.fitted)), slot.kernel.settings["intensity_error"]
+    order = orders(len(slot.fitted))
     if order[-1] < ORDER:
         return Finding(NOT_REPRODUCED, f"The rows show no order above {order[-1]}.")
-    intensity = slot.fitted[order == ORDER].item()
+    spectrum = dict(zip(order, zip(slot.fitted, slot.fitted_errors, strict=True), strict=True))
+    intensity, error = spectrum[ORDER]
+    is_clear = intensity > STANDARD_ERRORS * error
+    rows = [
+        [
+            EvidenceCell(str(each)),
+            EvidenceCell(number(value, 3), against=bool(each == ORDER and not is_clear)),
+            EvidenceCell(number(spread, 1)),
+        ]
+        for each, (value, spread) in spectrum.items()
+        if abs(each - ORDER) <= ORDER_STEP
+    ]
     return Finding(
-        REPRODUCED if intensity > STANDARD_ERRORS * error else NOT_REPRODUCED,
-        f"Order {ORDER} has the intensity {intensity:.3g} ± {error:.1g}.",
+        REPRODUCED if is_clear else NOT_REPRODUCED,
+        f"Order {ORDER} has the intensity {number(intensity, 3)}, which is {'' if is_clear else 'not '}above "
+        f"{STANDARD_ERRORS} standard errors.",
+        EvidenceTable("As fitted, before any repair.", ["Order", "Intensity", "Standard error"], rows),
     )

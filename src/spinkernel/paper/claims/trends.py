@@ -6,23 +6,26 @@ from typing import Any
 import numpy as np
 from pandas import DataFrame, Series
 
+from spinkernel.kernels.identity import Source
+from spinkernel.paper.claims.judged import EvidenceCell, EvidenceTable
+from spinkernel.paper.claims.printed import loss_table_name, reported_losses
 from spinkernel.paper.claims.verdicts import (
     CLEAR_SHARE,
     LEAST_DRAWS,
     Evidence,
     Finding,
     across_settings,
-    capped_fits,
     lacking,
     on_draws,
 )
 from spinkernel.paper.score_files import SPREAD
 from spinkernel.paper.slots import usable
-from spinkernel.report.typesetting import listed
+from spinkernel.report.typesetting import joined, listed, number, two_decimals
 
 
 @dataclass(frozen=True)
 class Measure:
+    name: str
     column: str
     setting: str
     """The column of the setting that the paper omits."""
@@ -31,11 +34,13 @@ class Measure:
     """Values that agree to this many are tied, so that a solver's tolerance makes no trend."""
 
 
-ERROR = Measure("error", "floor", "λ floor", 20)
-HELD_OUT_ERROR = Measure("held_out_error", "floor", "λ floor", 20)
-HINGE_LOSS = Measure("hinge_loss", "penalty", "C", 2)
-ACCURACY = Measure("held_out_accuracy", "penalty", "C", 6)
+ERROR = Measure("error", "error", "floor", "λ floor", 20)
+HELD_OUT_ERROR = Measure("held-out error", "held_out_error", "floor", "λ floor", 20)
+HINGE_LOSS = Measure("hinge loss", "hinge_loss", "penalty", "C", 2)
+ACCURACY = Measure("held-out accuracy", "held_out_accuracy", "penalty", "C", 6)
 MEASURES = {"regression": (ERROR, HELD_OUT_ERROR), "classification": (HINGE_LOSS, ACCURACY)}
+
+NO_TREND = "shows no trend"
 
 _COUNTING = (
     "A draw falls if its values have a negative rank correlation with time and end below where they began, "
@@ -86,30 +91,74 @@ def judge_trend(evidence: Evidence, measure: Measure, *, expect_fall: bool) -> F
         return lacking(evidence.source, f"complete kernels at two values of {symbol}")
     counts = DataFrame(count_trends(evidence.papers_scores, measure))
     falls, rises = clear_trends(counts)
-    counts["outcome"] = np.select([falls, rises], ["falls", "rises"], "has no trend")
+    counts["outcome"] = np.select([falls, rises], ["falls", "rises"], NO_TREND)
     counts["holds"] = falls if expect_fall else ~falls & ~rises
     verdict = across_settings(counts.pivot(index="value", columns="task", values="holds"))
-    result = " ".join(_describe(rows, symbol) for _, rows in counts.groupby("task", sort=False))
-    return on_draws(evidence, verdict, result + capped_fits(evidence))
+    counts = counts.sort_values("value", kind="stable")
+    remark = papers_own_trends(evidence.source) if measure is HINGE_LOSS else ""
+    finding = Finding(verdict, _sentence(counts, measure), _table(counts, measure, symbol), remark=remark)
+    return on_draws(evidence, finding)
 
 
-def _describe(rows: DataFrame, symbol: str) -> str:
-    """One task's outcomes, and its spread at the main setting."""
-    main, outcomes = rows.iloc[0], []
-    for outcome, alike in rows.sort_values("value").groupby("outcome", sort=False):
-        tally = {
-            "falls": f"{_span(alike.falling)} of {main.draws} draws",
-            "rises": f"{_span(alike.rising)} of {main.draws} draws",
-            "has no trend": f"{_span(alike.falling)} fall, {_span(alike.rising)} rise",
-        }[outcome]
-        outcomes.append(f"{outcome} at {main.setting} = {listed(alike.value)} ({tally})")
-    first, last = (
-        f"{main[f'{end}_median']:.2g} [{main[f'{end}_low']:.2g}, {main[f'{end}_high']:.2g}] "
-        f"at {symbol} = {main[f'{end}_time']:g}"
-        for end in ("first", "last")
+def papers_own_trends(source: Source) -> str:
+    """What our rule makes of the hinge losses that the paper prints, taken as one draw."""
+    printed = DataFrame(
+        {"task": task, "time": time, "hinge_loss": loss}
+        for task, losses in reported_losses(source).items()
+        for time, loss in losses.items()
+    ).assign(source=source, processing="", penalty=0, seed=0)
+    rows = count_trends(printed, HINGE_LOSS)
+    outcomes = [
+        f"{'falls' if row['falling'] else 'rises' if row['rising'] else NO_TREND} for {row['task']} "
+        f"({number(row['first_median'])} to {number(row['last_median'])})"
+        for row in rows
+    ]
+    return (
+        f"By our rule, the loss in the paper's own {loss_table_name(source)} {joined(outcomes)}. "
+        "That is one draw, too few to show a trend or to rule one out."
     )
-    return f"For {main.task} it {', and '.join(outcomes)}; at {main.value:g} it goes from {first} to {last}."
 
 
-def _span(counts: Series) -> str:
-    return " to ".join(map(str, sorted({counts.min(), counts.max()})))
+def _sentence(counts: DataFrame, measure: Measure) -> str:
+    """Tasks with the same outcomes share a clause."""
+    tasks: dict[str, list[str]] = {}
+    for task, rows in counts.groupby("task", sort=False):
+        tasks.setdefault(_clause(rows, measure.setting_name), []).append(str(task))
+    clauses = [clause.format(joined(names)) for clause, names in tasks.items()]
+    return f"The {measure.name} {', and '.join(clauses)}."
+
+
+def _clause(rows: DataFrame, setting: str) -> str:
+    """One task's outcomes, with a gap for its name."""
+    clear = rows[rows.outcome != NO_TREND]
+    if clear.empty:
+        return f"{NO_TREND} for {{}} at any {setting}"
+    return " but ".join(
+        f"{outcome} for {{0}} at "
+        + (f"every {setting}" if len(alike) == len(rows) else f"{setting} = {listed(alike.value)}")
+        for outcome, alike in clear.groupby("outcome")
+    )
+
+
+def _table(counts: DataFrame, measure: Measure, symbol: str) -> EvidenceTable:
+    first = counts.iloc[0]
+    rows = [
+        [EvidenceCell(number(tasks.value.iloc[0], 6)), *(_cell(row, measure) for row in tasks.itertuples())]
+        for _, tasks in counts.groupby("value")
+    ]
+    caption = (
+        f"Counts of draws, and the median {measure.name} at {symbol} = "
+        f"{number(first.first_time, 6)} and at {number(first.last_time, 6)}."
+    )
+    return EvidenceTable(caption, [measure.setting_name, *counts.task.unique()], rows)
+
+
+def _cell(row: Any, measure: Measure) -> EvidenceCell:
+    tally = {
+        "falls": f"falls in {row.falling} of {row.draws}",
+        "rises": f"rises in {row.rising} of {row.draws}",
+    }
+    ends = row.first_median, row.last_median
+    medians = map(number if measure.setting == "floor" else two_decimals, ends)
+    text = tally.get(row.outcome, f"{row.falling} fall, {row.rising} rise")
+    return EvidenceCell(text, " → ".join(medians), against=not row.holds)

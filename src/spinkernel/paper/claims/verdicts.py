@@ -1,14 +1,14 @@
 """The verdicts, and the evidence that a rule may look at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pandas import DataFrame
 
 from spinkernel.kernels.identity import Source
 from spinkernel.paper.cases import papers_processing
+from spinkernel.paper.claims.judged import EvidenceTable
 from spinkernel.paper.slots import Slot
-from spinkernel.report.typesetting import joined, listed  # noqa: F401
 
 REPRODUCED = "reproduced"
 PARTLY = "partly reproduced"
@@ -45,6 +45,11 @@ class Evidence:
 class Finding:
     verdict: str
     result: str
+    """One plain sentence."""
+    table: EvidenceTable | None = None
+    notes: Sequence[str] = ()
+    remark: str = ""
+    """What a reader must know beside the verdict."""
 
 
 def lacking(source: Source, need: str) -> Finding:
@@ -61,16 +66,13 @@ def across_settings(holds: DataFrame) -> str:
     return PARTLY if holds.any(axis=1).all() else NOT_REPRODUCED
 
 
-def on_draws(evidence: Evidence, verdict: str, result: str) -> Finding:
-    """Too few draws give a result, but no verdict."""
-    if evidence.draws < LEAST_DRAWS:
-        return Finding(NOT_TESTED, f"{result} A verdict needs {LEAST_DRAWS} draws, not {evidence.draws}.")
-    return Finding(verdict, result)
-
-
-def capped_fits(evidence: Evidence) -> str:
-    """A sentence to add to a result that rests on fits which did not converge."""
+def on_draws(evidence: Evidence, finding: Finding) -> Finding:
+    """With a note on fits that did not converge. Too few draws give a result, but no verdict."""
     scores = evidence.papers_scores
-    if "capped" not in scores or not scores.capped.any():
-        return ""
-    return f" The iteration cap stopped {scores.capped.sum()} of the {len(scores)} fits."
+    if "capped" in scores and scores.capped.any():
+        note = f"The iteration cap stopped {scores.capped.sum()} of the {len(scores)} fits."
+        finding = replace(finding, notes=[*finding.notes, note])
+    if evidence.draws < LEAST_DRAWS:
+        result = f"{finding.result} A verdict needs {LEAST_DRAWS} draws, not {evidence.draws}."
+        return replace(finding, verdict=NOT_TESTED, result=result)
+    return finding
