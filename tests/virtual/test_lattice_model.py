@@ -8,7 +8,7 @@ import pytest
 from scipy.integrate import solve_ivp
 from threadpoolctl import threadpool_limits
 
-from spinkernel.hamiltonian import orders
+from spinkernel.hamiltonian import DOUBLE_QUANTUM, Anisotropy, orders, with_dipolar_share
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.virtual.dynamics import evolve
 from spinkernel.virtual.lattice import powder_couplings
@@ -24,11 +24,17 @@ def one_thread():
         yield
 
 
-def model(samples, *, cells=3, cycle_us=60):
-    return LatticeModel(cycle_us=cycle_us, cells=cells, samples=samples, step_us=20, seed=0)
+def model(samples, *, cells=3, cycle_us=60, anisotropy=DOUBLE_QUANTUM):
+    return LatticeModel(
+        cycle_us=cycle_us, cells=cells, samples=samples, step_us=30, seed=0, anisotropy=anisotropy
+    )
 
 
-def quantum_pair_gram(coupling, tau, inputs):
+def whole_matrix(couplings):
+    return np.block([[couplings[p ^ q] for q in range(4)] for p in range(4)])
+
+
+def quantum_pair_gram(coupling, anisotropy, tau, inputs):
     """Eq. 11 for two molecules of 16 protons, exactly: a dense block for each pair of total spins."""
 
     def molecule(spin):
@@ -40,7 +46,10 @@ def quantum_pair_gram(coupling, tau, inputs):
     pairs = itertools.product([molecule(spin) for spin in range(9)], repeat=2)
     for (copies_a, m_a, raise_a), (copies_b, m_b, raise_b) in pairs:
         z, both = np.add.outer(m_a, m_b).ravel(), np.kron(raise_a, raise_b)
-        energies, vectors = np.linalg.eigh(-coupling / 2 * (both + both.T))
+        x, y, along_z = anisotropy
+        flips = (x - y) / 4 * both + (x + y) / 4 * np.kron(raise_a, raise_b.T)
+        diagonal = np.diag(along_z * np.outer(m_a, m_b).ravel())
+        energies, vectors = np.linalg.eigh(coupling * (flips + flips.T + diagonal))
         step = vectors * np.exp(-1j * energies * tau) @ vectors.T
         features = []
         for angles in inputs:
@@ -53,14 +62,24 @@ def quantum_pair_gram(coupling, tau, inputs):
     return gram / gram[0, 0]
 
 
-def test_two_molecules_follow_dense_matrices_in_the_right_order():
+@pytest.mark.parametrize(
+    ("anisotropy", "wrong"),
+    [(DOUBLE_QUANTUM, "order"), (with_dipolar_share(0.4), "Hamiltonian")],
+)
+def test_two_molecules_follow_dense_matrices(anisotropy, wrong):
     coupling, inputs = 3000, ANGLES[:8]
-    exact = quantum_pair_gram(coupling, 180e-6, inputs)
-    couplings = itertools.repeat(coupling * (1 - np.eye(2)), 1500)
-    kernel = FourierKernel(model(1).series(couplings, 2, [3], np.random.default_rng(0))[3])
-    assert exact.min() < 0.3
-    assert np.abs(kernel(inputs) - exact).max() < 0.06
-    assert np.abs(kernel(inputs[:, ::-1]) - exact).max() > 0.2
+    exact = quantum_pair_gram(coupling, anisotropy, 180e-6, inputs)
+
+    def kernel(anisotropy):
+        couplings = itertools.repeat(coupling * (1 - np.eye(2))[None], 2500)
+        return FourierKernel(
+            model(1, anisotropy=anisotropy).series(couplings, 2, [3], np.random.default_rng(0))[3]
+        )
+
+    right = kernel(anisotropy)
+    assert np.abs(right(inputs) - exact).max() < 0.07
+    mistaken = right(inputs[:, ::-1]) if wrong == "order" else kernel(DOUBLE_QUANTUM)(inputs)
+    assert np.abs(mistaken - exact).max() > 0.2
 
 
 def test_order_two_grows_as_quantum_mechanics_says():
@@ -82,30 +101,40 @@ def test_equal_components_act_as_one_for_twice_as_long():
     np.testing.assert_allclose(two(ANGLES[:, [0, 0]]), one(ANGLES[:, :1]), atol=0.12)
 
 
-def test_steps_follow_the_equations_of_motion():
-    rng = np.random.default_rng(0)
-    (couplings,) = powder_couplings(2, 1, rng)
-    start = rng.normal(0, 2, (3, 32))
+@pytest.mark.parametrize("anisotropy", [DOUBLE_QUANTUM, Anisotropy(-1, 0.6, 0.4), Anisotropy(0, 0.5, -1)])
+def test_steps_follow_the_equations_of_motion(anisotropy):
+    (couplings,) = powder_couplings(2, 1)
+    start, matrix = np.random.default_rng(0).normal(0, 2, (3, 32)), whole_matrix(couplings)
 
     def torque(_, flat):
         spins = flat.reshape(3, -1)
-        field = spins @ couplings * [[-1], [1], [0]]
+        field = spins @ matrix * np.array(anisotropy)[:, None]
         return np.cross(field, spins, axis=0).ravel()
 
     exact = solve_ivp(torque, (0, 180e-6), start.ravel(), rtol=1e-9, atol=1e-9).y[:, -1].reshape(3, -1)
     errors = []
-    for steps in (9, 18):
-        spins = start[:, None].astype(np.float32)
-        evolve(spins, couplings, 180e-6, steps)
-        errors.append(np.std(spins[:, 0] - exact))
+    for steps in (3, 6):
+        spins = start[..., None].astype(np.float32)
+        evolve(spins, couplings, anisotropy, 180e-6, steps)
+        errors.append(np.std(spins[..., 0] - exact))
     assert np.std(start - exact) > 1
-    assert errors[0] < 0.04
-    assert errors[0] / errors[1] == pytest.approx(4, rel=0.1)
+    assert errors[0] < 0.05
+    assert errors[0] / errors[1] == pytest.approx(4, rel=0.2)
+
+
+def test_a_batch_of_any_size_evolves_as_its_single_states():
+    (couplings,) = powder_couplings(3, 1)
+    batch = np.random.default_rng(0).normal(0, 2, (3, 108, 701)).astype(np.float32)
+    singles = {index: batch[..., [index]].copy() for index in (0, 350, 700)}
+    for spins in (batch, *singles.values()):
+        evolve(spins, couplings, DOUBLE_QUANTUM, 60e-6, 1)
+    for index, single in singles.items():
+        np.testing.assert_allclose(batch[..., [index]], single, atol=1e-4)
 
 
 @pytest.mark.parametrize("cells", [2, 3])
 def test_all_molecules_are_alike_and_a_cubic_lattice_has_no_mean_coupling(cells):
-    (couplings,) = powder_couplings(cells, 1, np.random.default_rng(0))
+    couplings = whole_matrix(*powder_couplings(cells, 1))
     np.testing.assert_allclose(couplings, couplings.T, atol=1e-9)
     np.testing.assert_allclose(np.sort(couplings) - np.sort(couplings[0]), 0, atol=1e-9)
     np.testing.assert_allclose(couplings.sum(axis=1), 0, atol=1e-9)

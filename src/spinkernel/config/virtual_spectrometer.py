@@ -17,10 +17,10 @@ class LatticeSettings:
     cells: Annotated[int, Interval(ge=2, le=6)] = 3
     """The edge of the periodic cube, in unit cells of four molecules."""
     samples_1d: RandomStates = 2000
-    """Random states, each with its own field direction. Four times as many halve the sampling error."""
+    """Random states, for kernels of one component and of two. Four times as many halve the sampling error."""
     samples_2d: RandomStates = 300
-    step_us: Annotated[float, Interval(ge=1, le=60)] = 20
-    """The longest time step."""
+    step_us: Annotated[float, Interval(ge=1, le=60)] = 30
+    """The longest mean time between two turns of the spins about one axis."""
     seed: Seed = 0
 
 

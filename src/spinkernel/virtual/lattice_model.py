@@ -6,39 +6,56 @@ product of two features. So the features' Fourier coefficients over the input an
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from tqdm import tqdm
 
+from spinkernel.hamiltonian import DOUBLE_QUANTUM, Anisotropy
 from spinkernel.kernels.identity import Source
+from spinkernel.kernels.records import KernelRecord
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.virtual.dynamics import at_phases, evolve
-from spinkernel.virtual.lattice import PROTONS_PER_MOLECULE, powder_couplings
+from spinkernel.virtual.dynamics import evolve, molecule_count, turn_to
+from spinkernel.virtual.lattice import powder_couplings, thermal_states
 
 # Measured on the lattice: orders beyond 6 · 2^(t / 115 µs) hold under 0.3% of the intensity.
 _ORDER_DOUBLING_US = 115
 _MOST_PHASES = 255
+# By the number of components. One state on a 1-D grid of phases is too small a batch to compute quickly, and
+# the field's direction matters far less than the state.
+_STATES_PER_DIRECTION = {1: 4, 2: 1}
 
 
 @dataclass(frozen=True)
 class LatticeModel:
+    """Adamantane under cycles of this length. The next four fields follow `virtual_spectrometer.model`."""
+
     cycle_us: float
     cells: int
     samples: int
     step_us: float
     seed: int
+    anisotropy: Anisotropy = DOUBLE_QUANTUM
+    """Of the cycle's average Hamiltonian."""
 
     def kernels(self, components: int, cycles: Sequence[int]) -> dict[int, FourierKernel]:
         """Adamantane's kernel for each number of cycles."""
-        directions, states = np.random.default_rng([self.seed, components]).spawn(2)
-        couplings = powder_couplings(self.cells, self.samples, directions)
-        progress = tqdm(couplings, total=self.samples, unit="sample", delay=5, mininterval=5)
-        series = self.series(progress, components, cycles, states)
-        settings = {"model": "classical adamantane lattice", **asdict(self)}
+        directions = math.ceil(self.samples / _STATES_PER_DIRECTION[components])
+        couplings = powder_couplings(self.cells, directions)
+        progress = tqdm(couplings, total=directions, unit="direction", delay=5, mininterval=5)
+        series = self.series(progress, components, cycles, np.random.default_rng([self.seed, components]))
+        record = KernelRecord(
+            model="classical adamantane lattice",
+            anisotropy=list(self.anisotropy),
+            cycle_us=self.cycle_us,
+            cells=self.cells,
+            samples=self.samples,
+            step_us=self.step_us,
+            seed=self.seed,
+        )
         return {
-            count: FourierKernel(coefficients, Source.VIRTUAL, {**settings, "cycles": count})
+            count: FourierKernel(coefficients, Source.VIRTUAL, record | {"cycles": count})
             for count, coefficients in series.items()
         }
 
@@ -49,29 +66,36 @@ class LatticeModel:
         cycles: Sequence[int],
         rng: np.random.Generator,
     ) -> dict[int, np.ndarray]:
-        """The coefficients for any molecules, from one random state for each coupling matrix in rad/s."""
+        """The coefficients for any molecules, from new random states for each array of couplings in rad/s."""
         cycles = sorted(cycles)
+        shares = self._one_component if components == 1 else self._two_components
         totals: dict[int, np.ndarray] = {}
-        for matrix in couplings:
-            # Each proton adds 1/4 to the variance of its molecule's spin.
-            state = rng.normal(0, math.sqrt(PROTONS_PER_MOLECULE / 4), (3, 1, len(matrix))).astype(np.float32)
-            terms = (self._one_component if components == 1 else self._two_components)(state, matrix, cycles)
-            for count, term in zip(cycles, terms, strict=True):
-                totals[count] = totals.get(count, 0) + term
+        for each in couplings:
+            states = thermal_states(molecule_count(each), _STATES_PER_DIRECTION[components], rng)
+            for count, share in zip(cycles, shares(states, each, cycles), strict=True):
+                totals[count] = totals.get(count, 0) + share
         return {
-            count: total / (total.sum() if components == 1 else np.trace(total).sum())
+            count: np.fft.fftshift(total) / (total.sum() if components == 1 else np.trace(total).sum())
             for count, total in totals.items()
         }
 
+    def play(self, spins: np.ndarray, couplings: np.ndarray, cycles: int) -> None:
+        """Evolve the states, in place, through these cycles at phase 0."""
+        duration_us = cycles * self.cycle_us
+        # A step turns twice about each axis.
+        steps = math.ceil(duration_us / (2 * self.step_us))
+        evolve(spins, couplings, self.anisotropy, duration_us / 1e6, steps)
+
     def _one_component(
-        self, state: np.ndarray, couplings: np.ndarray, cycles: list[int]
+        self, states: np.ndarray, couplings: np.ndarray, cycles: list[int]
     ) -> Iterator[np.ndarray]:
-        """One state's share of I[m]. A single trajectory passes through every number of cycles."""
+        """These states' share of I[m]. A single trajectory passes through every number of cycles."""
         phases = self._phases(cycles[-1])
-        spins = at_phases(state, phases)
+        spins, features = _at_phases(states, phases), []
         for done, count in pairwise([0, *cycles]):
-            self._evolve(spins, couplings, count - done)
-            yield np.abs(_amplitudes(spins, (phases,))) ** 2
+            self.play(spins, couplings, count - done)
+            features.append(_magnetisation(spins).reshape(-1, phases))
+        yield from (np.abs(np.fft.fft(features)) ** 2).sum(axis=1)
 
     def _two_components(
         self, state: np.ndarray, couplings: np.ndarray, cycles: list[int]
@@ -82,14 +106,10 @@ class LatticeModel:
             # Eq. 11 evolves the operator Iz, so states run the other way: x₂ first, then x₁ − x₂ further on.
             spins = state
             for phases in (outer, inner):
-                spins = at_phases(spins, phases)
-                self._evolve(spins, couplings, count)
-            amplitudes = _amplitudes(spins, (inner, outer))
+                spins = _at_phases(spins, phases)
+                self.play(spins, couplings, count)
+            amplitudes = np.fft.fft2(_magnetisation(spins).reshape(outer, inner).T)
             yield (amplitudes[:, None] * amplitudes.conj()).real
-
-    def _evolve(self, spins: np.ndarray, couplings: np.ndarray, cycles: int) -> None:
-        steps = cycles * math.ceil(self.cycle_us / self.step_us)
-        evolve(spins, couplings, cycles * self.cycle_us / 1e6, steps)
 
     def _phases(self, cycles: int) -> int:
         """An odd number of phases on 180° that resolves the orders which these cycles reach."""
@@ -97,5 +117,12 @@ class LatticeModel:
         return min(math.ceil(6 * 2**doublings) | 1, _MOST_PHASES)
 
 
-def _amplitudes(spins: np.ndarray, grid: tuple[int, ...]) -> np.ndarray:
-    return np.fft.fftshift(np.fft.fftn(spins[2].sum(axis=1, dtype=float).reshape(grid)))
+def _at_phases(spins: np.ndarray, points: int) -> np.ndarray:
+    """Each state at the phases that divide 180° into `points`. The phase is the faster index."""
+    copies = np.repeat(spins, points, axis=2)
+    turn_to(copies, np.tile(np.pi / points * np.arange(points), spins.shape[2]))
+    return copies
+
+
+def _magnetisation(spins: np.ndarray) -> np.ndarray:
+    return spins[2].sum(axis=0).astype(float)
