@@ -180,11 +180,11 @@ virtual_spectrometer:
   model:
     # The edge of the periodic cube, in unit cells of four molecules.
     cells: 3
-    # Random states, each with its own field direction. Four times as many halve the sampling error.
+    # Random states, for kernels of one component and of two. Four times as many halve the sampling error.
     samples_1d: 2000
     samples_2d: 300
-    # The longest time step.
-    step_us: 20
+    # The longest mean time between two turns of the spins about one axis.
+    step_us: 30
     seed: 0
   # What turns kernel values into FIDs. These are assumptions, not measurements.
   signal:

@@ -45,8 +45,10 @@ class VirtualPlan:
         """Nothing of the schedules or the signal, so that changing those does not repeat the model."""
         lattice = self.settings.model
         samples = lattice.samples_1d if components == 1 else lattice.samples_2d
-        cycle_us = self.campaign.sequence.cycle_us
-        return LatticeModel(cycle_us, lattice.cells, samples, lattice.step_us, lattice.seed)
+        sequence = self.campaign.sequence
+        return LatticeModel(
+            sequence.cycle_us, lattice.cells, samples, lattice.step_us, lattice.seed, sequence.anisotropy
+        )
 
     @property
     def leftovers(self) -> list[Leftovers]:
