@@ -28,6 +28,9 @@ def saved(folder, text):
         "x y_value\n 1  -2.5\n 3   5.625\n",
         "y_value,note,x\n-25e-1,a; b,1.0\n5.625,c; d,3\n",
         "Winkel in °\nx,y_value\n1,-2.5\n3,5.625\n".encode("cp1252"),
+        "測定、角度\nx,y_value\n1,-2.5\n3,5.625\n".encode("shift_jis"),
+        "x\ty_value\r\n1\t−2.5\r\n3\t5.625\r\n".encode("utf-16"),
+        "\ufeffx,y_value\n1,-2.5\n3,5.625".encode("utf-16-be"),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text, columns):
@@ -50,7 +53,8 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text, columns):
         ("x,z\n1,2\n", "no column 'y' among x, z"),
         ("x,y\n", "no rows"),
         ("\n", "empty"),
-        ("x,y\n1,2\n".encode("utf-16"), "CSV UTF-8"),
+        (b"PK\x03\x04\x14\x00\x06\x00", "CSV UTF-8"),
+        (b"", "empty"),
     ],
 )
 def test_what_is_wrong_or_ambiguous_is_named(tmp_path, text, message):
@@ -71,6 +75,19 @@ def test_what_is_wrong_or_ambiguous_is_named(tmp_path, text, message):
 )
 def test_a_matrix_loses_its_labels(tmp_path, text):
     assert read_matrix(saved(tmp_path, text)).tolist() == [[0, 0.5], [0.5, 0]]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("rows", [1, 3000])
+def test_names_keep_their_letters(tmp_path, encoding, rows):
+    western = ["Größe", "Maß", "T °C", "µm", "é", "Coût €", "año", "Å", "ÄÖÜ", "±²°", "“a”–b", "ação", "ÉTÉ"]
+    for name in western + ["x−y", "τ", "温度", "Температура"] * (encoding != "cp1252"):
+        table = read_table(saved(tmp_path, (f"{name};y\r\n" + "1;2\r\n" * rows).encode(encoding)))
+        assert table.names == [name, "y"]
+    assert (
+        read_table(saved(tmp_path, ("x;y\n" + "1;2\n" * rows + "3;süß").encode(encoding))).texts("y")[-1]
+        == "süß"
+    )
 
 
 @pytest.mark.parametrize("size", [2, 3, 5])

@@ -6,18 +6,22 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from charset_normalizer import from_bytes
 
 from spinkernel.errors import InputError
 from spinkernel.files.table import Row, Table, is_number, name_key
 
 # The separator and the header are found among this many rows.
 _OPENING_ROWS = 100
+# UTF-16 counts only with its byte order mark. Excel on Windows saves cp1252, and any bytes are Latin-1.
+_ENCODINGS = ["utf_16", "utf_8", "cp1252", "latin_1"]
 
 Columns = dict[str, Any]
 
@@ -49,8 +53,7 @@ def write_table(path: str | PathLike[str], columns: Mapping[str, Iterable[Any]])
     """`columns` maps each name to its values, as a DataFrame does. None and NaN leave a cell empty."""
     names, values = zip(*columns.items(), strict=True)
     with Path(path).open("w", newline="", encoding="utf-8", errors="backslashreplace") as file:
-        rows = (names, *zip(*values, strict=True))
-        csv.writer(file).writerows(map(_cell, row) for row in rows)
+        csv.writer(file).writerows([_cells(names), *zip(*map(_cells, values), strict=True)])
 
 
 def columns_of(records: Iterable[Mapping[str, Any]]) -> Columns:
@@ -60,16 +63,28 @@ def columns_of(records: Iterable[Mapping[str, Any]]) -> Columns:
     return {name: [record.get(name) for record in listed] for name in names}
 
 
+def _cells(column: Iterable[Any]) -> list[Any]:
+    # Python's own numbers are written faster. A narrower float would gain false digits on the way.
+    if isinstance(column, np.ndarray) and column.dtype in (float, int) and not np.isnan(column).any():
+        return column.tolist()
+    return list(map(_cell, column))
+
+
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
-        # A spreadsheet would run these as formulas.
-        return f"'{value}" if re.match(r"\s*[=+@-]|[\t\r]", value) and not is_number(value) else value
+        return _inert(value)
     return None if isinstance(value, float | np.floating) and math.isnan(value) else value
+
+
+@lru_cache(maxsize=1024)
+def _inert(text: str) -> str:
+    """A spreadsheet would run some texts as formulas."""
+    return f"'{text}" if re.match(r"\s*[=+@-]|[\t\r]", text) and not is_number(text) else text
 
 
 def _read_rows(path: str | PathLike[str]) -> tuple[str, list[Row]]:
     try:
-        text = Path(path).read_text(encoding="utf-8-sig", errors="backslashreplace")
+        text = _decoded(Path(path).read_bytes())
         if "\0" in text:
             raise InputError(f"{path}: this is not plain text; save it as 'CSV UTF-8'")
         opening = "\n".join(text.split("\n", _OPENING_ROWS)[:_OPENING_ROWS])
@@ -80,6 +95,13 @@ def _read_rows(path: str | PathLike[str]) -> tuple[str, list[Row]]:
     if not rows:
         raise InputError(f"{path}: the file is empty")
     return separator, rows
+
+
+def _decoded(content: bytes) -> str:
+    """In the first of the encodings that fits. A short header is too little to judge its language by."""
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    first = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
+    return re.sub(r"\r\n?", "\n", str(first))
 
 
 def _split(text: str, separator: str) -> list[Row]:
