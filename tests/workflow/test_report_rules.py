@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from scratch_study import PROJECT, Study, jobs_in
 
-from spinkernel import load_kernel
+from spinkernel import SpinKernel, load_kernel
 
 REPORT = "results/report.html"
 # Runs in a copy of the page, once its pictures have loaded and with every section unfolded.
@@ -34,6 +34,8 @@ def study(tmp_path_factory):
     np.savetxt(couplings, upper + upper.T, delimiter=",")
     simulation = {
         "spins": 6,
+        "step": None,
+        "anisotropy": [-1, 0.6, 0.4],
         "taus_2d": [0.2, 0.3, 0.4, 0.5],
         "couplings": {"kind": "matrix", "file": str(couplings)},
     }
@@ -49,7 +51,7 @@ def test_the_report_states_the_claims_and_how_the_run_departs_from_the_paper(stu
     assert set(experimental.verdict) == {"needs measured data"}
     assert experimental.prediction.str.startswith("virtual: ").all()
     assert page.count('class="claim') == len(claims)
-    assert "simulation.spins is 6" in page and "Fig. S9, continued" in page
+    assert "anisotropy is [−1, 0.6, 0.4]" in page and "Fig. S9, continued" in page
 
 
 def test_no_number_in_the_text_is_left_as_python_prints_it(study):
@@ -67,11 +69,17 @@ def test_provenance_has_checksums_and_no_machine_paths(study):
     assert not re.search(r'(src|href)="(?!data:|#)', page)
 
 
-def test_the_saved_gram_matrix_is_the_kernel_on_the_saved_points(study):
+def test_a_kernel_with_sines_is_learnt_and_plotted_as_the_spins_give_it(study):
+    assert np.abs(load_kernel(study.results / "kernels/simulated/D2_tau0.5.npz").sines).max() > 1e-3
+    couplings = np.loadtxt(study.config["simulation"]["couplings"]["file"], delimiter=",")
+    spins = SpinKernel(couplings, 0.5, anisotropy=(-1, 0.6, 0.4))
     points = np.load(study.results / "datasets/classification.npz")["moons_training_x"][0]
-    gram = np.load(study.results / "grams/simulated_classification.npz")["moons_tau0.3_noise-free_seed0"]
-    kernel = load_kernel(study.results / "kernels/simulated/D2_tau0.3.npz")
-    assert gram[: len(points)] == pytest.approx(kernel(points))
+    gram = np.load(study.results / "grams/simulated_classification.npz")["moons_tau0.5_noise-free_seed0"]
+    plotted = pd.read_csv(study.results / "figures/figS9_tau0.5.csv").sample(10, random_state=0)
+    assert gram[: len(points)] == pytest.approx(spins(points), abs=1e-8)
+    for row in plotted.itertuples():
+        x, other = np.radians([[row.P1_deg, row.P2_deg], [row.P3_deg, 0]])
+        assert row.k == pytest.approx(spins([x], [other]).item(), abs=1e-7)
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")

@@ -39,8 +39,8 @@ rule write_report:
         figures=expand("results/figures/{name}.png", name=plan.paper.figures),
         tables=expand("results/tables/{name}.csv", name=["table1", "table2", "trends"]),
         own_tables=plan.own_data.sections,
-        samples=plan.ingest.quality_sections[:1],
-        acquisitions=plan.ingest.quality_sections[1:],
+        samples=plan.ingest.summary_sections,
+        acquisitions=plan.ingest.acquisition_sections,
         studies=study_run.further_sections,
         kernels=plan.paper.all_kernel_files(),
     output:

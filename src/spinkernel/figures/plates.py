@@ -58,9 +58,7 @@ class Plate:
         names = dict.fromkeys(["source", "kernel", *(name for block in self._blocks for name in block)])
         write_table(numbers, {name: self._column(name) for name in names})
 
-    def _column(self, name: str) -> list[Any]:
-        return [
-            cell
-            for block in self._blocks
-            for cell in (block[name].tolist() if name in block else [None] * len(block["source"]))
-        ]
+    def _column(self, name: str) -> np.ndarray | list[Any]:
+        """A block that lacks it leaves its cells empty."""
+        parts = [block.get(name, np.full(len(block["source"]), None)) for block in self._blocks]
+        return parts[0] if len(parts) == 1 else [cell for part in parts for cell in part.tolist()]

@@ -47,7 +47,7 @@ class PaperPlan:
         components = TASK_COMPONENTS[kind]
         acquired = {kernel.time: Place(kernel, True) for kernel in self._ingest.kernels(components)}
         planned: dict[float, Place] = {
-            cycles: Place(KernelId(self.experiment, components, cycles), False)
+            cycles: Place(KernelId(self.experiment, components, cycles, self._ingest.paper_sample), False)
             for cycles in self._campaign.cycles(components)
         }
         by_source = {

@@ -33,7 +33,7 @@ from spinkernel.paper.datasets import TASKS
 STATED = {key: Config().at(key) for key in printed.STATED_KEYS}
 
 
-def evidence(kind, value, source="simulated", draws=20, times=None):
+def evidence(kind, value, source="simulated", draws=20, times=None, sample=""):
     """Every score is `value(...)`, a function of task, time, step, processing, setting and seed."""
     source = Source(source)
     times = times or printed.reported_times(source, kind)
@@ -53,7 +53,7 @@ def evidence(kind, value, source="simulated", draws=20, times=None):
                 "least_eigenvalue": -0.1,
             }
             rows.append({"source": source, **keys, **scores, **rest})
-    slots = [made_up_slot(source, time, sharpness=2 + step) for step, time in enumerate(times)]
+    slots = [made_up_slot(source, time, sharpness=2 + step, sample=sample) for step, time in enumerate(times)]
     return Evidence(source, slots, DataFrame(rows))
 
 
@@ -235,6 +235,22 @@ def test_claims_name_each_departure_from_the_paper():
         "training_points is 10 (the paper: 40); τ is 0.03, 0.06 and 0.09" in departures.simulation_regression
     )
     assert "training_points" not in departures.simulation_sharpening
+
+
+def test_another_hamiltonian_sequence_or_sample_is_a_departure_on_its_own_side():
+    changes = {
+        "simulation.anisotropy": (-1.0, 0.6, 0.4),
+        "spectrometer.dipolar_share": 0.1,
+        "spectrometer.pattern": "+-" * 8,
+    }
+    assert set(judged("simulated", STATED | changes).departures) == {
+        "simulation.anisotropy is [-1, 0.6, 0.4] (the paper: [-1, 1, 0])"
+    }
+    assert set(judged("measured", STATED | changes).departures) == {
+        "spectrometer.dipolar_share is 0.1 (the paper: 0); a cycle has 16 pulses (the paper: 8)"
+    }
+    assert set(judged("measured", sample="CaF2").departures) == {"the sample is CaF2 (the paper: adamantane)"}
+    assert set(judged("measured", sample="Adamantane_2").departures) == {""}
 
 
 def test_the_loss_table_keeps_a_row_for_every_kernel():

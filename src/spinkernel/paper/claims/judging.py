@@ -105,6 +105,11 @@ def _departures(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -
         for key, value in stated.items()
         if settings[key] != value
     ]
+    if (
+        evidence.source.is_experimental
+        and (pulses := len(settings[printed.PATTERN_KEY])) != printed.PULSES_PER_CYCLE
+    ):
+        found.append(f"a cycle has {pulses} pulses (the paper: {printed.PULSES_PER_CYCLE})")
     times = [slot.time for slot in usable(evidence.slots)]
     papers_times = printed.reported_times(evidence.source, claim.kind)
     if claim.spans_times and times and times != papers_times:

@@ -1,5 +1,6 @@
 """What Kusumoto et al. (arXiv:1911.12021) print."""
 
+from spinkernel.hamiltonian import DOUBLE_QUANTUM
 from spinkernel.kernels.identity import Source
 
 # Table 1, by N, and Table 2, by τ.
@@ -21,15 +22,22 @@ SIMULATION_SETTINGS = {
     "simulation.state": "pure",
     "simulation.couplings.kind": "random",
     "simulation.couplings.scale": 1,
+    "simulation.anisotropy": tuple(DOUBLE_QUANTUM),
 }
-EXPERIMENT_SETTINGS = {"spectrometer.pulse_us": 1.5, "spectrometer.gap_us": 3.5}
+EXPERIMENT_SETTINGS = {
+    "spectrometer.pulse_us": 1.5,
+    "spectrometer.gap_us": 3.5,
+    "spectrometer.dipolar_share": 0,
+}
 REGRESSION_SETTINGS = {
     "datasets.regression.period_deg": 50,
     "datasets.regression.half_range_deg": 45,
     "datasets.regression.training_points": 40,
     "datasets.regression.further_evaluation_points": 24,
 }
-STATED_KEYS = [*SIMULATION_SETTINGS, *EXPERIMENT_SETTINGS, *REGRESSION_SETTINGS]
+# Of the pattern, the paper's text gives only the length.
+PATTERN_KEY, PULSES_PER_CYCLE = "spectrometer.pattern", 8
+STATED_KEYS = [*SIMULATION_SETTINGS, *EXPERIMENT_SETTINGS, *REGRESSION_SETTINGS, PATTERN_KEY]
 
 
 def reported_losses(source: Source) -> dict:
