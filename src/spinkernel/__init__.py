@@ -13,6 +13,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "AngleScaler",
+    "GaussianProcessKernel",
     "InputError",
     "SpinKernel",
     "dipolar_couplings",
@@ -24,6 +25,7 @@ __all__ = [
 # Imported on first use, so that `import spinkernel` costs nothing.
 _PUBLIC_NAMES = {
     "AngleScaler": "spinkernel.learning.scaling",
+    "GaussianProcessKernel": "spinkernel.kernels.gaussian_process",
     "InputError": "spinkernel.errors",
     "SpinKernel": "spinkernel.simulation.spin_kernel",
     "dipolar_couplings": "spinkernel.hamiltonian",
@@ -35,6 +37,7 @@ _PUBLIC_NAMES = {
 if TYPE_CHECKING:
     from spinkernel.errors import InputError
     from spinkernel.hamiltonian import dipolar_couplings, random_couplings
+    from spinkernel.kernels.gaussian_process import GaussianProcessKernel
     from spinkernel.kernels.storage import load_kernel
     from spinkernel.learning.scaling import AngleScaler
     from spinkernel.simulation.spin_kernel import SpinKernel

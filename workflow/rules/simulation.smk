@@ -1,4 +1,4 @@
-# Simulated kernels, one job per τ.
+# Simulated kernels, one job per τ, or several for a long one.
 
 from spinkernel.kernels.identity import Source
 
@@ -12,6 +12,7 @@ rule simulation:
 rule simulate_kernel:
     input:
         couplings=plan.simulation.couplings_file,
+        pieces=plan.simulation.jobs.pieces,
     output:
         kernel=f"{Source.SIMULATED.folder}/{{kernel}}.npz",
     log:
@@ -20,15 +21,37 @@ rule simulate_kernel:
         kernel=Source.SIMULATED.name_pattern,
     conda:
         ENVIRONMENT
-    threads: plan.simulation.size.threads
+    threads: plan.simulation.jobs.kernel_size.threads
     resources:
-        mem_mb=plan.simulation.size.memory_mb,
-        runtime=plan.simulation.size.runtime,
+        mem_mb=plan.simulation.jobs.kernel_size.memory_mb,
+        runtime=plan.simulation.jobs.kernel_size.runtime,
     params:
-        system=plan.simulation.system,
-        unused_code=plan.simulation.system.unused_code,
+        system=plan.simulation.jobs.system,
+        cut=plan.simulation.jobs.cut,
+        unused_code=plan.simulation.jobs.system.unused_code,
     script:
         "../../scripts/simulate_kernel.py"
+
+
+rule simulate_piece:
+    output:
+        piece=temp(plan.simulation.jobs.piece_pattern),
+    log:
+        "results/logs/simulate_kernel/{kernel}_piece{piece}.log",
+    wildcard_constraints:
+        kernel=Source.SIMULATED.name_pattern,
+        piece=r"\d+",
+    conda:
+        ENVIRONMENT
+    threads: plan.simulation.jobs.piece_size.threads
+    resources:
+        mem_mb=plan.simulation.jobs.piece_size.memory_mb,
+        runtime=plan.simulation.jobs.piece_size.runtime,
+    params:
+        cut=plan.simulation.jobs.cut,
+        unused_code=plan.simulation.jobs.system.unused_code,
+    script:
+        "../../scripts/simulate_piece.py"
 
 
 rule check_engines:

@@ -16,7 +16,7 @@ class StudyPlan:
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.simulation = SimulationPlan(config.simulation)
+        self.simulation = SimulationPlan(config.simulation, config.jobs)
         self.campaign = CampaignPlan(config.spectrometer)
         self.virtual = VirtualPlan(config.virtual_spectrometer, self.campaign)
         self.ingest = IngestPlan(config.ingest, self.virtual)

@@ -16,7 +16,13 @@ _PACKAGE = Path(spinkernel.__file__).parent
 # Folders beside a module whose files it may read.
 _RESOURCES = ("templates", "data")
 # Finding a module's distribution reads every package's file list, which takes most of a second.
-_DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml", "PIL": "pillow", "mpl_toolkits": "matplotlib"}
+_DISTRIBUTIONS = {
+    "fontTools": "fonttools",
+    "sklearn": "scikit-learn",
+    "yaml": "pyyaml",
+    "PIL": "pillow",
+    "mpl_toolkits": "matplotlib",
+}
 
 
 def code_digest(

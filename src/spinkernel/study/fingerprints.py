@@ -44,10 +44,12 @@ class Fingerprints:
         """A job that signs no receipt, such as one of a study's own rules, is for Snakemake to judge."""
         if rule not in self._rules or not _signs_receipts(self._describe(rule, wildcards).script):
             return True
-        outputs = self._describe(rule, wildcards).outputs
-        receipt = read_receipt(outputs)
+        job = self._describe(rule, wildcards)
+        if job.is_temporary and not Path(job.outputs[0]).exists():
+            return True
+        receipt = read_receipt(job.outputs)
         fingerprint = self.fingerprint(rule, wildcards)
-        return receipt is not None and receipt.vouches(fingerprint, outputs, self._facts.digest)
+        return receipt is not None and receipt.vouches(fingerprint, job.outputs, self._facts.digest)
 
     def _fingerprint(self, rule: str, wildcards: WildcardValues) -> str:
         job = self._describe(rule, wildcards)

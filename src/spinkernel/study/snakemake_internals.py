@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from snakemake.io import is_flagged
 from snakemake.iocontainers import Wildcards
 
 WildcardValues = frozenset[tuple[str, str]]
@@ -23,12 +24,15 @@ class JobDescription:
     params: dict[str, Any]
     inputs: list[tuple[str | None, list[str]]]
     outputs: list[str]
+    is_temporary: bool
+    """Snakemake deletes its outputs once they have been used."""
 
 
 @dataclass(frozen=True)
 class PendingJob:
     name: str
     outputs: list[str]
+    """Without temporary ones."""
     memory_mb: int
     runs_here: bool
 
@@ -75,6 +79,7 @@ class Rules:
                 for key, paths in rule.expand_input(wildcards)[0]._allitems()
             ],
             outputs=list(map(str, rule.expand_output(wildcards)[0])),
+            is_temporary=is_flagged(rule.output[0], "temp"),
         )
 
 
@@ -132,5 +137,8 @@ def _pending(workflow: Any, job: Any) -> PendingJob:
     submits = workflow.execution_settings.use_threads if workflow.dryrun else workflow.non_local_exec
     is_submitted = submits and job.rule.name not in workflow._localrules
     return PendingJob(
-        name, list(map(str, job.output)), job.resources.get("mem_mb", 0), runs_here=not is_submitted
+        name,
+        [str(path) for path in job.output if not is_flagged(path, "temp")],
+        job.resources.get("mem_mb", 0),
+        runs_here=not is_submitted,
     )

@@ -10,13 +10,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scratch_study import PROJECT, Study
+from scratch_study import PROJECT, Study, jobs_in
 
-from spinkernel.kernels.storage import load_kernel
+from spinkernel import SpinKernel, load_kernel, random_couplings
 
 PROFILES = PROJECT / "workflow" / "profiles"
 NAMESPACES = ["unshare", "--net", "--uts", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
 KERNELS = [f"results/kernels/simulated/{name}.npz" for name in ("D1_tau0.2", "D2_tau0.3")]
+QUICK_SLURM = ["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"]
 GENERIC = ["--profile", str(PROFILES / "cluster-generic"), "--seconds-between-status-checks", "1"]
 CHEAP = "results/pulse_programs/D1_N1/part01/schedule.csv"
 
@@ -57,12 +58,30 @@ def assert_same_results(study, local):
 
 def test_slurm_gives_the_results_of_a_local_run(slurm_can_start, local, tmp_path):
     study = SlurmStudy(tmp_path)
-    quick = ["--slurm-init-seconds-before-status-checks", "1"]
-    study.run(*KERNELS, CHEAP, "--profile", str(PROFILES / "slurm"), *quick)
+    study.run(*KERNELS, CHEAP, "--profile", str(PROFILES / "slurm"), *QUICK_SLURM)
     jobs = (tmp_path / "jobs.txt").read_text().splitlines()
     assert len(jobs) == len(KERNELS)
     assert all(re.search(r"JobState=COMPLETED .*TimeLimit=\d+ ", job) for job in jobs)
     assert_same_results(study, local)
+
+
+def test_slurm_shares_a_long_kernel_and_a_failed_run_keeps_its_finished_pieces(slurm_can_start, tmp_path):
+    system = {"spins": 12, "state": "thermal", "step": None}
+    whole = SpinKernel(random_couplings(12), 0.3, state="thermal")
+    minutes = whole.model().file_cost(2).seconds / 60
+    study = SlurmStudy(tmp_path, {"simulation": system, "jobs": {"longest_minutes": minutes / 2.5}})
+    arguments = [KERNELS[1], "--profile", str(PROFILES / "slurm"), *QUICK_SLURM]
+    # A folder in the place of its partial file makes the second piece fail.
+    (obstacle := study.results / "pieces/.D2_tau0.3_piece1.npz.partial").mkdir(parents=True)
+    assert jobs_in(study.run(*arguments, succeeds=False)).keys() == {"simulate_piece"}
+    assert sorted(path.stem[-6:] for path in study.results.glob("pieces/*.npz")) == ["piece0", "piece2"]
+    obstacle.rmdir()
+    assert jobs_in(study.run(*arguments)) == {"simulate_piece": 1, "simulate_kernel": 1}
+    assert (tmp_path / "jobs.txt").read_text().count("JobState=COMPLETED") == 4
+    joined = load_kernel(tmp_path / KERNELS[1])
+    np.testing.assert_allclose(joined.coefficients, whole.series(2).coefficients, rtol=0, atol=1e-13)
+    assert not list(study.results.glob("pieces/*"))
+    assert "Nothing to be done" in Study(tmp_path, study.config).run(KERNELS[1])
 
 
 def study_with_qsub(folder, start='sh "$script"'):
