@@ -27,6 +27,7 @@ CASES = [
     (12, 1.0, None, "pure", 10, 5000),
     (12, 10.0, None, "pure", 40, 500),
     (17, 0.5, None, "pure", 5, 200),
+    (20, 0.12, None, "thermal", 3, 10),
 ]
 # New couplings for every call, so that no series comes from the cache.
 SEEDS = count()

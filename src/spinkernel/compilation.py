@@ -11,6 +11,7 @@ from typing import Any
 import numba
 import platformdirs
 from llvmlite import binding
+from numba.core.caching import FunctionCache
 from numba.core.codegen import get_host_cpu_features
 
 
@@ -22,9 +23,22 @@ def compiled(function: Callable[..., Any]) -> Any:
     # Numba reads its cache folder when it wraps a function.
     numba.config.CACHE_DIR = str(folder)
     try:
-        return numba.njit(cache=_is_writable(folder), nogil=True, error_model="numpy", _nrt=False)(function)
+        dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
+        if _is_writable(folder):
+            dispatcher._cache = _QuickCache(function)
+        return dispatcher
     finally:
         numba.config.CACHE_DIR = shared_folder
+
+
+class _QuickCache(FunctionCache):
+    """Numba's own cache first imports all that compiling needs, SciPy included: a third of a short job."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return self._load_overload(signature, context)
+        except OSError:
+            return None
 
 
 @cache

@@ -70,6 +70,7 @@ def test_a_second_process_compiles_nothing():
     )
     run_python(code)
     run_python(code + "assert _steps_routine(4, True).stats.cache_hits")
+    run_python(code + "import sys; assert 'scipy.linalg' not in sys.modules")
 
 
 def test_a_home_that_cannot_be_written_gives_the_same_kernel(tmp_path):

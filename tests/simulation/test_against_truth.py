@@ -84,3 +84,10 @@ def test_features_that_outgrow_memory_give_the_same_matrix(monkeypatch, state, r
     Y = X if columns is None else angles(columns, 3, 1)
     expected = dense_gram(couplings, 1, None, state, X, Y)
     np.testing.assert_allclose(SpinKernel(couplings, 1, state=state)(X, Y), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("tau", [0.003, 0.03, 0.2])
+def test_leaving_out_sectors_of_negligible_weight_is_lost_in_rounding(tau):
+    clusters, X = [random_couplings(5, seed) for seed in range(3)], angles(6, 2)
+    expected = clusters_gram(clusters, tau, None, "pure", X, X)
+    np.testing.assert_allclose(SpinKernel(uncoupled_clusters(clusters), tau)(X), expected, rtol=0, atol=3e-14)

@@ -4,6 +4,7 @@ from dense import clusters_gram, uncoupled_clusters
 
 from spinkernel import SpinKernel
 from spinkernel.hamiltonian import random_couplings
+from spinkernel.simulation.spin_model import SpinModel
 
 
 def system(sizes, components, tau, steps=None):
@@ -16,7 +17,7 @@ def system(sizes, components, tau, steps=None):
 
 @pytest.mark.parametrize(
     ("sizes", "components", "steps"),
-    [((5, 5, 5, 5), 1, None), ((5, 5, 5, 5), 1, 4), ((5, 6), 1, None), ((6, 6), 2, 4), ((6, 7), 3, None)],
+    [((5, 5, 5, 5), 1, 4), ((5, 6), 1, None), ((6, 6), 2, 1), ((6, 7), 3, None), ((6, 7), 4, 3)],
 )
 def test_default_estimate_is_within_the_tolerance(sizes, components, steps):
     couplings, X, exact = system(sizes, components, 1.0, steps)
@@ -42,3 +43,15 @@ def test_an_estimate_is_one_fixed_kernel_for_any_samples(components):
     whole = kernel(X)
     np.testing.assert_allclose(kernel(X[:1], X[1:]), whole[:1, 1:], atol=1e-12)
     assert np.abs(kernel.set_params(seed=1)(X) - whole).max() > 1e-5
+
+
+@pytest.mark.parametrize(
+    ("spins", "tau", "step"), [(13, 3, None), (13, 0.25, 0.002), (13, 6, 2), (11, 1, 0.02)]
+)
+def test_single_precision_costs_a_small_part_of_the_tolerance(monkeypatch, spins, tau, step):
+    kernel = SpinKernel(random_couplings(spins), tau, step, "thermal", tolerance=0.02)
+    X = np.random.default_rng(0).uniform(-0.3, 0.3, (3, 3))
+    single = kernel(X)
+    np.testing.assert_allclose(kernel(X[:1], X[1:]), single[:1, 1:], rtol=0, atol=1e-12)
+    monkeypatch.setattr(SpinModel, "in_single_precision", lambda *_: False)
+    assert 0 < np.abs(kernel(X) - single).max() < 2e-5

@@ -1,9 +1,10 @@
-"""Trotter steps on Qulacs, the paper's simulator: one dense gate per pair, on the full complex state."""
+"""Trotter steps on Qulacs, the paper's simulator, on the full complex state."""
 
 from itertools import combinations
 
 import numpy as np
 from qulacs import QuantumCircuit, QuantumState
+from qulacs.gate import DenseMatrix
 
 from spinkernel.hamiltonian import Anisotropy
 
@@ -15,7 +16,7 @@ class QulacsTrotter:
         self._spins, self._real = len(angles), anisotropy.is_double_quantum
         self._circuit = QuantumCircuit(self._spins)
         for pair in combinations(range(self._spins), 2):
-            self._circuit.add_dense_matrix_gate(list(pair), _gate(angles[pair], anisotropy))
+            _add_gate(self._circuit, pair, angles[pair], anisotropy)
 
     def advance(self, states: np.ndarray, parity: int, steps: int) -> None:
         entries = np.arange(states.shape[1])
@@ -32,11 +33,17 @@ class QulacsTrotter:
             state[:] = evolved if np.iscomplexobj(state) else evolved.real
 
 
-def _gate(angle: float, anisotropy: Anisotropy) -> np.ndarray:
-    """exp(−i angle (ξx σxσx + ξy σyσy + ξz σzσz) / 2), which mixes 00 with 11, and 01 with 10."""
+def _add_gate(circuit: QuantumCircuit, pair: tuple[int, int], angle: float, anisotropy: Anisotropy) -> None:
+    """exp(−i angle (ξx σxσx + ξy σyσy + ξz σzσz) / 2), which mixes 00 with 11, and 01 with 10.
+
+    Between two CNOTs each mixing is a controlled gate on one spin, which Qulacs applies faster than a 4 × 4.
+    """
     x, y, z = angle / 2 * np.array(anisotropy)
-    gate = np.zeros((4, 4), complex)
-    for states, flip, stay in (([0, 3], x - y, z), ([1, 2], x + y, -z)):
-        gate[states, states] = np.exp(-1j * stay) * np.cos(flip)
-        gate[states, states[::-1]] = -1j * np.exp(-1j * stay) * np.sin(flip)
-    return gate
+    circuit.add_CNOT_gate(*pair)
+    for differ, flip, stay in ((0, x - y, z), (1, x + y, -z)):
+        if flip or stay:
+            cosine, sine = np.cos(flip), -1j * np.sin(flip)
+            gate = DenseMatrix(pair[0], np.exp(-1j * stay) * np.array([[cosine, sine], [sine, cosine]]))
+            gate.add_control_qubit(pair[1], differ)
+            circuit.add_gate(gate)
+    circuit.add_CNOT_gate(*pair)

@@ -18,7 +18,7 @@ from spinkernel.simulation.feature_blocks import BLOCK_BYTES
 # Beyond this, combining the shared vectors costs more than the evolution that it saves.
 _MOST_SHARED_VECTORS = 400
 # A sector that V|0⟩ reaches this little changes k by about 2ˢ times its weight, which rounding hides.
-_NEGLIGIBLE_WEIGHT = 1e-19
+_NEGLIGIBLE_WEIGHT = 1e-17
 # The samples that are evolved together stay in the last cache.
 _BATCH_BYTES = 2**23
 
@@ -32,15 +32,18 @@ def pure_series(propagator: Propagator, components: int) -> np.ndarray:
 
 
 def second_branches(propagator: Propagator, sectors: np.ndarray) -> np.ndarray:
-    """V Pₛ V|0⟩ for these sectors."""
+    """V Pₛ V|0⟩ for these sectors, in rising order."""
     first = _branches(propagator, 1)
     weights, numbers = sector_weights(first, 0)[0], sector_numbers(propagator.length, 0)
-    reached = sectors[sectors <= np.flatnonzero(weights > _NEGLIGIBLE_WEIGHT)[-1]]
+    highest = np.flatnonzero(weights > _NEGLIGIBLE_WEIGHT)[-1]
     branches = zeros(len(sectors), propagator.length, propagator.dtype)
-    for branch, sector in zip(branches, reached, strict=False):
-        np.copyto(branch, first[0], where=numbers == sector)
-    if len(reached):
-        propagator.forward(branches[: len(reached)], 0)
+    start, stop = np.searchsorted(sectors, [0, highest], "right")
+    # Sector 0 is |0⟩ alone, whose evolution is known.
+    branches[:start] = first[0, 0] * first
+    for row in range(start, stop):
+        np.copyto(branches[row], first[0], where=numbers == sectors[row])
+    if stop > start:
+        propagator.forward(branches[start:stop], 0)
     return branches
 
 

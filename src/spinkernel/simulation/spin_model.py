@@ -26,6 +26,7 @@ from spinkernel.simulation.probes import (
 MOST_SPINS = 64
 MOST_STEPS = 10**7
 SMALLEST_TOLERANCE = 0.0005
+_LARGEST_SINGLE_EXPONENT = 20
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,11 @@ class SpinModel:
 
     def in_single_precision(self, components: int) -> bool:
         sweeps = components * sweep_count(self.spins, self.tau, self.step, self._coupling_rms)
-        return self.step is None and single_precision_will_do(self.spins, self.tolerance, sweeps)
+        # The native engine stretches amplitudes within a step by about exp(Σ angle² / 2).
+        stretch = math.comb(self.spins, 2) * (self._coupling_rms * min(self.step or 0, self.tau)) ** 2 / 8
+        return stretch < _LARGEST_SINGLE_EXPONENT and single_precision_will_do(
+            self.spins, self.tolerance, sweeps
+        )
 
     def record(self) -> KernelRecord:
         """The settings of its kernel file."""

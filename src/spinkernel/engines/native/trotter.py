@@ -17,7 +17,7 @@ from spinkernel.engines.native.blocks import (
     Shape,
     shapes,
 )
-from spinkernel.engines.native.lanes import Address, Vector, unrolled
+from spinkernel.engines.native.lanes import Address, Vector, factors_for, unrolled
 from spinkernel.engines.native.shears import LARGEST_SHEAR_ANGLE, Stretches
 from spinkernel.engines.native.threads import Worker, draw_tile, finish_tile, share_work, thread_count
 from spinkernel.engines.native.tiling import StepPlan, Tables, plan_step
@@ -48,11 +48,12 @@ class NativeTrotter:
         if shared not in self._programs:
             self._programs[shared] = self._program(plan_step(len(self._angles), shared=shared))
         plan, factors, low_stretches, high_stretches = self._programs[shared]
+        factors = factors_for(states, factors)
         run = _steps_routine(plan.front, self._stretches is not None)
 
         def prepare(rows: np.ndarray) -> Worker:
             def work(counters: np.ndarray) -> None:
-                buffer = zeros(1, plan.buffer_size)[0]
+                buffer = zeros(1, plan.buffer_size, rows.dtype)[0]
                 run(
                     rows, parity, steps, plan.tables, factors, low_stretches, high_stretches, buffer, counters
                 )
