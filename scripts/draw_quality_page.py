@@ -10,7 +10,7 @@ from spinkernel.study.jobs import running
 with running(snakemake):
     output = snakemake.output
     acquisition = load_acquisition(snakemake.input.acquisition)
-    diagnoses = diagnose(acquisition)
+    diagnoses = diagnose(acquisition, snakemake.params.settings)
     # For the screen, and the report embeds one per acquisition.
     quality_figure(acquisition, diagnoses).savefig(output.figure, dpi=130)
     write_table(output.table, acquisition_table(acquisition, diagnoses))

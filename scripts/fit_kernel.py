@@ -1,18 +1,13 @@
-from dataclasses import asdict
-
 from spinkernel.ingest.acquisition import load_acquisition
-from spinkernel.ingest.completeness import Limits
 from spinkernel.ingest.pooling import fit_kernel
 from spinkernel.kernels.storage import save_kernel
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    settings = asdict(snakemake.params.settings)
     kernel = fit_kernel(
         [load_acquisition(path) for path in snakemake.input.acquisitions],
         snakemake.params.kernel.time,
-        Limits(**{key: value for key, value in settings.items() if key.endswith("_limit")}),
-        repair=settings["repair"],
+        snakemake.params.settings,
     )
     print(f"incomplete: {kernel.incomplete}" if kernel.incomplete else "complete")
     save_kernel(snakemake.output.kernel, kernel)

@@ -1,6 +1,5 @@
 from spinkernel.errors import InputError
 from spinkernel.ingest.acquisition import save_acquisition
-from spinkernel.ingest.consistency import check_twins
 from spinkernel.ingest.values import kernel_values
 from spinkernel.schedules.schedule_file import read_schedule
 from spinkernel.study.jobs import running
@@ -14,8 +13,6 @@ with running(snakemake):
         read_fids(entry.data_folder),
         read_schedule(entry.schedule),
         entry.label,
-        dead_time_us=settings.dead_time_us,
-        window_us=settings.window_us,
+        settings,
     )
-    check_twins(acquisition, settings.residual_limit)
     save_acquisition(snakemake.output.acquisition, acquisition)

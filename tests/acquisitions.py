@@ -1,13 +1,12 @@
 """Known kernels, schedules for them, and the FIDs that a spectrometer would record."""
 
 import itertools
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
-from scratch_study import default_config
 
-from spinkernel.ingest.completeness import Limits
-from spinkernel.ingest.consistency import check_twins
+from spinkernel.config.fitting import FitSettings
 from spinkernel.ingest.pooling import fit_kernel
 from spinkernel.ingest.values import kernel_values
 from spinkernel.schedules.schedule import Schedule
@@ -108,20 +107,16 @@ def largest_error(kernel, truth):
     return np.abs(np.diag(kernel(np.radians(left), np.radians(right))) - truth(left, right)).max()
 
 
-SETTINGS = default_config()["ingest"]
-LIMITS = Limits(**{key: value for key, value in SETTINGS.items() if key.endswith("_limit")})
+SETTINGS = FitSettings()
 
 
 def ingested(fids, schedule, folder="run"):
-    times = {key: SETTINGS[key] for key in ("dead_time_us", "window_us")}
-    acquisition = kernel_values(fids, schedule, folder, **times)
-    check_twins(acquisition, LIMITS.residual_limit)
-    return acquisition
+    return kernel_values(fids, schedule, folder, SETTINGS)
 
 
 def acquire(kernel, schedule, folder="run", **recording):
     return ingested(record(kernel, schedule, **recording), schedule, folder)
 
 
-def fitted(*acquisitions, cycles=1, **options):
-    return fit_kernel(list(acquisitions), cycles, LIMITS, **options)
+def fitted(*acquisitions, cycles=1, **settings):
+    return fit_kernel(list(acquisitions), cycles, replace(SETTINGS, **settings))

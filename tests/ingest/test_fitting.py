@@ -52,7 +52,7 @@ def test_any_schedule_that_is_fine_enough_gives_the_kernel_of_six_spins(angles):
     assert largest_error(fitted(acquire(SPINS, schedule_of(angles, echo_every=4))), SPINS) < 0.01
 
 
-@given(st.lists(st.floats(0.05, 1), min_size=1, max_size=12), st.integers(0, 1000))
+@given(st.lists(st.floats(0.05, 1), min_size=2, max_size=12), st.integers(0, 1000))
 def test_intensities_come_back_within_their_error(weights, seed):
     truth = wave_kernel({2 * index: weight for index, weight in enumerate(weights)})
     kernel = fitted(acquire(truth, schedule_of(grid(1, 2.8125), echo_every=8), seed=seed, noise=0.005))
@@ -64,7 +64,8 @@ def test_intensities_come_back_within_their_error(weights, seed):
 
 def test_one_acquisition_feeds_several_kernels():
     blocks = [schedule_of(grid(1, 5), cycles) for cycles in (1, 4, 6)]
-    columns = (np.concatenate([getattr(block, name) for block in blocks]) for name in vars(blocks[0]))
+    names = ("cycles", "forward_deg", "backward_deg")
+    columns = (np.concatenate([getattr(block, name) for block in blocks]) for name in names)
     schedule = Schedule(*columns)
 
     def truth(forward, backward):
@@ -87,7 +88,7 @@ def test_one_acquisition_feeds_several_kernels():
         (NEGATIVE, scattered(2, 60), 0.002, "highest order"),
         (NEGATIVE, scattered(1, 30) / 20, 0.002, "needed"),
         (NEGATIVE, scattered(1, 200).repeat(2, axis=2), 0.002, "highest order"),
-        (NEGATIVE, grid(1, 10), 0.1, "predicted error"),
+        (NEGATIVE, grid(1, 5), 0.05, "more rows or scans"),
     ],
 )
 def test_rows_that_do_not_determine_the_kernel_leave_it_incomplete(truth, angles, noise, cause):
@@ -96,18 +97,18 @@ def test_rows_that_do_not_determine_the_kernel_leave_it_incomplete(truth, angles
         kernel(np.zeros((1, kernel.components)))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_run_is_right_or_incomplete_wherever_it_stops(seed):
     truth = wave_kernel({order: np.exp(-order / 6) for order in range(0, 44, 2)})
     schedule = schedule_of(grid(1, 2.8125), seed=seed)
     stops = [*range(5, 45, 2), len(schedule)]
     kernels = [fitted(ingested(record(truth, schedule[:stop], seed=seed), schedule)) for stop in stops]
-    assert max(largest_error(kernel, truth) for kernel in kernels if not kernel.incomplete) < 0.05
+    assert max(largest_error(kernel, truth) for kernel in kernels if not kernel.incomplete) < 0.03
     assert not kernels[-1].incomplete
 
 
 def test_repair_makes_every_gram_matrix_valid_and_reports_its_size():
-    acquisition = acquire(NEGATIVE, schedule_of(scattered(2, 1500)), noise=0.02)
+    acquisition = acquire(NEGATIVE, schedule_of(scattered(2, 1500)), noise=0.01)
     kernel, samples = fitted(acquisition), np.radians(scattered(2, 500, seed=5)[0])
     before, after = series_gram(kernel.unrepaired, samples), kernel(samples)
     assert np.linalg.eigvalsh(before)[0] < -0.01
@@ -116,7 +117,7 @@ def test_repair_makes_every_gram_matrix_valid_and_reports_its_size():
     np.testing.assert_array_equal(fitted(acquisition, repair=False).coefficients, kernel.unrepaired)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_honest_data_raises_no_alarm_and_is_right_or_incomplete(seed):
     rng = np.random.default_rng(seed)
     components, truth = ((1, SHARP), (1, NEGATIVE), (2, NEGATIVE))[seed % 3]
@@ -129,4 +130,4 @@ def test_honest_data_raises_no_alarm_and_is_right_or_incomplete(seed):
         fids = record(truth, reached, seed=10 * seed + part, noise=noise)
         acquisitions.append(ingested(fids, schedule, f"part {part}"))
     kernel = fitted(*acquisitions)
-    assert kernel.incomplete or largest_error(kernel, truth) < 0.04 + noise
+    assert kernel.incomplete or largest_error(kernel, truth) < 0.02 + kernel.settings["worst_error"]

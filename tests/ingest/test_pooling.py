@@ -16,6 +16,7 @@ from acquisitions import (
 )
 
 from spinkernel.errors import InputError
+from spinkernel.schedules.schedule import RecordedSequence
 
 OTHER_SAMPLE = wave_kernel({0: 0.25, 2: 0.55, 4: 0.15, 6: 0.05})
 SCHEDULE = schedule_of(grid(1, 5))
@@ -31,7 +32,7 @@ def scrambled(schedule):
 
 
 def test_parts_determine_together_what_none_does_alone():
-    schedules = [schedule_of(scattered(2, 150, seed)) for seed in range(4)]
+    schedules = [schedule_of(scattered(2, 40, seed)) for seed in range(6)]
     parts = [acquire(NEGATIVE, each, f"part {seed}", seed=seed) for seed, each in enumerate(schedules)]
     assert fitted(parts[0]).incomplete
     assert largest_error(fitted(*parts), NEGATIVE) < 0.01
@@ -98,3 +99,44 @@ def test_virtual_data_is_marked_and_never_pooled_with_measured():
     assert fitted(virtual).source == "virtual"
     with pytest.raises(InputError, match="virtual and measured"):
         fitted(virtual, acquire(NEGATIVE, SCHEDULE, seed=1))
+
+
+def test_another_magnet_is_never_pooled_but_a_retune_is():
+    first, fids = acquire(NEGATIVE, SCHEDULE, "first"), record(NEGATIVE, SCHEDULE, seed=1)
+    assert not fitted(first, ingested(replace(fids, frequency_mhz=400.289), SCHEDULE)).incomplete
+    for frequency_mhz in (300.13, 400.13):
+        with pytest.raises(InputError, match=r"first and second .* frequencies.*ingest\.samples"):
+            fitted(first, ingested(replace(fids, frequency_mhz=frequency_mhz), SCHEDULE, "second"))
+
+
+def test_sequences_are_pooled_unless_what_they_record_differs():
+    sequences = [RecordedSequence(60, 1.5, 0), None, RecordedSequence(60), RecordedSequence(60, 1.5, 0.05)]
+    *alike, other = (
+        acquire(NEGATIVE, replace(SCHEDULE, sequence=sequence), f"run{seed}", seed=seed)
+        for seed, sequence in enumerate(sequences)
+    )
+    assert fitted(*alike).settings["cycle_us"] == 60
+    with pytest.raises(InputError, match=r"run0 and run3 .* sequences.*ingest\.samples"):
+        fitted(*alike, other)
+
+
+def test_a_folder_without_references_leaves_the_echo_height_to_the_others():
+    bare = acquire(NEGATIVE, SCHEDULE[1:], "bare", seed=1)
+    assert fitted(bare).settings["echo_height"] is None
+    assert fitted(bare, acquire(NEGATIVE, SCHEDULE)).settings["echo_height"] == pytest.approx(0.9, abs=0.005)
+
+
+def test_scatter_between_runs_is_in_the_error_and_more_rows_would_not_help():
+    nearly = wave_kernel({0: 0.18, 2: 0.55, 4: 0.2, 6: 0.1})
+    one = acquire(NEGATIVE, SCHEDULE, "one")
+    alike, apart = (fitted(one, acquire(truth, SCHEDULE, "two", seed=1)) for truth in (NEGATIVE, nearly))
+    assert alike.settings["worst_error"] < 0.005
+    assert apart.settings["worst_error"] > 0.02
+    assert "the runs differ" in apart.incomplete
+    assert apart.settings["rows_needed"] is None
+
+
+def test_the_folder_at_fault_is_named_and_not_its_partner():
+    stuck = acquire(lambda forward, _: np.ones(len(forward)), SCHEDULE, "stuck", seed=1)
+    with pytest.raises(InputError, match=r"^stuck: .*the phases did not step"):
+        fitted(acquire(NEGATIVE, SCHEDULE, "good"), stuck)

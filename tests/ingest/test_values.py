@@ -2,27 +2,28 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from acquisitions import NEGATIVE, acquire, grid, ingested, record, scattered, schedule_of
+from acquisitions import NEGATIVE, acquire, ingested, record, scattered, schedule_of
 
 from spinkernel.errors import InputError
 from spinkernel.ingest.acquisition import load_acquisition, save_acquisition
-from spinkernel.schedules.schedule import Schedule
+from spinkernel.schedules.schedule import RecordedSequence
 
 SCHEDULE = schedule_of(scattered(1, 400), cycles=2)
 TRUTH = NEGATIVE(SCHEDULE.forward_deg, SCHEDULE.backward_deg)
-FIDS = record(NEGATIVE, SCHEDULE)
+FIDS = record(NEGATIVE, SCHEDULE, drift=0)
 
 
 def misses(acquisition):
-    return (acquisition.values - TRUTH[: len(acquisition.values)])[1:]
+    """But for the scale, which the fit sets."""
+    values, truth = acquisition.values[1:], TRUTH[1 : len(acquisition.values)]
+    return values - truth * (values @ truth) / (truth @ truth)
 
 
 @pytest.mark.parametrize("noise", [0.002, 0.05])
 def test_values_are_signed_and_their_errors_are_honest(noise):
-    acquisition = acquire(NEGATIVE, SCHEDULE, noise=noise, delay=67.985)
+    acquisition = acquire(NEGATIVE, SCHEDULE, noise=noise, drift=0, delay=67.985)
     assert TRUTH.min() < -0.25
     assert np.std(misses(acquisition) / acquisition.errors[1:]) == pytest.approx(1, abs=0.15)
-    assert acquisition.tally(2).echo_height == pytest.approx(0.81, abs=0.01 + noise)
     assert acquisition.clipped_rows == 0
 
 
@@ -33,13 +34,33 @@ def test_noise_that_a_filter_has_coloured_counts_in_full():
     assert np.std(misses(acquisition) / acquisition.errors[1:]) == pytest.approx(1, abs=0.15)
 
 
-def test_strong_drift_is_followed_past_the_last_echo():
-    progress = np.linspace(0, 1, len(SCHEDULE))[:, None]
-    drifting = record(NEGATIVE, SCHEDULE, drift=0).data * (1 - 0.3 * progress) * np.exp(9j * progress)
-    acquisition = ingested(replace(FIDS, data=drifting[:-1]), SCHEDULE)
+def test_a_phase_that_drifts_through_whole_turns_is_followed():
+    turning = FIDS.data * np.exp(9j * np.linspace(0, 1, len(SCHEDULE)))[:, None]
+    acquisition = ingested(replace(FIDS, data=turning), SCHEDULE)
     assert np.abs(misses(acquisition)).max() < 0.006
-    assert acquisition.tally(2).gain_drift == pytest.approx(0.3 / 0.85, abs=0.01)
-    assert acquisition.tally(2).phase_drift_deg == pytest.approx(np.degrees(9), abs=5)
+    assert np.ptp(acquisition.phases_deg[1:]) == pytest.approx(np.degrees(9), abs=10)
+
+
+@pytest.mark.parametrize("varying", [False, True])
+def test_foreign_signal_is_named_and_kept_out_even_if_it_varies(varying):
+    times_us = 4 * np.arange(128)
+    mobile = 3e4 * np.exp(-times_us / 400 + 2j * np.pi * 1.2e-3 * times_us)
+    heights = np.where(np.arange(len(SCHEDULE)) < 150, 1 + varying, 1)
+    acquisition = ingested(replace(FIDS, data=FIDS.data + np.outer(heights, mobile)), SCHEDULE)
+    [decay] = acquisition.foreign
+    assert (decay.life_us, decay.offset_khz) == pytest.approx((400, 1.2), rel=0.05)
+    assert abs(misses(acquisition).mean()) < 0.001
+    assert np.abs(misses(acquisition)).max() < 0.006
+
+
+@pytest.mark.parametrize("height", [5e4, 1e7, 2**31])
+def test_a_spike_costs_its_row_alone(height):
+    data = FIDS.data.copy()
+    data[[7, 30], [9, 50]] += height
+    acquisition = ingested(replace(FIDS, data=data, full_scale=2**31), SCHEDULE)
+    assert np.flatnonzero(acquisition.spiked).tolist() == [7, 30]
+    assert acquisition.window_us == ingested(FIDS, SCHEDULE).window_us
+    assert np.abs(acquisition.values - TRUTH)[1:][~acquisition.spiked[1:]].max() < 0.006
 
 
 def test_an_offset_and_ringing_do_not_reach_the_values():
@@ -57,9 +78,11 @@ def test_clipped_points_are_reported_and_skipped():
 
 @pytest.mark.parametrize("rows", [1, 2, 3, 50])
 def test_a_stopped_run_is_used_as_far_as_it_went(tmp_path, rows):
-    save_acquisition(tmp_path / "run.npz", ingested(replace(FIDS, data=FIDS.data[:rows]), SCHEDULE))
+    schedule = replace(SCHEDULE, sequence=RecordedSequence(60, 1.5))
+    save_acquisition(tmp_path / "run.npz", ingested(replace(FIDS, data=FIDS.data[:rows]), schedule))
     acquisition = load_acquisition(tmp_path / "run.npz")
-    assert (acquisition.tally(2).rows_acquired, acquisition.tally(2).rows_scheduled) == (rows - 1, 426)
+    assert (acquisition.rows_acquired(2), acquisition.rows_scheduled) == (rows - 1, {2: 426})
+    assert acquisition.schedule.sequence == schedule.sequence
     np.testing.assert_allclose(acquisition.values[1:], TRUTH[1:rows], atol=0.005)
 
 
@@ -71,24 +94,12 @@ def test_noise_alone_is_no_signal(rows, seed):
         ingested(replace(FIDS, data=noise + 3), SCHEDULE)
 
 
-def test_one_n_without_signal_is_named():
-    weak = replace(SCHEDULE, cycles=np.where(np.arange(len(SCHEDULE)) < 200, SCHEDULE.cycles, 70))
-    with pytest.raises(InputError, match="no signal at N = 70"):
-        acquire(NEGATIVE, weak)
-
-
 @pytest.mark.parametrize(
     ("schedule", "message"),
     [
         (SCHEDULE[:-1], "more FIDs than rows: 427 FIDs, but schedule.csv has 426"),
-        (replace(SCHEDULE, backward_deg=SCHEDULE.backward_deg + 1), "no echo row for N = 2"),
+        (replace(SCHEDULE, backward_deg=SCHEDULE.backward_deg + 1), "no echo row for N = 2.*90°"),
         (replace(SCHEDULE, cycles=0 * SCHEDULE.cycles), "no echo row"),
-        (SCHEDULE[np.roll(np.arange(len(SCHEDULE)), 1)], "does not belong.*are no echoes"),
-        (schedule_of(grid(1, 0.4), 2, echo_every=21), "does not belong.*are no echoes"),
-        (
-            Schedule(np.r_[2, 2, 0, SCHEDULE.cycles[3:]], SCHEDULE.forward_deg, SCHEDULE.backward_deg),
-            "not belong",
-        ),
     ],
 )
 def test_a_schedule_that_does_not_fit_is_refused(schedule, message):

@@ -54,6 +54,8 @@ rule draw_quality_page:
         "results/logs/draw_quality_page/{acquisition}.log",
     conda:
         ENVIRONMENT
+    params:
+        settings=plan.ingest.fit_settings,
     script:
         "../../scripts/draw_quality_page.py"
 

@@ -14,10 +14,10 @@ class FitSettings:
     repair: bool = True
     """Make each fitted kernel positive semidefinite. The unrepaired fit is stored either way."""
     error_limit: Positive = 0.02
-    """All four limits are in units of k. A kernel is incomplete while its predicted error (root mean square),
-    or the weight of the highest order that its rows resolve, is above these."""
-    top_weight_limit: Positive = 0.01
+    """A kernel is incomplete while its 95% band is wider than ± this at any angle.
+    Like the next two limits, it is in units of k. See docs/fit.md."""
     residual_limit: Positive = 0.05
-    """It is an error when rows miss the fit, or two acquisitions each other, by more than these
-    (root mean square) and by more than three times their noise."""
+    """An acquisition is refused if, beyond their noise, its rows miss every kernel by more than this
+    (root mean square)."""
     disagreement_limit: Positive = 0.03
+    """Acquisitions are not pooled if their kernels differ by more than this (root mean square)."""

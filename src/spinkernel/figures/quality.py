@@ -19,33 +19,36 @@ def quality_figure(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> Figu
     figure.text(0.5, 0.965, f"{acquisition.source} data", ha="center", weight="bold")
     _draw_fids(_panel(figure, 0, "time (µs)", "FID, real part (% of largest)"), acquisition)
     _draw_drift(_panel(figure, 1, "FID number", "drift of the echoes"), acquisition)
-    twins = _panel(figure, 2, "k(x, x′)", "100 × (k(x′, x) − k(x, x′))")
+    twins = _panel(figure, 2, "phase (°)", "k(x, x′)")
     weights = _panel(figure, 3, "coherence order", "log₁₀ of its weight")
     spectrum = _panel(figure, 4, "eigenvalue, by rank", "log₁₀ of its size (×: negative)")
     residuals = _panel(figure, 5, "k(x, x′)", "residual / noise")
     for index, diagnosis in enumerate(diagnoses):
         colour = COLOURS[index % len(COLOURS)]
-        values, coefficients = diagnosis.rows.values, diagnosis.fit.coefficients
-        first, second = diagnosis.rows.twins()
-        twins.plot(values[first], 100 * (values[second] - values[first]), ".", color=colour)
+        points = diagnosis.points
+        twins.plot(points.phase_deg, points.values, ".", color=colour)
+        if diagnosis.coefficients is None:
+            continue
+        coefficients = diagnosis.coefficients
+        coefficients = coefficients[None, None] if coefficients.ndim == 1 else coefficients
         middle = coefficients.shape[2] // 2
         sizes = _logarithm(np.trace(coefficients)[middle:])
         weights.plot(
             orders(coefficients.shape[2])[middle:],
             sizes,
             ".-",
-            label=f"N = {diagnosis.tally.cycles}",
+            label=f"N = {diagnosis.cycles}",
             color=colour,
         )
         ranked = eigenvalues(coefficients)
         for marker, chosen in ((".", ranked > 0), ("x", ranked < 0)):
             spectrum.plot(np.flatnonzero(chosen) + 1, _logarithm(ranked[chosen]), marker, color=colour)
-        residuals.plot(values, diagnosis.residuals_over_noise, ".", color=colour)
+        residuals.plot(points.values, (points.values - points.fitted) / points.errors, ".", color=colour)
     for axes in (twins, weights, spectrum, residuals):
         if not any(np.size(line.get_xdata()) for line in axes.lines):
             axes.set(xticks=[], yticks=[])
             axes.text(0.5, 0.5, "no such rows", ha="center", color=GREY, transform=axes.transAxes)
-    if diagnoses:
+    if weights.lines:
         residuals.axhspan(-2, 2, color=GREY, alpha=0.15, linewidth=0)
         for axes in (weights, spectrum):
             axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 4, 10]))

@@ -1,24 +1,35 @@
-"""Checks that need no fit: rows that measure the same point must agree, and no data may count twice."""
+"""Which acquisitions may be pooled: those of one kind, one magnet and one sequence, each counted once."""
 
+from dataclasses import astuple
 from itertools import combinations
 
 import numpy as np
 
 from spinkernel.errors import InputError
 from spinkernel.ingest.acquisition import Acquisition
-from spinkernel.ingest.rows import Rows, far_beyond_noise, rms, rows_of
-from spinkernel.ingest.values import WRONG_SCHEDULE
+from spinkernel.schedules.schedule import RecordedSequence
+
+# Retuning moves the carrier by some kHz. Magnets of one nominal field differ by a hundred and more.
+_LARGEST_RETUNE_MHZ = 0.05
 
 
-def check_twins(acquisition: Acquisition, residual_limit: float) -> None:
-    """k(x, x′) against k(x′, x), and against its other repeats in the same acquisition."""
-    for tally in acquisition.tallies:
-        differences, errors = rows_of(acquisition, tally.cycles).twin_differences()
-        if far_beyond_noise(differences, errors, np.sqrt(2) * max(residual_limit, tally.gain_drift or 0)):
+def check_alike(acquisitions: list[Acquisition]) -> None:
+    """Raise `InputError` for two that did not measure the same thing in the same way."""
+    for one, other in combinations(acquisitions, 2):
+        both = f"{one.folder} and {other.folder}"
+        remedy = "Name them as different samples in ingest.samples, or add one to ingest.exclude"
+        if one.source != other.source:
+            raise InputError(f"virtual and measured data cannot be pooled: {both}")
+        low, high = sorted([one.frequency_mhz, other.frequency_mhz])
+        if low > 0 and high - low > _LARGEST_RETUNE_MHZ:
             raise InputError(
-                f"{acquisition.folder}: {WRONG_SCHEDULE}, or the run went wrong: at N = {tally.cycles}, "
-                f"rows that must agree, such as k(x, x′) and k(x′, x), differ by {rms(differences):.2g} "
-                f"where noise explains {rms(errors):.2g} (see ingest.residual_limit)"
+                f"{both} cannot be pooled: they were measured at different frequencies, "
+                f"{one.frequency_mhz:.3f} and {other.frequency_mhz:.3f} MHz. {remedy}"
+            )
+        first, second = one.schedule.sequence, other.schedule.sequence
+        if first and second and _differ(first, second):
+            raise InputError(
+                f"{both} cannot be pooled: they record different sequences ({first}; and {second}). {remedy}"
             )
 
 
@@ -40,26 +51,11 @@ def without_copies(acquisitions: list[Acquisition]) -> list[Acquisition]:
     return [acquisition for acquisition in acquisitions if acquisition in kept]
 
 
-def check_shared_points(parts: dict[str, Rows], disagreement_limit: float) -> None:
-    """`parts` holds each folder's rows of one kernel."""
-    merged = {folder: rows.merged() for folder, rows in parts.items()}
-    for (one_folder, one), (other_folder, other) in combinations(merged.items(), 2):
-        _, mine, theirs = np.intersect1d(one.points, other.points, assume_unique=True, return_indices=True)
-        errors = np.hypot(one.errors[mine], other.errors[theirs])
-        differences = one.values[mine] - other.values[theirs]
-        check_agreement(one_folder, other_folder, differences, errors, disagreement_limit)
-
-
-def check_agreement(one: str, other: str, differences: np.ndarray, errors: np.ndarray, limit: float) -> None:
-    # A few rows may all lie where k is large and drift tells most, so they must differ by more.
-    if len(differences) and far_beyond_noise(
-        differences, errors, limit * max(1, 3 / np.sqrt(len(differences)))
-    ):
-        raise InputError(
-            f"{one} and {other} contradict each other: their kernel values differ by {rms(differences):.2g} "
-            f"where noise explains {rms(errors):.2g} (see ingest.disagreement_limit). If one is another "
-            "sample, a bad run or has the wrong schedule.csv, add it to ingest.exclude"
-        )
+def _differ(one: RecordedSequence, other: RecordedSequence) -> bool:
+    """In any setting that both record."""
+    return any(
+        None not in pair and pair[0] != pair[1] for pair in zip(astuple(one), astuple(other), strict=True)
+    )
 
 
 def _columns(acquisition: Acquisition) -> np.ndarray:

@@ -1,30 +1,23 @@
 """The words and tables of the quality pages."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from spinkernel.ingest.acquisition import Acquisition
 from spinkernel.ingest.diagnosis import Diagnosis
-from spinkernel.ingest.repair import eigenvalues
-from spinkernel.ingest.rows import rms
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.report.sections import Exhibit, Section
 
 _VIRTUAL = "Virtual data: the virtual spectrometer made these FIDs from a model. Nothing here was measured."
-_KERNEL_FIGURES = ("rows_acquired", "rows_scheduled", "noise", "repair", "predicted_error", "top_weight")
+_KERNEL_FIGURES = ("rows_acquired", "rows_scheduled", "noise", "repair", "predicted_error", "worst_error")
 
 
 def acquisition_table(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> dict[str, list[Any]]:
-    figures = {diagnosis.tally.cycles: _fit_figures(diagnosis) for diagnosis in diagnoses}
-    columns = {
-        f"N = {tally.cycles} ({acquisition.source})": asdict(tally)
-        | {"signal_to_noise": tally.noise and 1 / tally.noise}
-        | figures.get(tally.cycles, {})
-        for tally in acquisition.tallies
+    names = ["rows_scheduled", "rows_acquired", "noise", "gain_drift", "echo_height", "residual_over_noise"]
+    return {"figure": names} | {
+        f"N = {each.cycles} ({acquisition.source})": [getattr(each, name) for name in names]
+        for each in diagnoses
     }
-    names = [name for name in _columns(columns.values()) if name != "cycles"]
-    return {"figure": names} | {title: list(map(column.get, names)) for title, column in columns.items()}
 
 
 def acquisition_section(acquisition: Acquisition, *, figure: str, table: str) -> Section:
@@ -33,7 +26,7 @@ def acquisition_section(acquisition: Acquisition, *, figure: str, table: str) ->
         f"{len(acquisition.schedule):,} FIDs of {acquisition.schedule.components}-component inputs, "
         f"each projected on the common line shape from {first:.0f} to {last:.0f} µs."
     ]
-    if missing := sum(tally.rows_scheduled - tally.rows_acquired for tally in acquisition.tallies):
+    if missing := sum(rows - acquisition.rows_acquired(n) for n, rows in acquisition.rows_scheduled.items()):
         paragraphs.append(f"The run stopped {missing:,} rows before the end of its schedule.")
     paragraphs.append(
         f"Clipping: {acquisition.clipped_rows:,} FIDs reach the receiver's limit. Their flat start was "
@@ -102,16 +95,6 @@ def kernels_section(
             Exhibit(residuals, "Each acquisition against the pooled fit. Noise alone gives 1 or less."),
         ],
     )
-
-
-def _fit_figures(diagnosis: Diagnosis) -> dict[str, float | None]:
-    differences, _ = diagnosis.rows.twin_differences()
-    return {
-        "mirrored_difference": rms(differences) if len(differences) else None,
-        "top_weight": diagnosis.fit.top_weight,
-        "lowest_eigenvalue": float(eigenvalues(diagnosis.fit.coefficients)[-1]),
-        "residual_over_noise": rms(diagnosis.residuals_over_noise),
-    }
 
 
 def _identity(kernel: FourierKernel) -> dict[str, Any]:

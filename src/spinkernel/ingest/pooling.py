@@ -1,87 +1,134 @@
 """Pool the acquisitions of one D and N into a kernel."""
 
-from typing import Any
-
 import numpy as np
 
+from spinkernel.config.fitting import FitSettings
 from spinkernel.errors import InputError
-from spinkernel.ingest.acquisition import Acquisition, Tally
-from spinkernel.ingest.completeness import Limits, check_fit, shortfall
-from spinkernel.ingest.consistency import check_shared_points, without_copies
-from spinkernel.ingest.orders import SeriesFit, fit_series
-from spinkernel.ingest.repair import eigenvalues, repair_size, repaired
-from spinkernel.ingest.rows import Rows, joined, rms, rows_of
-from spinkernel.ingest.values import WRONG_SCHEDULE
+from spinkernel.ingest.acquisition import Acquisition
+from spinkernel.ingest.consistency import check_alike, without_copies
+from spinkernel.ingest.estimate import Estimate
+from spinkernel.ingest.findings import dropped_rows, findings
+from spinkernel.ingest.repair import eigenvalues
+from spinkernel.ingest.runs import Run, rms, run_of
+from spinkernel.ingest.verdict import Verdict
+from spinkernel.kernels.identity import Source
+from spinkernel.kernels.records import KernelRecord
 from spinkernel.kernels.series import FourierKernel
 
-# A repair that changes k by this much is not about noise.
-LARGEST_REPAIR = 0.5
 
+def fit_kernel(acquisitions: list[Acquisition], cycles: int, settings: FitSettings) -> FourierKernel:
+    """The kernel of this N, by the model of docs/fit.md, with its error at every angle.
 
-def fit_kernel(
-    acquisitions: list[Acquisition], cycles: int, limits: Limits, *, repair: bool = True
-) -> FourierKernel:
-    """The acquisitions have the same number of components, and all schedule this N."""
-    source, components = acquisitions[0].source, acquisitions[0].schedule.components
-    folders = [acquisition.folder for acquisition in acquisitions]
-    if any(acquisition.source != source for acquisition in acquisitions):
-        raise InputError(f"virtual and measured data cannot be pooled: {', '.join(folders)}")
+    The acquisitions have the same number of components, and all schedule this N. A kernel that they do not
+    determine comes back marked `incomplete`. Raises `InputError`, naming the folder and the likely cause, if
+    they must not be pooled, contradict each other, or are not what their schedules say.
+    """
+    check_alike(acquisitions)
     distinct = without_copies(acquisitions)
-    tallies = {acquisition.folder: acquisition.tally(cycles) for acquisition in distinct}
-    parts = {each.folder: rows for each in distinct if len(rows := rows_of(each, cycles))}
-    copies = [folder for folder in folders if folder not in tallies]
-    settings = {"cycles": cycles, "acquisitions": list(tallies), "copies": copies}
-    settings |= _totals(list(tallies.values()))
+    verdict = Verdict([run_of(acquisition, cycles) for acquisition in distinct], settings)
+    _check(verdict)
+    estimate = verdict.estimate
+    record = _record(verdict.runs, estimate)
+    record["copies"] = [each.folder for each in acquisitions if each not in distinct]
+    if estimate:
+        record |= _figures(estimate, verdict)
+    fitted = estimate.coefficients if estimate else verdict.valid
+    # With one component, the first two axes have a single place.
+    layout = (0, 0) if acquisitions[0].schedule.components == 1 else ()
+    progress = f"{record['rows_acquired']:,} of {record['rows_scheduled']:,} scheduled rows are acquired"
+    return FourierKernel(
+        (verdict.valid if settings.repair else fitted)[layout],
+        Source(acquisitions[0].source),
+        record,
+        unrepaired=fitted[layout],
+        incomplete=f"{progress}; {verdict.incomplete}" if verdict.incomplete else "",
+        errors=estimate.errors[layout] if estimate else None,
+    )
 
-    if parts:
-        check_shared_points(parts, limits.disagreement_limit)
-        fit = fit_series(joined(list(parts.values())), components)
-        check_fit(fit, parts, tallies, limits)
-        fitted, valid, missing = fit.coefficients, repaired(fit.coefficients), shortfall(fit, limits)
-        settings |= _figures(fit, parts) | {"repair": (change := repair_size(fitted, valid))}
-        if change > LARGEST_REPAIR and not missing:
-            raise InputError(
-                f"{', '.join(parts)}: {WRONG_SCHEDULE}, or the run went wrong: at N = {cycles} the values "
-                f"are far from any valid kernel, which would differ from them by {change:.2g}"
+
+def _check(verdict: Verdict) -> None:
+    """When a pool fails, fits to each run alone tell whether one is at fault or they disagree."""
+    if not verdict.estimate:
+        return
+    fit, limit = verdict.estimate.fit, verdict.settings.disagreement_limit
+    departures = np.array([rms(each.faults.departure) for each in fit.runs])
+    excess = np.array([each.scatter**2 for each in fit.runs])
+    # Two runs each lie half their difference from the kernel between them.
+    if len(fit.runs) > 1 and (verdict.refusal or 2 * np.sqrt(departures**2 + excess).max() > limit):
+        for index, each in enumerate(fit.runs):
+            if (alone := Verdict([each.run], verdict.settings)).refusal:
+                raise InputError(alone.refusal)
+            # Its own scatter is no disagreement, and noise fakes some of up to its own size.
+            excess[index] -= each.faults.noise**2 + (
+                alone.estimate.fit.runs[0].scatter ** 2 if alone.estimate else 0
             )
-    else:
-        fitted = valid = np.ones((1, 1, 1))
-        missing = "an echo and rows at other angles are needed"
-        settings |= dict.fromkeys(["repair", "intensity_error"])
-
-    if components == 1:
-        fitted, valid = fitted[0, 0], valid[0, 0]
-    progress = f"{settings['rows_acquired']:,} of {settings['rows_scheduled']:,} scheduled rows are acquired"
-    incomplete = f"{progress}; {missing}" if missing else ""
-    return FourierKernel(valid if repair else fitted, source, settings, fitted, incomplete)
-
-
-def _totals(tallies: list[Tally]) -> dict[str, Any]:
-    weights = [(tally.noise**-2, tally.rows_acquired) for tally in tallies if tally.noise]
-    heights = [(tally.echo_height, tally.noise**-2) for tally in tallies if tally.noise and tally.echo_height]
-    return {
-        "rows_acquired": sum(tally.rows_acquired for tally in tallies),
-        "rows_scheduled": sum(tally.rows_scheduled for tally in tallies),
-        # The noise that, in every row, would give the pool the same total weight.
-        "noise": _weighted_mean(weights) ** -0.5 if weights else None,
-        "echo_height": _weighted_mean(heights) if heights else None,
-    }
+        differences = 2 * np.sqrt(departures**2 + np.maximum(excess, 0))
+        if verdict.refusal or differences.max() > limit:
+            *others, last = (each.run.folder for each in fit.runs)
+            worst = fit.runs[np.argmax(differences + np.array([each.bad.mean() for each in fit.runs]))].run
+            raise InputError(
+                f"{', '.join(others)} and {last} contradict each other: at N = {worst.cycles}, each fits a "
+                f"kernel, but not the same one (see ingest.disagreement_limit). {worst.folder} is furthest "
+                "from the pool. Name another sample in ingest.samples, or add a bad run to ingest.exclude"
+            )
+    if verdict.refusal:
+        raise InputError(verdict.refusal)
 
 
-def _weighted_mean(pairs: list[Any]) -> float:
-    values, weights = zip(*pairs, strict=True)
-    return float(np.average(values, weights=weights))
-
-
-def _figures(fit: SeriesFit, parts: dict[str, Rows]) -> dict[str, Any]:
-    inner, _, outer = fit.coefficients.shape
-    return {
-        "highest_orders": {"m": inner - 1, "q": outer - 1},
-        "predicted_error": fit.error,
-        "intensity_error": fit.coefficient_error,
-        "top_weight": fit.top_weight,
-        "lowest_eigenvalue": float(eigenvalues(fit.coefficients)[-1]),
-        "residual_over_noise": {
-            folder: rms(fit.residuals(rows) / rows.errors) for folder, rows in parts.items()
+def _record(runs: list[Run], estimate: Estimate | None) -> KernelRecord:
+    """What is known with or without a fit."""
+    cycles, largest = runs[0].cycles, max(runs, key=len).acquisition
+    sequences = [sequence for run in runs if (sequence := run.acquisition.schedule.sequence) is not None]
+    record = KernelRecord(
+        cycles=cycles,
+        acquisitions=[run.folder for run in runs],
+        rows_acquired=sum(run.acquisition.rows_acquired(cycles) for run in runs),
+        rows_scheduled=sum(run.acquisition.rows_scheduled[cycles] for run in runs),
+        scans=largest.scans,
+        frequency_mhz=largest.frequency_mhz,
+        findings=[f"{run.folder}: {sentence}" for run in runs for sentence in findings(run, estimate)],
+        dropped_rows={
+            run.folder: [each.row + 1 for each in dropped]
+            for run in runs
+            if (dropped := dropped_rows(run, estimate))
         },
-    }
+        noise=None,
+        echo_height=None,
+        intensity_error=None,
+        repair=None,
+        rows_needed=None,
+    )
+    if sequences:
+        record["cycle_us"] = sequences[0].cycle_us
+    return record
+
+
+def _figures(estimate: Estimate, verdict: Verdict) -> KernelRecord:
+    fit, limit = estimate.fit, verdict.settings.error_limit
+    rows, weights = np.transpose([(len(each.run), len(each.run) / each.faults.noise**2) for each in fit.runs])
+    heights = np.array([each.faults.echo_height() or np.nan for each in fit.runs])
+    known, errors = np.isfinite(heights), estimate.coefficient_errors()
+    # The noise that, in every row, would give the pool the same total weight.
+    noise = float(np.sqrt(rows.sum() / weights.sum()))
+    inner, _, outer = estimate.coefficients.shape
+    figures = KernelRecord(
+        noise=noise,
+        echo_height=float(np.average(heights[known], weights=weights[known])) if known.any() else None,
+        highest_orders={"m": inner - 1, "q": outer - 1},
+        predicted_error=estimate.rms_error,
+        worst_error=estimate.worst_error,
+        intensity_error=estimate.typical_coefficient_error(),
+        lowest_eigenvalue=float(eigenvalues(estimate.coefficients)[-1]),
+        repair=verdict.repair,
+        residual_over_noise={each.run.folder: each.residual_over_noise for each in fit.runs},
+    )
+    if estimate.worst_error > limit:
+        scatter = rms(np.array([each.scatter for each in fit.runs]))
+        figures["rows_needed"] = estimate.rows_needed(limit, float(np.hypot(noise, scatter)))
+    elif not verdict.incomplete:
+        figures["rows_needed"] = 0
+    if fit.components == 1:
+        figures["cluster_size"], figures["cluster_size_error"] = estimate.cluster_size()
+        figures["intensities"] = estimate.coefficients[0, 0, outer // 2 :].tolist()
+        figures["intensity_errors"] = errors[0, 0, outer // 2 :].tolist()
+    return figures

@@ -1,54 +1,95 @@
-"""One complex amplitude per FID: its early part, projected on the line shape that all rows share."""
+"""One complex amplitude per FID: how much of the sample's line it holds, whatever else is in it."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from spinkernel.config.fitting import FitSettings
 from spinkernel.errors import InputError
+from spinkernel.ingest import line_shape
+from spinkernel.ingest.foreign import Decay, Separation, leak, separate, unseparated, without
 from spinkernel.vendors.fids import Fids
 
 SHORTEST_WINDOW, LONGEST_WINDOW = 4, 256
-_NOISE_WINDOWS = 24
-# Synthetic FIDs may have no noise at all, and weights must stay finite.
-_LEAST_RELATIVE_NOISE = 1e-5
+_LONGEST_RECORD = 4 * LONGEST_WINDOW
+# So many FIDs give the shapes as well as anyone needs them, and are handled at once.
+_ROWS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True, eq=False)
 class Signal:
     amplitudes: np.ndarray
     """Complex, (rows,), in the receiver's units and with an arbitrary common phase."""
-    noise: float
-    """The standard deviation of an amplitude's real part, from the FIDs' tails."""
+    errors: np.ndarray
+    """The standard deviation of each amplitude's real part."""
+    offset_error: float
+    """The standard error of what foreign signal may still add to all amplitudes alike."""
+    spiked: np.ndarray
+    foreign: list[Decay]
+    foreign_fid: np.ndarray
+    """The sum of those decays at each point of the FIDs, and zero before the window."""
     window: slice
     clipped_rows: int
     fingerprints: np.ndarray
     """A number per row that tells copies of the same data from a repeated measurement."""
 
 
-def measure_signal(fids: Fids, *, dead_time_us: float, window_us: float) -> Signal:
-    start = math.ceil(fids.group_delay + dead_time_us * 1e-6 / fids.dwell_s - 1e-9)
-    if fids.data.shape[1] - start < 2 * SHORTEST_WINDOW:
+def measure_signal(fids: Fids, cycles: np.ndarray, settings: FitSettings) -> Signal:
+    """`cycles` is each FID's N. Raises `InputError` if the FIDs are too short, or nothing but noise."""
+    start = math.ceil(fids.group_delay + settings.dead_time_us * 1e-6 / fids.dwell_s - 1e-9)
+    if fids.data.shape[1] - start < 4 * SHORTEST_WINDOW:
         raise InputError(
             f"the filter delay and ingest.dead_time_us take {start} of the FIDs' {fids.data.shape[1]} "
-            f"points, and {2 * SHORTEST_WINDOW} must be left"
+            f"points, and {4 * SHORTEST_WINDOW} must be left"
         )
     fingerprints = fids.data[:, start : start + 64].astype(np.complex64).sum(axis=1, dtype=complex)
     clipped_rows, clipped_points = _clipping(fids.data[:, start:], fids.full_scale)
     start += clipped_points
-    record = fids.data[:, start:]
-    # Taking each row's mean away removes the receiver's offset, and keeps the row proportional to k.
-    means = record.mean(axis=1, keepdims=True)
-    width = _window_width(record, means, round(window_us * 1e-6 / fids.dwell_s))
-    early = record[:, :width] - means
-    energies, shapes = np.linalg.eigh(early.conj().T @ early)
-    amplitudes = early @ shapes[:, -1]
-    noise = _tail_noise(record, means, shapes[:, -1], amplitudes)
-    # Noise alone gives a matrix of this size a leading energy up to here (Marchenko and Pastur).
-    if energies[-1] <= 1.5 * 2 * noise**2 * (math.sqrt(len(record)) + math.sqrt(width)) ** 2:
+    record = fids.data[:, start : start + _LONGEST_RECORD]
+    length = record.shape[1]
+    width = max(min(round(settings.window_us * 1e-6 / fids.dwell_s), length // 4), SHORTEST_WINDOW)
+
+    firsts, groups = np.unique(cycles, return_index=True, return_inverse=True)[1:]
+    chosen = np.union1d(np.random.default_rng(0).permutation(len(record))[:_ROWS_AT_ONCE], firsts)
+    sample = line_shape.levelled(record[chosen])
+    variation = line_shape.find_variation(sample, groups[chosen], width)
+    residuals = variation.residuals(sample, groups[chosen])
+    noise = line_shape.noise_of(sample, residuals, width)
+    if line_shape.leading_component(sample[:, :width])[0] <= _loudest_noise(len(sample), width, noise):
         raise InputError("no signal: the FIDs hold nothing but noise; check the probe, frequency and pulses")
-    noise = max(noise, _LEAST_RELATIVE_NOISE * np.abs(amplitudes).max())
-    return Signal(amplitudes, noise, slice(start, start + width), clipped_rows, fingerprints)
+
+    # After the window other terms than the magnetisation show. Later still, only foreign signal is left.
+    points = np.r_[:width, min(2 * width, length // 2) : length]
+    mean = np.average(sample, axis=0, weights=variation.weights)[points]
+    noise_of_mean = noise * np.linalg.norm(variation.weights) / variation.weights.sum()
+    if variation.strength**2 > _loudest_noise(len(sample), width, noise):
+        separation = separate(
+            mean / noise_of_mean, variation.shape[points] * variation.strength / noise, points
+        )
+    else:
+        separation = unseparated(mean / noise_of_mean, points)
+    weights = np.zeros(length, complex)
+    weights[points] = without(separation.waves, separation.line * (points < width)).conj()
+    weights /= np.linalg.norm(weights)
+
+    amplitudes = record @ weights.astype(np.result_type(record, np.complex64))
+    spiked, loudness = _inspect_rows(record, groups, variation, residuals)
+    heights = separation.regress(np.empty((len(points), 0)))[0][:-1] * noise_of_mean
+    foreign_fid = np.zeros(fids.data.shape[1], complex)
+    foreign_fid[start:] = np.exp(-np.outer(np.arange(len(foreign_fid) - start), separation.rates)) @ heights
+    strongest = np.abs(amplitudes[~spiked]).max(initial=noise) * np.abs(weights).max()
+    return Signal(
+        amplitudes=amplitudes.astype(complex),
+        errors=noise * loudness,
+        offset_error=noise_of_mean * leak(separation, weights[points], width),
+        spiked=spiked,
+        foreign=_decays(separation, np.abs(heights) / strongest, fids.dwell_s * 1e6),
+        foreign_fid=foreign_fid,
+        window=slice(start, start + width),
+        clipped_rows=clipped_rows,
+        fingerprints=fingerprints,
+    )
 
 
 def _clipping(record: np.ndarray, full_scale: float | None) -> tuple[int, int]:
@@ -58,30 +99,35 @@ def _clipping(record: np.ndarray, full_scale: float | None) -> tuple[int, int]:
     peak = sizes.max()
     # Summed scans hide the converter's range, but not the flat top that it leaves.
     flat = (sizes == peak).sum(axis=1).max() >= 2
-    if not flat and peak < 0.999 * (full_scale or math.inf):
+    if not peak or (not flat and peak < 0.999 * (full_scale or math.inf)):
         return 0, 0
-    # Integers reach one step further on the negative side.
-    at_peak = sizes >= peak * 0.999
-    return int(at_peak.any(axis=1).sum()), int(np.flatnonzero(at_peak.any(axis=0))[-1]) + 1
+    # Integers reach one step further on the negative side. An FID that starts small has a spike instead.
+    at_peak = (sizes >= peak * 0.999) & (sizes[:, :SHORTEST_WINDOW].mean(axis=1, keepdims=True) > peak / 2)
+    return int(at_peak.any(axis=1).sum()), int(np.flatnonzero(at_peak.any(axis=0)).max(initial=-1)) + 1
 
 
-def _window_width(record: np.ndarray, means: np.ndarray, most: int) -> int:
-    """The opening stretch whose power stands out most from the floor."""
-    sample = slice(None, None, len(record) // 1024 + 1)
-    power = np.mean(np.abs(record[sample] - means[sample]) ** 2, axis=0)
-    floor = min(part.mean() for part in np.array_split(power, 8))
-    excess = np.cumsum(power[: min(len(power) // 4, LONGEST_WINDOW, max(most, 1))] - floor)
-    return max(int(np.argmax(excess / np.arange(1, len(excess) + 1) ** 0.25)) + 1, SHORTEST_WINDOW)
+def _loudest_noise(rows: int, points: int, noise: float) -> float:
+    """Twice the most energy that noise puts into one component of such a matrix (Marchenko and Pastur)."""
+    return 4 * noise**2 * (math.sqrt(rows) + math.sqrt(points)) ** 2
 
 
-def _tail_noise(record: np.ndarray, means: np.ndarray, shape: np.ndarray, amplitudes: np.ndarray) -> float:
-    """The same projection on later stretches, so that noise which a filter has coloured counts right."""
-    if len(record) == 1 or not amplitudes.any():
-        # No other row tells what is left of the FID from noise, but its steps are nearly all noise.
-        return float(np.sqrt(np.mean(np.abs(np.diff(record[:, record.shape[1] // 2 :])) ** 2) / 4))
-    width = len(shape)
-    starts = np.linspace(record.shape[1] // 2, record.shape[1] - width, _NOISE_WINDOWS).astype(int)
-    tails = np.column_stack([record[:, at : at + width] @ shape for at in starts]) - means * shape.sum()
-    # What is left of the FID there is proportional to the row's amplitude.
-    tails -= np.outer(amplitudes, amplitudes.conj() @ tails) / np.vdot(amplitudes, amplitudes)
-    return float(np.sqrt(np.sum(np.abs(tails) ** 2) / (2 * _NOISE_WINDOWS * (len(record) - 1))))
+def _inspect_rows(
+    record: np.ndarray, groups: np.ndarray, variation: line_shape.Variation, sampled_residuals: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Which FIDs hold a spike, and each one's noise over the typical noise, where that is surely not 1."""
+    typical, half = np.median(line_shape.roughness(sampled_residuals), axis=0), record.shape[1] // 2
+    spiked, levels = np.zeros(len(record), bool), np.zeros(len(record))
+    for rows in np.array_split(np.arange(len(record)), len(record) // _ROWS_AT_ONCE + 1):
+        part = line_shape.levelled(record[rows])
+        rough = line_shape.roughness(variation.residuals(part, groups[rows]))
+        spiked[rows] = line_shape.spiked(part, rough, typical)
+        levels[rows] = line_shape.roughness(part[:, half:]).mean(axis=1)
+    ratios = (levels + 1e-300) / (np.median(levels) + 1e-300)
+    return spiked, np.where(np.abs(np.log(ratios)) > 4 / math.sqrt(half), np.clip(ratios, 0.25, 1e3), 1)
+
+
+def _decays(separation: Separation, heights: np.ndarray, dwell_us: float) -> list[Decay]:
+    # A wave that outlives the record a hundredfold has not decayed at all.
+    lives_us = dwell_us / np.maximum(separation.rates.real, 0.01 / separation.points[-1])
+    offsets_khz = 1e3 * np.angle(np.exp(-1j * separation.rates.imag)) / (2 * np.pi * dwell_us)
+    return [Decay(*map(float, figures)) for figures in zip(heights, lives_us, offsets_khz, strict=True)]

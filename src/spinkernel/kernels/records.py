@@ -42,19 +42,38 @@ class FitRecord(TypedDict, total=False):
     """Folders that hold the FIDs of another, and were not counted."""
     rows_acquired: int
     rows_scheduled: int
+    rows_needed: int | None
+    """About how many more would complete it: 0 if it is complete, None where more rows would not help."""
+    scans: int
+    """In each row of the largest acquisition."""
+    frequency_mhz: float
+    cycle_us: float
+    """Only where a schedule records its sequence."""
+    findings: list[str]
+    """The faults that were found, in sentences that start with their folder."""
+    dropped_rows: dict[str, list[int]]
+    """By folder, the FIDs that were not used, counted from 1."""
     noise: float | None
     """The standard deviation of one row."""
     echo_height: float | None
     """Relative to the reference FID, where there is one."""
     highest_orders: dict[str, int]
     predicted_error: float
+    """The standard error of k: its root mean square over all angles."""
+    worst_error: float
+    """The half-width of the 95% band at the worst angle, which `ingest.error_limit` bounds."""
     intensity_error: float | None
     """The standard error of a typical coefficient."""
-    top_weight: float
     lowest_eigenvalue: float
     repair: float | None
     """The largest change of k that making it a valid kernel took."""
     residual_over_noise: dict[str, float]
+    cluster_size: float
+    """K = 2 Σ m² I_m, before repair. This and the following are there for one component only."""
+    cluster_size_error: float
+    intensities: list[float]
+    """I_m at the orders 0, 2, 4, …, before repair."""
+    intensity_errors: list[float]
 
 
 class KernelRecord(SimulationRecord, LatticeRecord, FitRecord, total=False):

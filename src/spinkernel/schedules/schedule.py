@@ -1,7 +1,6 @@
 """One row per FID, in the order acquired."""
 
-from dataclasses import InitVar, dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -43,15 +42,10 @@ class Schedule:
     backward_deg: np.ndarray
     skip: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
     """True for each row that the user wants left out of the fit. By default there is none."""
-    if TYPE_CHECKING:
-        sequence: RecordedSequence | None = None
-        """None if the schedule does not say."""
-    else:
-        # No field, since the acquisition file stores every field as an array.
-        sequence: InitVar[RecordedSequence | None] = None
+    sequence: RecordedSequence | None = None
+    """None if the schedule does not say."""
 
-    def __post_init__(self, sequence: RecordedSequence | None) -> None:  # type: ignore[override]
-        object.__setattr__(self, "sequence", sequence)
+    def __post_init__(self) -> None:
         if not len(self.skip):
             object.__setattr__(self, "skip", np.zeros(len(self), bool))
 

@@ -1,0 +1,159 @@
+"""Foreign signal: what the FIDs hold besides the sample's line, as a few damped waves.
+
+The rows vary about their mean in the sample's line shape alone, whereas the mean holds the foreign signal
+too. So once that is taken out, mean and variation are proportional. Damped waves are added until they are.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+# A wave is sought among some thousand lives and frequencies, the best of which lowers χ² by about 16 on
+# noise.
+_LEAST_GAIN = 32
+# Ring-down, mobile protons, the probe's background, and one for whichever of them is no plain exponential.
+_MOST_WAVES = 4
+_LIVES_TRIED, _REFINEMENTS = 14, 20
+# An unseen background is taken to live this share of the mean time of the line's power: 12 µs for adamantane.
+_BACKGROUND_LIFE = 0.7
+# The probability of such a background, or of a wave that is no exponential, where nothing hints at one.
+_CREDIT_WITHOUT_A_HINT = 0.1
+
+
+@dataclass(frozen=True)
+class Decay:
+    """One damped wave that every FID holds."""
+
+    height: float
+    """At the window's start, relative to the sample's signal in the strongest FIDs."""
+    life_us: float
+    offset_khz: float
+
+
+@dataclass(frozen=True, eq=False)
+class Separation:
+    """The sample's line and the foreign signal, told apart with a given set of waves."""
+
+    points: np.ndarray
+    """The points of the FIDs that are used, counted from the window's start."""
+    rates: np.ndarray
+    """Complex, per point: a wave is exp(−rate × point)."""
+    waves: np.ndarray
+    """(points, waves + 1). The last is constant, for the receiver's offset."""
+    line: np.ndarray
+    """What the waves cannot imitate of the sample's line, in the phase that it has in the mean."""
+    mismatch: np.ndarray
+    """The mean, less the multiple of the variation that cancels the line in it."""
+    noise: float
+    """Of the mismatch, where that of the mean is 1."""
+    misfit: float
+    """The summed squares that the waves leave of the mismatch, less the variation's share of its noise."""
+
+    @property
+    def residual(self) -> np.ndarray:
+        return without(self.waves, self.mismatch)
+
+    def gain_over(self, other: "Separation") -> float:
+        """The fall in χ²."""
+        return (other.misfit - self.misfit) / max(self.noise, other.noise) ** 2
+
+    def regress(self, further: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The mismatch as so much of each wave and of each further column, and the covariance of that."""
+        columns = np.column_stack([self.waves, further, self.line])
+        sizes = np.linalg.norm(columns, axis=0) + 1e-300
+        inverse = (np.linalg.pinv(columns / sizes) / sizes[:, None])[:-1]
+        return inverse @ self.mismatch, self.noise**2 * inverse @ inverse.conj().T
+
+
+def separate(mean: np.ndarray, variation: np.ndarray, points: np.ndarray) -> Separation:
+    """Both are given at `points`, scaled to a noise of 1 in their real and imaginary parts."""
+    pair = np.column_stack([mean, variation])
+    best = _with_rates(pair, points, np.empty(0, complex))
+    while len(best.rates) < min(_MOST_WAVES, len(points) // 8):
+        trial = _refined(pair, _with_rates(pair, points, np.append(best.rates, _best_new_rate(best))))
+        if trial.gain_over(best) < _LEAST_GAIN:
+            break
+        best = trial
+    return best
+
+
+def unseparated(mean: np.ndarray, points: np.ndarray) -> Separation:
+    """For rows that do not vary: the mean is all that shows the line, and any of it may be foreign."""
+    level = np.ones((len(points), 1))
+    return Separation(
+        points, np.empty(0), level, without(level, mean), 0 * mean, float(np.abs(mean).max()), 0
+    )
+
+
+def leak(separation: Separation, weights: np.ndarray, width: int) -> float:
+    """The standard error of what foreign signal still adds to the real part of `weights @ mean`.
+
+    The weights are blind to the waves as fitted. But each may have another rate or be no exponential, and a
+    broad background may have gone unseen. That counts as far as the residual hints at it. `width` is the
+    window's.
+    """
+    points, waves = separation.points[:, None], separation.waves[:, :-1]
+    power = np.abs(separation.line[:width]) ** 2
+    background = np.exp(-points / max(_BACKGROUND_LIFE * power @ points[:width, 0] / power.sum(), 1))
+    misfit = max(1.0, float(np.mean(np.abs(separation.residual[:width] / separation.noise) ** 2)) / 2)
+
+    def effect(doubts: np.ndarray) -> tuple[float, float]:
+        amounts, covariance = separation.regress(doubts)
+        known, effects = separation.waves.shape[1], weights @ doubts
+        variance = misfit * (effects @ covariance[known:, known:] @ effects.conj()).real
+        return (effects @ amounts[known:]).real, variance
+
+    _, of_rates = effect(points * waves)
+    hint, of_all = effect(np.column_stack([points * waves, points**2 * waves, background]))
+    return float(np.sqrt(of_rates + max(_CREDIT_WITHOUT_A_HINT * (of_all - of_rates), hint**2 - of_all)))
+
+
+def without(columns: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """What is left of the vectors when the columns have explained all that they can."""
+    return vectors - columns @ np.linalg.lstsq(columns, vectors, rcond=1e-10)[0]
+
+
+def _with_rates(pair: np.ndarray, points: np.ndarray, rates: np.ndarray) -> Separation:
+    waves = np.exp(-np.outer(points, np.append(rates, 0)))
+    mean, variation = without(waves, pair).T
+    # The variation's own noise would make the multiple too small, and leave some of the line as foreign.
+    energy = float(np.vdot(variation, variation).real)
+    energy = max(energy - 2 * len(points), energy / 2)
+    multiple = np.vdot(variation, mean) / energy
+    misfit = np.vdot(mean, mean).real - abs(multiple) ** 2 * energy
+    line = multiple * (variation + multiple.conj() * mean)
+    return Separation(points, rates, waves, line, pair @ [1, -multiple], np.hypot(1, abs(multiple)), misfit)
+
+
+def _best_new_rate(separation: Separation) -> complex:
+    """The wave that explains most of the residual. One Fourier transform tries all frequencies."""
+    points = separation.points
+    known = np.linalg.qr(np.column_stack([separation.waves, separation.line]))[0]
+    length = 4 * 2 ** int(points[-1]).bit_length()
+    lives = np.geomspace(0.7, 2 * int(points[-1]), _LIVES_TRIED)
+    envelopes = np.exp(-points / lives[:, None])
+    damped = np.zeros((known.shape[1] + 1, len(lives), length), complex)
+    damped[:, :, points] = np.vstack([separation.residual, known.T])[:, None] * envelopes
+    overlaps = np.abs(np.fft.fft(damped)) ** 2
+    sizes = np.sum(envelopes**2, axis=1, keepdims=True)
+    gains = overlaps[0] / np.maximum(sizes - overlaps[1:].sum(axis=0), 1e-6 * sizes)
+    life, frequency = divmod(int(gains.argmax()), length)
+    return complex(1 / lives[life], -2 * np.pi * np.fft.fftfreq(length)[frequency])
+
+
+def _refined(pair: np.ndarray, best: Separation) -> Separation:
+    """Gauss–Newton steps in all rates, each halved until it helps."""
+    count = len(best.rates)
+    for _ in range(_REFINEMENTS):
+        amounts, _ = best.regress(-best.points[:, None] * best.waves[:, :-1])
+        step = amounts[count + 1 :] / (amounts[:count] + 1e-300)
+        step /= max(1, np.abs(step / (np.abs(best.rates) + 1 / best.points[-1])).max())
+        for share in 0.5 ** np.arange(6):
+            rates = best.rates + share * step
+            trial = _with_rates(pair, best.points, np.maximum(rates.real, 0) + 1j * rates.imag)
+            if trial.gain_over(best) > 0:
+                break
+        if trial.gain_over(best) < 0.05:
+            break
+        best = trial
+    return best

@@ -1,0 +1,177 @@
+"""Fit the model of docs/fit.md: one kernel, and the faults of each run that measured it.
+
+Each round solves a linear regression around the last estimate. It then moves the estimate, and sets the sizes
+of the prior and of the scatter to those that the data make most probable.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from copy import copy
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from spinkernel.ingest.accidents import Accidents, Posterior, Suspects, regress
+from spinkernel.ingest.faults import RunFaults, Unknown, departure_rule, drift_rule
+from spinkernel.ingest.fit import Fit, FittedRun
+from spinkernel.ingest.kernel_prior import KernelPrior
+from spinkernel.ingest.priors import LearntScatter, LearntSizes
+from spinkernel.ingest.runs import Run, rms
+from spinkernel.memory import require_memory
+
+_MOST_ROUNDS = 25
+# Until gain and shift have settled, good rows would look like accidents.
+_ROUNDS_WITHOUT_ACCIDENTS = 3
+# A round that changes nothing by more than this share of its error is the last.
+_SETTLED = 0.15
+_FEW_ROWS = 400
+_TRIAL_SHIFTS_DEG = [0, -4, -1.5, 1.5, 4]
+
+
+def fit_runs(runs: list[Run]) -> Fit:
+    """The runs have one N and one number of components, and all have begun."""
+    # Rows on one side of the echo fit more than one shift, so the search starts from several.
+    shifts_deg = _TRIAL_SHIFTS_DEG if all(run.is_one_sided for run in runs) else [0]
+    return min((_fit_from(runs, shift_deg) for shift_deg in shifts_deg), key=lambda fit: fit.surprise)
+
+
+def _fit_from(runs: list[Run], shift_deg: float) -> Fit:
+    rounds = _Rounds(runs, shift_deg)
+    first = rounds.finish(start=0)
+    if len(rounds.noise) > _FEW_ROWS or (rounds.scatter.excess <= rounds.noise).all():
+        return first
+    # Among few rows, an accident can pass for scatter and drift, which then hide it.
+    rounds.forget_scatter_and_drift()
+    with suppress(np.linalg.LinAlgError):
+        return min(first, rounds.finish(start=_ROUNDS_WITHOUT_ACCIDENTS), key=lambda fit: fit.surprise)
+    return first
+
+
+class _Rounds:
+    """What one round hands to the next. Arrays run over the rows of all runs in turn."""
+
+    def __init__(self, runs: list[Run], shift_deg: float) -> None:
+        self.kernel = KernelPrior(runs)
+        self.faults = [RunFaults(run, pooled=len(runs) > 1, trial_shift_deg=shift_deg) for run in runs]
+        self.rules = {Unknown.DRIFT: drift_rule(self.faults), Unknown.DEPARTURE: departure_rule(self.faults)}
+        self.kinds = np.concatenate([each.kinds for each in self.faults])
+        self.rows, self.columns = _places(map(len, runs)), _places(len(each.kinds) for each in self.faults)
+        self.noise = np.concatenate([run.errors for run in runs]) ** 2
+        self.sole_echo = np.concatenate([run.is_echo & (run.is_echo.sum() == 1) for run in runs])
+        self.forget_scatter_and_drift()
+
+    def forget_scatter_and_drift(self) -> None:
+        self.faults = [copy(each) for each in self.faults]
+        self.priors = {kind: LearntSizes(rule) for kind, rule in self.rules.items()}
+        self.scatter = LearntScatter(len(self.noise))
+        self.accidents: Accidents | None = None
+
+    def finish(self, start: int) -> Fit:
+        fit, settled = self._advance(start)
+        # Rows that no kernel explains can drive the estimate beyond what the arithmetic holds.
+        with suppress(np.linalg.LinAlgError):
+            for number in range(start + 1, _MOST_ROUNDS):
+                fit, settled = self._advance(number)
+                if settled:
+                    break
+        return fit
+
+    def _advance(self, number: int) -> tuple[Fit, bool]:
+        kernel, search = self.kernel, number >= _ROUNDS_WITHOUT_ACCIDENTS
+        kernel.choose(number, self.noise + self.scatter.excess)
+        sizes = np.concatenate([each.fixed_sizes() for each in self.faults])
+        for kind, rule in self.rules.items():
+            sizes[self.kinds == kind] = self.priors[kind].sizes(rule)
+        known = self.noise + (kernel.left_out * self._joined("gain")) ** 2
+        deviations = np.sqrt(known + self.scatter.excess)
+        posterior, accidents = self._solve(sizes, known, deviations, search=search)
+        sizes = np.append(kernel.sizes, sizes)
+        changes = [rms(self._move(posterior.mean * sizes, accidents.steps) / deviations)]
+        fit = self._fit(posterior, accidents, sizes, deviations)
+
+        count, variances = len(kernel.terms), posterior.variances
+        changes.append(kernel.learn(posterior.mean[:count], variances[:count]))
+        for kind, rule in self.rules.items():
+            self.priors[kind].learn(rule, posterior.mean[fit.kinds == kind], variances[fit.kinds == kind])
+        # Residuals are no scatter while terms are missing, nor in the first round, which knows no faults.
+        if number and not kernel.capped:
+            gain, rows = self._joined("gain"), len(known)
+            slopes = np.linalg.norm(self._joined("slopes"), axis=1)
+            causes = np.column_stack([np.ones(rows), gain * self._joined("signal"), gain * slopes])
+            changes.append(
+                self.scatter.learn(causes, known, posterior.residuals[:rows], posterior.freedom[:rows])
+            )
+        same, self.accidents = accidents.same_as(self.accidents), accidents
+        return fit, search and same and not kernel.capped and max(changes) < _SETTLED
+
+    def _joined(self, name: str) -> np.ndarray:
+        return np.concatenate([getattr(each, name) for each in self.faults])
+
+    def _solve(
+        self, sizes: np.ndarray, known: np.ndarray, deviations: np.ndarray, *, search: bool
+    ) -> tuple[Posterior, Accidents]:
+        """The regression: the rows and then the anchors, against the terms and then the faults."""
+        terms, (anchors, ones) = self.kernel.terms, self.kernel.anchors()
+        shape = len(known) + len(ones), len(terms) + len(sizes)
+        require_memory(3 * 8 * shape[0] * shape[1], f"a fit of {shape[1]:,} unknowns to {len(known):,} rows")
+        design, target = np.zeros(shape), np.empty(len(known))
+        of_terms, of_faults = np.hsplit(design[: len(known)], [len(terms)])
+        for each, rows, columns in zip(self.faults, self.rows, self.columns, strict=True):
+            waves = terms.waves(each.run.angles_deg - each.shift_deg)
+            np.multiply(waves, (each.gain / deviations[rows])[:, None], out=of_terms[rows])
+            of_faults[rows, columns], target[rows] = each.linearised()
+        of_terms *= self.kernel.sizes
+        of_faults *= sizes / deviations[:, None]
+        # The kernel is the mean of the runs, so their departures sum to zero.
+        pairs = of_faults[:, self.kinds == Unknown.DEPARTURE].reshape(len(known), len(self.faults), -1)
+        of_faults[:, self.kinds == Unknown.DEPARTURE] = (pairs - pairs.mean(axis=1, keepdims=True)).reshape(
+            len(known), -1
+        )
+        design[len(known) :, : len(terms)] = anchors
+        suspects = Suspects(
+            runs=self.rows,
+            signal=self._joined("signal") / deviations,
+            echo=1 / deviations,
+            peak=design[:, 1 : len(terms)] @ terms.intensities[1:],
+            noise=np.sqrt(known) / deviations,
+            noise_share=(self.noise + self.scatter.excess) / deviations**2,
+            sole_echo=self.sole_echo,
+        )
+        return regress(design, np.append(target / deviations, ones), suspects, search=search)
+
+    def _move(self, amounts: np.ndarray, steps: dict[int, float]) -> np.ndarray:
+        """Take the new estimate. Returns what the linear model left out of the move, at each row."""
+        terms, errors = self.kernel.terms, []
+        of_terms, of_faults = np.split(amounts, [len(terms)])
+        for each, rows, columns in zip(self.faults, self.rows, self.columns, strict=True):
+            gain, signal, shift, slopes = each.gain, each.signal, each.shift_deg, each.slopes
+            own = {row - rows.start: change for row, change in steps.items() if rows.start <= row < rows.stop}
+            each.update(of_faults[columns], own)
+            each.kernel, each.slopes = terms.series(of_terms, each.run.angles_deg - each.shift_deg)
+            by_gain = (each.gain - gain) * (each.signal - signal)
+            errors.append(np.hypot(by_gain, (each.slopes - slopes) @ (each.shift_deg - shift)))
+        return np.concatenate(errors)
+
+    def _fit(
+        self, posterior: Posterior, accidents: Accidents, sizes: np.ndarray, deviations: np.ndarray
+    ) -> Fit:
+        terms, bad = self.kernel.terms, np.isin(np.arange(len(deviations)), accidents.bad_rows)
+        errors = (sizes * np.sqrt(posterior.variances))[len(terms) :]
+        runs = [
+            FittedRun(
+                faults=each,
+                shift_errors_deg=errors[columns][each.kinds == Unknown.SHIFT],
+                bad=bad[rows],
+                excess=self.scatter.excess[rows],
+            )
+            for each, rows, columns in zip(self.faults, self.rows, self.columns, strict=True)
+        ]
+        surprise = posterior.surprise + np.log(deviations).sum() + self.kernel.surprise()
+        surprise += sum(self.priors[kind].surprise(rule) for kind, rule in self.rules.items())
+        kinds = np.append(np.full(len(terms), Unknown.TERM), self.kinds)
+        return Fit(terms, runs, kinds, sizes, posterior, self.kernel.left_out, surprise)
+
+
+def _places(lengths: Iterable[int]) -> list[slice]:
+    """Where each part lies when they are joined."""
+    return [slice(start, stop) for start, stop in pairwise(accumulate(lengths, initial=0))]

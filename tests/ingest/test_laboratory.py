@@ -1,0 +1,80 @@
+"""Acquisitions from generators that share no code with the fit."""
+
+import importlib
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from acquisitions import fitted, ingested
+
+from spinkernel.errors import InputError
+from spinkernel.schedules.schedule import Schedule
+from spinkernel.vendors.fids import Fids
+
+LAB = os.environ.get("SPINKERNEL_LAB")
+needs_lab = pytest.mark.skipif(not LAB, reason="SPINKERNEL_LAB does not name the folder of imperfect.py")
+
+
+def imported(folder, name):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        patch.setattr("sys.dont_write_bytecode", True)
+        return importlib.import_module(name)
+
+
+def outcome(case, size):
+    acquisitions = []
+    for number, (rows, data, *changes) in enumerate(case.runs):
+        schedule = Schedule(rows[:, 0].astype(int), *np.hsplit(rows[:, 1:], 2))
+        fids = Fids(data, 2e-6, dict(*changes).get("SFO1", 400.281), 4)
+        acquisitions.append(ingested(fids, schedule, f"run{number}"))
+    try:
+        kernel = fitted(*acquisitions, cycles=case.cycles)
+    except InputError:
+        return "withheld"
+    if kernel.incomplete:
+        return "withheld"
+    if np.abs(kernel(*np.hsplit(np.radians(case.pairs_deg), 2)).diagonal() - case.truth).max() > case.within:
+        return "wrong"
+    if size and abs(kernel.settings["cluster_size"] - size) > min(
+        size / 10, 3 * kernel.settings["cluster_size_error"]
+    ):
+        return "wrong cluster size"
+    return "right"
+
+
+def surprises(cases, size=None):
+    outcomes = {name: outcome(case, size) for name, case in cases.items()}
+    return {name: found for name, found in outcomes.items() if found not in cases[name].outcome.split(" or ")}
+
+
+@needs_lab
+def test_the_imperfect_cases_end_as_they_should():
+    cases = imported(LAB, "imperfect").cases()
+    single = {name: case for name, case in cases.items() if case.pairs_deg.shape[1] == 2}
+    assert len(cases) == 21
+    assert (
+        surprises(single, size=100) == surprises({name: cases[name] for name in cases.keys() - single}) == {}
+    )
+
+
+@needs_lab
+@pytest.mark.parametrize(
+    "faults",
+    [
+        {"size": 30, "shift": -4.0, "mobile": (0.05, 800, -0.5), "ringing": (2.0, 3, -80), "step": (45, 1.6)},
+        {"size": 200, "shift": 1.0, "mobile": (0.01, 250, 2.0), "ringing": (0.5, 6, 35), "step": (12, 0.8)},
+    ],
+)
+def test_so_do_other_values_of_their_faults(faults):
+    cases = imported(LAB, "imperfect").one_component_cases(np.random.default_rng(1), **faults)
+    assert surprises(cases, faults["size"]) == {}
+
+
+def test_the_errors_are_honest_on_random_faults():
+    honesty = imported(Path(__file__).parents[2] / "benchmarks", "fit_honesty")
+    summary = honesty.summary([honesty.trial(seed) for seed in range(64)])
+    assert summary["complete, off by more than limit + stated"] == 0
+    assert 0.9 < summary["coverage, complete"] < 0.99
+    assert summary["share of the good withheld"] < 0.15
