@@ -9,6 +9,8 @@ from spinkernel.hamiltonian import Anisotropy
 RANDOM_COUPLING_RMS = 3**-0.5
 FLOPS = 4e10
 """Of a matrix product on one core."""
+SECONDS_PER_CALL = 4.0
+"""An engine is handed this much work at a time, for the progress bar."""
 
 # A Chebyshev series is cut into steps of about this many terms, so that a long one shows progress.
 _TERMS_PER_STEP = 2000
@@ -43,7 +45,8 @@ def sweep_count(spins: int, tau: float, step: float | None, coupling_rms: float)
 def evolution_seconds(spins: int, tau: float, step: float | None, engine: str, coupling_rms: float) -> float:
     """CPU time for one real vector, on a current server core."""
     if step is None:
-        per_entry = 1e-9 if spins < 17 else 2.5e-9
+        # The work vectors leave the second cache, and then the third.
+        per_entry = 1e-9 if spins < 17 else 2.5e-9 if spins < 22 else 4.5e-9
     else:
         per_entry = math.comb(spins, 2) * (6e-9 if engine == "qulacs" else 4e-11)
     return sweep_count(spins, tau, step, coupling_rms) * 2.0 ** (spins - 1) * per_entry

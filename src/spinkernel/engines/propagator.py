@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from spinkernel.engines.effort import FLOPS, coupling_rms, evolution_seconds, step_count
+from spinkernel.engines.effort import FLOPS, SECONDS_PER_CALL, coupling_rms, evolution_seconds, step_count
 from spinkernel.engines.sectors import mirror, real_rows, zeros
 from spinkernel.hamiltonian import DOUBLE_QUANTUM, Anisotropy
 from spinkernel.progress import with_progress
@@ -14,8 +14,6 @@ from spinkernel.progress import with_progress
 # The native engine's smallest block of registers. Fewer spins get idle companions.
 _FEWEST_SPINS = 7
 _LARGEST_MATRIX = 2048
-# An engine returns this often, in CPU seconds, for the progress bar.
-_SECONDS_PER_CALL = 4.0
 
 
 class Stepper(Protocol):
@@ -66,7 +64,7 @@ class Propagator:
         rows = real_rows(states) if in_parts and self.dtype is float and np.iscomplexobj(states) else states
         if by_matrix:
             matrix = self._matrix(parity, rows.dtype)
-            rows[:] = rows @ (matrix.conj().T if backward else matrix)
+            rows = rows @ (matrix.conj().T if backward else matrix)
         elif backward and not self._exact:
             # The gates in reverse order are the gates in order for spins numbered from the other end.
             mirror(rows, parity)
@@ -74,8 +72,10 @@ class Propagator:
             mirror(rows, parity)
         else:
             self._advance(rows, parity, backward=backward)
-        if rows is not states:
+        if len(rows) > len(states):
             states.real, states.imag = rows[::2], rows[1::2]
+        elif rows is not states:
+            states[:] = rows
 
     def _matrix_pays(self, states: np.ndarray, parity: int) -> bool:
         """Once as many vectors have come by as V has rows, and where a product with it is quicker."""
@@ -103,7 +103,7 @@ class Propagator:
         if self.spins < _FEWEST_SPINS:
             padded = zeros(len(states), 1 << _FEWEST_SPINS - 1, states.dtype)
             padded[:, : self.length] = states
-        share = _SECONDS_PER_CALL / self._seconds
+        share = SECONDS_PER_CALL / self._seconds
         rows, steps = max(1, int(share)), max(1, int(min(share, 1) * self._steps))
         calls = list(product(range(0, len(states), rows), range(0, self._steps, steps)))
         for row, done in with_progress(calls, "evolving"):

@@ -2,7 +2,13 @@
 
 from typing import NamedTuple
 
-from spinkernel.engines.effort import FLOPS, RANDOM_COUPLING_RMS, evolution_seconds, sweep_count
+from spinkernel.engines.effort import (
+    FLOPS,
+    RANDOM_COUPLING_RMS,
+    SECONDS_PER_CALL,
+    evolution_seconds,
+    sweep_count,
+)
 from spinkernel.simulation.feature_blocks import BLOCK_BYTES
 from spinkernel.simulation.probes import (
     DEFAULT_TOLERANCE,
@@ -47,7 +53,7 @@ def estimate_cost(
         evolutions = samples * rows * (components - 1 if state == "pure" else 2 * components)
         sweeps = components * sweep_count(spins, tau, step, coupling_rms)
         if state == "thermal" and single_precision_will_do(spins, tolerance, sweeps):
-            evolutions /= 2 if step else 3
+            evolutions /= 2
         # Two kept blocks, the current one, its copies while it evolves, and the vectors that samples share.
         vectors = 3 + 6 * min(samples * rows, max(2, BLOCK_BYTES / (8 * length)))
         products = samples**2 * rows * length * 2 / FLOPS
@@ -59,11 +65,12 @@ def estimate_cost(
             vectors = 5 if components == 1 else 6 + 3.2 * sectors
         # A vector that starts in one sector takes half the work under Eq. 14, and a quarter of a complex one.
         evolutions, vectors, products = width**2 * evolutions, width * vectors, 0
+    each = evolution_seconds(spins, tau, step, engine, coupling_rms)
     if engine == "qulacs":
         vectors += 20
     elif step is None:
         # The energies, and the work vectors for each vector that a thread has to itself.
-        work = 3 if evolutions <= 4 else 1 + 3 * min(vectors, 2 * sectors, 2**30 / length + 1)
-        vectors += 1 + width * work
-    seconds = evolutions * evolution_seconds(spins, tau, step, engine, coupling_rms) + products
-    return Cost(seconds, _BASE_BYTES + 8 * length * vectors + 16 * samples**2)
+        alone = state == "pure" and components == 1
+        at_once = 1 if alone else min(vectors, 2 * sectors, max(1, SECONDS_PER_CALL / each))
+        vectors += 1 + (3 if real else 8) * at_once
+    return Cost(evolutions * each + products, _BASE_BYTES + 8 * length * vectors + 16 * samples**2)
