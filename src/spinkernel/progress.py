@@ -1,13 +1,17 @@
 """Progress bars for long calls."""
 
+import sys
 from collections.abc import Collection, Iterable
 from typing import TypeVar
-
-from tqdm import tqdm
 
 Item = TypeVar("Item")
 
 
 def with_progress(items: Collection[Item], description: str) -> Iterable[Item]:
     """A bar appears only on a terminal, and only once the work has taken two seconds."""
-    return items if len(items) < 2 else tqdm(items, description, leave=False, disable=None, delay=2)
+    if len(items) < 2 or not (sys.stderr and sys.stderr.isatty()):
+        return items
+    # Jobs have no terminal, and spare the import.
+    from tqdm import tqdm
+
+    return tqdm(items, description, leave=False, delay=2)
