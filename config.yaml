@@ -208,31 +208,37 @@ virtual_spectrometer:
 # Your own data: name a file, its target and the task, and the report gains a section.
 # See docs/own-data.md.
 own_data:
+  # A second CSV file with the same features, to predict for.
+  predict: null
+  # Features become turns of the spins. Cross-validation picks their span, and this is the widest.
+  span_deg: 90
+  # Turns need a long τ, and use only the longest of these. For phases, cross-validation picks one.
+  taus: [0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56]
+  # As in `simulation`, whose couplings are used. Couplings from a file keep simulation.spins.
+  spins: 10
+  step: null
+  state: pure
   # A CSV file with a header row. Paths start from this folder.
   file: null
   # The column to predict.
   target: null
   # regression, or classification with two or more classes.
   task: null
-  # The columns to learn from, in this order. null takes every named column but the target.
+  # The columns to learn from. null takes every named column but the target and the group.
   features: null
   # Columns to leave out, such as names or serial numbers.
   ignore: []
-  # A second CSV file with the same features, to predict for.
-  predict: null
-  # The share of rows set aside for the test, and the seed that picks them.
+  # Features whose values are labels, although they look like numbers or differ only in letter case.
+  categories: []
+  # A column such as the patient or the batch. Rows with one value stay on one side of every split.
+  group: null
+  # The share of rows, or of groups, set aside for the test, and the seed that picks them.
   test_fraction: 0.25
   seed: 0
-  # Each feature's range is scaled onto this span of angles. Their period is 180°.
-  span_deg: 90
-  # Ranges come from the training rows, but for those given here, as in {temperature: [270, 330]}.
+  # Features are scaled by the training rows, but for those given here, as in {temperature: [270, 330]}.
   ranges: {}
-  # Cross-validation picks one of these.
-  taus: [0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56]
-  # As in `simulation`, whose couplings are used. Couplings from a file keep simulation.spins.
-  spins: 12
-  step: null
-  state: pure
+  # If the features are pulse phases already, their unit. They are then taken as they are.
+  phases: null
 
 # The cross-validation of own data and of the studies. Every kernel is scaled to unit variance first.
 tuning:

@@ -1,6 +1,8 @@
+from spinkernel.own_data.models import scaled_inputs
 from spinkernel.own_data.prepared_rows import save_rows
-from spinkernel.own_data.preparing import prepare_rows
+from spinkernel.own_data.user_tables import read_rows
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    save_rows(snakemake.output.rows, prepare_rows(snakemake.params.settings))
+    rows, _ = read_rows(snakemake.params.settings)
+    save_rows(snakemake.output.rows, rows, scaled_inputs(rows, rows.training_features))

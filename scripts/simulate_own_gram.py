@@ -1,9 +1,9 @@
 from spinkernel.learning.gram_roots import save_gram
-from spinkernel.own_data.prepared_rows import load_rows
+from spinkernel.own_data.prepared_rows import load_training_angles
 from spinkernel.simulation.configured import spin_kernel
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    tau, angles = float(snakemake.wildcards.tau), load_rows(snakemake.input.rows).training_angles
-    gram = spin_kernel(snakemake.params.system, tau)(angles)
-    save_gram(snakemake.output.gram, gram, {"source": "simulated", "setting": tau})
+    params = snakemake.params
+    angles = load_training_angles(snakemake.input.rows, params.encoding)
+    save_gram(snakemake.output.gram, spin_kernel(params.system, params.tau)(angles))

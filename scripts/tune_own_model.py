@@ -1,9 +1,8 @@
-from spinkernel.learning.tuning import save_tuning
-from spinkernel.own_data.predicting import tune_model
+from spinkernel.own_data.families import save_search
+from spinkernel.own_data.models import search
 from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    rows = load_rows(snakemake.input.rows)
-    tuning = tune_model(snakemake.wildcards.model, rows, snakemake.input.grams, snakemake.params.settings)
-    save_tuning(snakemake.output.tuning, tuning)
+    params, rows = snakemake.params, load_rows(snakemake.input.rows)
+    save_search(snakemake.output.tuning, search(params.family, rows, params.tuning, snakemake.input.grams))

@@ -1,5 +1,6 @@
 """Quantum-kernel machine learning with nuclear spins in a solid.
 
+`SpinClassifier` and `SpinRegressor` learn from raw features, and `save_model` and `load_model` store them.
 `SpinKernel` is the kernel of arXiv:1911.12021, on angles in radians and for any scikit-learn kernel method.
 `random_couplings` and `dipolar_couplings` give its spins, and `AngleScaler` turns features into angles.
 `load_kernel` opens a kernel that the workflow simulated or measured, and `read_fids` a spectrometer's files.
@@ -15,11 +16,15 @@ __all__ = [
     "AngleScaler",
     "GaussianProcessKernel",
     "InputError",
+    "SpinClassifier",
     "SpinKernel",
+    "SpinRegressor",
     "dipolar_couplings",
     "load_kernel",
+    "load_model",
     "random_couplings",
     "read_fids",
+    "save_model",
 ]
 
 # Imported on first use, so that `import spinkernel` costs nothing.
@@ -27,11 +32,15 @@ _PUBLIC_NAMES = {
     "AngleScaler": "spinkernel.learning.scaling",
     "GaussianProcessKernel": "spinkernel.kernels.gaussian_process",
     "InputError": "spinkernel.errors",
+    "SpinClassifier": "spinkernel.learning.estimators",
     "SpinKernel": "spinkernel.simulation.spin_kernel",
+    "SpinRegressor": "spinkernel.learning.estimators",
     "dipolar_couplings": "spinkernel.hamiltonian",
     "load_kernel": "spinkernel.kernels.storage",
+    "load_model": "spinkernel.learning.model_file",
     "random_couplings": "spinkernel.hamiltonian",
     "read_fids": "spinkernel.vendors.reading",
+    "save_model": "spinkernel.learning.model_file",
 }
 
 if TYPE_CHECKING:
@@ -39,6 +48,8 @@ if TYPE_CHECKING:
     from spinkernel.hamiltonian import dipolar_couplings, random_couplings
     from spinkernel.kernels.gaussian_process import GaussianProcessKernel
     from spinkernel.kernels.storage import load_kernel
+    from spinkernel.learning.estimators import SpinClassifier, SpinRegressor
+    from spinkernel.learning.model_file import load_model, save_model
     from spinkernel.learning.scaling import AngleScaler
     from spinkernel.simulation.spin_kernel import SpinKernel
     from spinkernel.vendors.reading import read_fids

@@ -4,14 +4,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.utils.estimator_checks import check_estimator
 
+from spinkernel import SpinKernel, random_couplings
 from spinkernel.errors import InputError
 from spinkernel.learning.scaling import AngleScaler, OutsideRangeWarning
 
 
 def test_ranges_come_from_the_training_rows_or_are_given():
-    scaler = AngleScaler(ranges=[None, (0, 100), None]).fit([[10, 20, 7], [30, 40, 7]])
+    scaler = AngleScaler(ranges=[None, (0, 100), None], turns=False).fit([[10, 20, 7], [30, 40, 7]])
     angles = np.degrees(scaler.transform([[10, 0, 7], [20, 75, 7], [30, 100, 9]]))
     np.testing.assert_allclose(angles, [[-45, -45, 0], [0, 22.5, 0], [45, 45, 0]])
+
+
+def test_each_feature_is_the_turn_between_two_stages():
+    angles = np.degrees(AngleScaler(40).fit([[0, 0, 0], [1, 2, 4]]).transform([[1, 1, 1]]))
+    np.testing.assert_allclose(-np.diff(angles, append=0), [[20, 0, -10]], atol=1e-12)
+
+
+@pytest.mark.parametrize("span_deg", [None, 90])
+def test_the_levels_of_a_one_hot_column_are_told_apart(span_deg):
+    gram = SpinKernel(random_couplings(8), 2.56)(AngleScaler(span_deg).fit_transform(np.eye(6)))
+    assert gram[np.triu_indices(6, 1)].max() < 0.5
 
 
 @pytest.mark.filterwarnings("error")

@@ -1,53 +1,127 @@
-import numpy as np
-import pytest
-from scipy.stats import ttest_rel
-from sklearn.metrics import balanced_accuracy_score, r2_score, root_mean_squared_error
+"""From a file to the report's words, as the jobs do it, but in one process."""
 
-from spinkernel.files.archives import save_archive
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from spinkernel.config.own_data import TableSettings, TuningSettings
+from spinkernel.config.simulation import CouplingSettings
+from spinkernel.figures.own_data_figures import held_out_figure
+from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import save_kernel
-from spinkernel.learning.gram_roots import load_grams, save_gram
-from spinkernel.learning.scores import held_out_scores, mean_interval
-from spinkernel.own_data.spin_kernels import incomplete_notes
+from spinkernel.own_data.families import ClassicalFamily, Predictions, SpinFamily
+from spinkernel.own_data.models import predict, search
+from spinkernel.own_data.notes import attention_to, short_tau_notes
+from spinkernel.own_data.outcome import Outcome
+from spinkernel.own_data.user_tables import read_rows
+from spinkernel.own_data.wording import own_data_section
+from spinkernel.simulation.spin_system import SpinSystem
+
+SYSTEM = SpinSystem(8, CouplingSettings())
+TUNING = TuningSettings(svm_penalties=(1, 100), folds=3)
+FILES = {"test_figures": ["a"], "tuning_figures": ["b"], "scores": "c", "diagnostics": "d", "new": []}
 
 
-def scores_of(truth, spin, rbf, classes=()):
-    return held_out_scores(
-        "classification" if classes else "regression", truth, {"spin": spin, "rbf": rbf}, "rbf"
+@pytest.fixture
+def tables():
+    if not (folder := os.environ.get("SPINKERNEL_TABLES")):
+        pytest.skip("SPINKERNEL_TABLES names no folder of published tables")
+    return Path(folder)
+
+
+def compared(path, target, task, **changes):
+    rows, _ = read_rows(TableSettings(str(path), target, task, **changes))
+    spin = SpinFamily("spin", (KernelId(Source.SIMULATED, rows.columns, 2.56),), 90, system=SYSTEM)
+    families = [spin, ClassicalFamily("rbf", 9), ClassicalFamily("linear")]
+    searches = {family: search(family, rows, TUNING) for family in families}
+    by_name = {family.model: found for family, found in searches.items()}
+    outcome = Outcome(rows, by_name, predict(searches, rows, TUNING, [])[0])
+    return outcome, own_data_section(outcome, SYSTEM, attention_to(outcome), FILES)
+
+
+def test_the_penguins_mass_is_learnt_through_categories_and_gaps(tables):
+    outcome, section = compared(tables / "penguins.csv", "body_mass_g", "regression")
+    assert outcome.scores["spin"]["r_squared"] > max(0.85, outcome.scores["rbf"]["r_squared"] - 0.01)
+    assert "2 row(s) without body_mass_g" in section.attention[0]
+    assert "In sex, 9 missing" in section.details[0]
+
+
+def test_grunfelds_firms_are_harder_to_predict_than_their_years(tables):
+    options = (tables / "grunfeld.csv", "invest", "regression")
+    by_row, by_firm = compared(*options, ignore=("firm",))[0], compared(*options, group="firm")[0]
+    assert "firm" not in by_firm.rows.features
+    assert not set(by_firm.test_table()["firm"]) & set(by_firm.rows.training_groups)
+    assert by_firm.searches["spin"].tuning.losses.min() > 2 * by_row.searches["spin"].tuning.losses.min()
+
+
+def test_seattles_rare_weather_counts_as_much_as_its_sun(tables):
+    outcome, section = compared(tables / "seattle-weather.csv", "weather", "classification")
+    assert outcome.judged_score("constant")[0] == pytest.approx(1 / 5)
+    assert outcome.judged_score("spin")[0] > 0.5
+    assert "balanced accuracy" in section.paragraphs[0]
+    assert "commonest class, sun, gives 20.0%" in section.paragraphs[0]
+    assert "its place in the year" in section.details[0]
+
+
+def test_the_share_of_the_majority_is_not_passed_off_as_a_result(tmp_path):
+    noise = np.random.default_rng(0).normal(size=(96, 3))
+    frame = pd.DataFrame(noise, columns=["line", "predicted_spin", "outside_range"])
+    frame.assign(kind=np.where(np.arange(96) % 8, "common", "rare")).to_csv(tmp_path / "t.csv", index=False)
+    outcome, section = compared(tmp_path / "t.csv", "kind", "classification")
+    assert outcome.scores["constant"]["test_accuracy"] == 0.875
+    assert "gives 50.0%" in section.paragraphs[0]
+    assert "do not show that the spin kernel beats a constant" in section.attention[0]
+    # The user's columns bear the names of ours, and keep them.
+    tested = pd.DataFrame(outcome.test_table())
+    np.testing.assert_array_equal(tested[frame.columns], noise[tested.line_ - 2])
+    assert set(tested.predicted_spin_) <= {"common", "rare"}
+
+
+def test_rows_that_the_kernel_confuses_are_named_by_their_lines(tmp_path):
+    levels = np.arange(40) % 4
+    frame = pd.DataFrame(90 * np.eye(6)[levels + 1], columns=list("abcdef")).assign(y=levels)
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    outcome, section = compared(tmp_path / "t.csv", "y", "regression", phases="degrees")
+    first, second = outcome.rows.lines[outcome.rows.training][:2]
+    assert "cannot tell 30 training rows from others" in " ".join(section.attention)
+    assert f"such as lines {first} and {second}" in " ".join(section.attention)
+
+
+def test_a_short_tau_is_named_only_for_turns(tmp_path):
+    pd.DataFrame({"x": np.arange(30) / 7, "y": np.arange(30)}).to_csv(tmp_path / "t.csv", index=False)
+    turns, phases = (
+        read_rows(TableSettings(str(tmp_path / "t.csv"), "y", "regression", phases=unit))[0]
+        for unit in (None, "radians")
     )
-
-
-def test_regression_scores():
-    truth, *errors = np.random.default_rng(0).normal(size=(3, 30))
-    spin, rbf = truth + 0.3 * errors[0], truth + 0.5 * errors[1]
-    scores = scores_of(truth, spin, rbf)
-    assert scores["low"] < scores["test_rmse"] == pytest.approx(root_mean_squared_error(truth, rbf))
-    assert scores["r_squared"] == pytest.approx(r2_score(truth, rbf))
-    assert scores["p_against_spin"] == pytest.approx(
-        ttest_rel((rbf - truth) ** 2, (spin - truth) ** 2).pvalue
-    )
-
-
-def test_classification_scores():
-    truth, rbf = np.repeat([0, 1], [14, 6]), np.zeros(20, int)
-    scores = scores_of(truth, truth, rbf, ["a", "b"])
-    assert scores["low"] < scores["test_accuracy"] == 0.7 < scores["high"]
-    assert scores["balanced_accuracy"] == balanced_accuracy_score(truth, rbf)
-    # Six rows tell the two apart, and all fall one way.
-    assert scores["p_against_spin"] == pytest.approx(2 / 2**6)
-
-
-def test_an_interval_covers_the_truth_as_often_as_it_says():
-    intervals = np.array([mean_interval(draw) for draw in np.random.default_rng(0).normal(size=(1000, 5))])
-    assert np.mean((intervals[:, 1] < 0) & (intervals[:, 2] > 0)) == pytest.approx(0.95, abs=0.02)
+    assert "own_data.taus" in next(short_tau_notes(turns, SYSTEM, 0.1))
+    assert not [*short_tau_notes(turns, SYSTEM, 2.56), *short_tau_notes(phases, SYSTEM, 0.1)]
 
 
 def test_an_incomplete_kernel_is_left_out_with_a_note(tmp_path):
-    kernel, empty, full = (tmp_path / name for name in ("kernel.npz", "empty.npz", "full.npz"))
-    save_kernel(kernel, FourierKernel(np.ones(3), "measured", {"cycles": 2}, incomplete="too few angles"))
-    save_archive(empty, {"setting": 2})
-    save_gram(full, np.eye(2), {"setting": 3})
-    assert [setting for setting, _ in load_grams([empty, full])] == [3]
-    assert incomplete_notes([kernel]) == [
-        "The measured kernel of N = 2 is incomplete, and was left out: too few angles."
-    ]
+    pd.DataFrame({"x": np.arange(30) / 7, "y": np.arange(30)}).to_csv(tmp_path / "t.csv", index=False)
+    rows, _ = read_rows(TableSettings(str(tmp_path / "t.csv"), "y", "regression"))
+    names, paths = (
+        [KernelId(Source.MEASURED, 1, cycles) for cycles in (2, 3)],
+        [tmp_path / "2.npz", tmp_path / "3.npz"],
+    )
+    for path, name, cause in zip(paths, names, ["too few angles", ""], strict=True):
+        save_kernel(path, FourierKernel(np.ones(3), name.source, {"cycles": name.time}, incomplete=cause))
+    found = search(SpinFamily("measured", tuple(names), 90, tuple(paths)), rows, TUNING)
+    assert {choice.kernel for choice in found.choices} == {"N = 3"}
+    assert found.left_out == ["The measured kernel D1_N2 is incomplete, and was left out: too few angles."]
+    assert not search(SpinFamily("measured", tuple(names[:1]), 90, tuple(paths[:1])), rows, TUNING).choices
+
+
+def test_the_confusion_plot_names_fifty_classes(tmp_path):
+    names = [f"species {index:02}" for index in range(50)]
+    pd.DataFrame({"x": np.arange(200) / 7, "kind": names * 4}).to_csv(tmp_path / "t.csv", index=False)
+    rows, _ = read_rows(TableSettings(str(tmp_path / "t.csv"), "kind", "classification"))
+    figure = held_out_figure(Outcome(rows, {}, Predictions({"spin": rows.targets[~rows.training]}, None, {})))
+    figure.draw_without_rendering()
+    labels = figure.axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == names
+    assert not labels[0].get_window_extent().overlaps(labels[1].get_window_extent())

@@ -15,44 +15,44 @@ rule prepare_own_data:
         rows=own_data_plan.ROWS,
     log:
         "results/logs/own_data/prepare.log",
-    # Training rows that nothing can be learnt from are refused before the paper's jobs have run.
-    priority: 1
     conda:
         ENVIRONMENT
     params:
-        settings=plan.own_data.row_settings,
+        settings=plan.own_data.table_settings,
     script:
         "../../scripts/prepare_own_data.py"
 
 
 use rule simulate_kernel as simulate_own_kernel with:
+    input:
+        couplings=plan.simulation.couplings_file,
+        pieces=plan.own_data.series.pieces,
     output:
         kernel=own_data_plan.KERNEL,
     log:
         "results/logs/own_data/kernel_{kernel}.log",
-    threads: plan.own_data.kernel_size.threads
+    threads: plan.own_data.series.kernel_size.threads
     resources:
-        mem_mb=plan.own_data.kernel_size.memory_mb,
-        runtime=plan.own_data.kernel_size.runtime,
+        mem_mb=plan.own_data.series.kernel_size.memory_mb,
+        runtime=plan.own_data.series.kernel_size.runtime,
     params:
         system=plan.own_data.system,
+        cut=plan.own_data.series.cut,
         unused_code=plan.own_data.system.unused_code,
 
 
-rule assemble_own_gram:
-    input:
-        rows=own_data_plan.ROWS,
-        kernel=lambda wildcards: plan.own_data.kernels[wildcards.model][float(wildcards.setting)],
+use rule simulate_piece as simulate_own_kernel_piece with:
     output:
-        gram=own_data_plan.GRAM,
+        piece=temp(plan.own_data.series.piece_pattern),
     log:
-        "results/logs/own_data/gram_{model}_{setting}.log",
-    wildcard_constraints:
-        model="spin|measured|virtual" if plan.own_data.components <= 2 else "measured|virtual",
-    conda:
-        ENVIRONMENT
-    script:
-        "../../scripts/assemble_own_gram.py"
+        "results/logs/own_data/kernel_{kernel}_piece{piece}.log",
+    threads: plan.own_data.series.piece_size.threads
+    resources:
+        mem_mb=plan.own_data.series.piece_size.memory_mb,
+        runtime=plan.own_data.series.piece_size.runtime,
+    params:
+        cut=plan.own_data.series.cut,
+        unused_code=plan.own_data.system.unused_code,
 
 
 rule simulate_own_gram:
@@ -60,29 +60,79 @@ rule simulate_own_gram:
         rows=own_data_plan.ROWS,
         couplings=plan.simulation.couplings_file,
     output:
-        gram="results/own_data/grams/spin_{tau}.npz",
+        gram=own_data_plan.GRAM,
     log:
-        "results/logs/own_data/simulate_gram_{tau}.log",
+        "results/logs/own_data/simulate_gram_{gram}.log",
+    wildcard_constraints:
+        gram=plan.own_data.gram_pattern(in_pieces=False),
     conda:
         ENVIRONMENT
-    threads: plan.own_data.gram_size.threads
+    threads: plan.own_data.piece_size.threads
     resources:
-        mem_mb=plan.own_data.gram_size.memory_mb,
-        runtime=plan.own_data.gram_size.runtime,
+        mem_mb=plan.own_data.piece_size.memory_mb,
+        runtime=plan.own_data.piece_size.runtime,
     params:
         system=plan.own_data.system,
+        tau=plan.own_data.tau,
+        encoding=plan.own_data.encoding,
         unused_code=plan.own_data.system.unused_code,
     script:
         "../../scripts/simulate_own_gram.py"
 
 
-ruleorder: assemble_own_gram > simulate_own_gram
+rule simulate_own_gram_piece:
+    input:
+        rows=own_data_plan.ROWS,
+    output:
+        piece=temp(own_data_plan.PIECE),
+    log:
+        "results/logs/own_data/simulate_gram_{gram}_piece{piece}.log",
+    wildcard_constraints:
+        gram=plan.own_data.gram_pattern(in_pieces=True),
+        piece=r"\d+",
+    conda:
+        ENVIRONMENT
+    threads: plan.own_data.piece_size.threads
+    resources:
+        mem_mb=plan.own_data.piece_size.memory_mb,
+        runtime=plan.own_data.piece_size.runtime,
+    params:
+        cut=plan.own_data.cut,
+        encoding=plan.own_data.encoding,
+        unused_code=plan.own_data.system.unused_code,
+    script:
+        "../../scripts/simulate_own_gram_piece.py"
+
+
+rule join_own_gram:
+    input:
+        rows=own_data_plan.ROWS,
+        pieces=plan.own_data.piece_files,
+    output:
+        gram=own_data_plan.GRAM,
+    log:
+        "results/logs/own_data/join_gram_{gram}.log",
+    wildcard_constraints:
+        gram=plan.own_data.gram_pattern(in_pieces=True),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=plan.own_data.join_size.memory_mb,
+        runtime=plan.own_data.join_size.runtime,
+    params:
+        cut=plan.own_data.cut,
+        encoding=plan.own_data.encoding,
+        unused_code=plan.own_data.system.unused_code,
+    script:
+        "../../scripts/join_own_gram.py"
 
 
 rule tune_own_model:
     input:
         rows=own_data_plan.ROWS,
-        grams=lambda wildcards: plan.own_data.grams(wildcards.model),
+        grams=lambda wildcards: plan.own_data.gram_files(wildcards.model),
+        kernels=lambda wildcards: plan.own_data.kernel_files(wildcards.model),
+        couplings=plan.simulation.couplings_file,
     output:
         tuning=own_data_plan.TUNING,
     log:
@@ -93,8 +143,9 @@ rule tune_own_model:
         mem_mb=plan.own_data.tuning_size.memory_mb,
         runtime=plan.own_data.tuning_size.runtime,
     params:
-        settings=lambda wildcards: vars(plan.config.tuning)
-        | {"count": plan.own_data.gram_count(wildcards.model)},
+        family=lambda wildcards: plan.own_data.families[wildcards.model],
+        tuning=plan.config.tuning,
+        unused_code=plan.own_data.system.unused_code,
     script:
         "../../scripts/tune_own_model.py"
 
@@ -103,11 +154,12 @@ rule predict_own_data:
     input:
         rows=own_data_plan.ROWS,
         new=plan.own_data.new_files,
-        tunings=[path for _, path in plan.own_data.tunings],
-        kernels=[path for *_, path in plan.own_data.stored],
+        tunings=plan.own_data.tunings,
+        kernels=plan.own_data.stored_kernels,
         couplings=plan.simulation.couplings_file,
     output:
         predictions="results/own_data/predicted.npz",
+        model="results/own_data/model.npz",
     log:
         "results/logs/own_data/predict.log",
     conda:
@@ -117,12 +169,8 @@ rule predict_own_data:
         mem_mb=plan.own_data.prediction_size.memory_mb,
         runtime=plan.own_data.prediction_size.runtime,
     params:
-        settings={
-            "system": plan.own_data.system,
-            "tuning": vars(plan.config.tuning),
-            "tunings": plan.own_data.tunings,
-            "stored": plan.own_data.stored,
-        },
+        families=list(plan.own_data.families.values()),
+        tuning=plan.config.tuning,
         unused_code=plan.own_data.system.unused_code,
     script:
         "../../scripts/predict_own_data.py"
@@ -132,11 +180,14 @@ rule summarise_own_data:
     input:
         rows=own_data_plan.ROWS,
         new=plan.own_data.new_files,
-        tunings=[path for _, path in plan.own_data.tunings],
+        tunings=plan.own_data.tunings,
         predictions=rules.predict_own_data.output.predictions,
+        model=rules.predict_own_data.output.model,
+        couplings=plan.simulation.couplings_file,
     output:
         section=own_data_plan.SECTION,
         scores="results/own_data/scores.csv",
+        diagnostics="results/own_data/diagnostics.csv",
         tuning="results/own_data/tuning.csv",
         test="results/own_data/test_rows.csv",
         new=plan.own_data.new_predictions,
@@ -147,6 +198,8 @@ rule summarise_own_data:
     conda:
         ENVIRONMENT
     params:
-        settings={"tunings": plan.own_data.tunings, "system": vars(plan.own_data.system)},
+        models=list(plan.own_data.families),
+        system=plan.own_data.system,
+        tau=plan.own_data.taus[-1],
     script:
         "../../scripts/summarise_own_data.py"

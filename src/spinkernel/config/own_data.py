@@ -18,9 +18,8 @@ from spinkernel.config.value_types import (
 
 
 @dataclass(frozen=True)
-class OwnDataSettings:
-    """Your own data: name a file, its target and the task, and the report gains a section.
-    See docs/own-data.md."""
+class TableSettings:
+    """The keys of `own_data` that say which rows and columns are learnt from."""
 
     file: Text | None = None
     """A CSV file with a header row. Paths start from this folder."""
@@ -29,21 +28,34 @@ class OwnDataSettings:
     task: Literal["regression", "classification"] | None = None
     """regression, or classification with two or more classes."""
     features: Annotated[tuple[str, ...], MinLen(1)] | None = None
-    """The columns to learn from, in this order. null takes every named column but the target."""
+    """The columns to learn from. null takes every named column but the target and the group."""
     ignore: tuple[str, ...] = ()
     """Columns to leave out, such as names or serial numbers."""
+    categories: tuple[str, ...] = ()
+    """Features whose values are labels, although they look like numbers or differ only in letter case."""
+    group: Text | None = None
+    """A column such as the patient or the batch. Rows with one value stay on one side of every split."""
+    test_fraction: TestFraction = 0.25
+    """The share of rows, or of groups, set aside for the test, and the seed that picks them."""
+    seed: SplitSeed = 0
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Features are scaled by the training rows, but for those given here, as in {temperature: [270, 330]}."""
+    phases: Literal["degrees", "radians"] | None = None
+    """If the features are pulse phases already, their unit. They are then taken as they are."""
+
+
+@dataclass(frozen=True)
+class OwnDataSettings(TableSettings):
+    """Your own data: name a file, its target and the task, and the report gains a section.
+    See docs/own-data.md."""
+
     predict: Text | None = None
     """A second CSV file with the same features, to predict for."""
-    test_fraction: TestFraction = 0.25
-    """The share of rows set aside for the test, and the seed that picks them."""
-    seed: SplitSeed = 0
     span_deg: Annotated[float, Interval(gt=0, lt=180)] = 90
-    """Each feature's range is scaled onto this span of angles. Their period is 180°."""
-    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
-    """Ranges come from the training rows, but for those given here, as in {temperature: [270, 330]}."""
+    """Features become turns of the spins. Cross-validation picks their span, and this is the widest."""
     taus: Candidates = (0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56)
-    """Cross-validation picks one of these."""
-    spins: LearningSpins = 12
+    """Turns need a long τ, and use only the longest of these. For phases, cross-validation picks one."""
+    spins: LearningSpins = 10
     """As in `simulation`, whose couplings are used. Couplings from a file keep simulation.spins."""
     step: Positive | None = None
     state: State = "pure"

@@ -1,68 +1,109 @@
 """How the models were tuned on the user's data, and what they predict for its test rows."""
 
+import math
+from itertools import cycle
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from spinkernel.figures.style import BLUE, GREY, PAGE_WIDTH, VERMILION, new_figure
-from spinkernel.own_data.outcome import LABELS, SYMBOLS, Outcome
+from spinkernel.figures.style import BLUE, COLOURS, GREY, PAGE_WIDTH, VERMILION, new_figure
+from spinkernel.own_data.families import CONSTANT, LABELS, LINEAR, Search
+from spinkernel.own_data.outcome import Outcome
 
-# More classes than this leave no room for their names and counts.
-_LEGIBLE_CLASSES = 10
+_AXIS_LABELS = {"span_deg": "span × √repeats (°)", "tau": "τ", "N": "N", "gamma": "γ"}
+# In inches: the room that a class needs for its name and its counts, and that of the names beside a panel.
+_CLASS_WIDTH = 0.17
+_NAMES_WIDTH = 1.2
+_LONGEST_NAME = 22
 
 
 def tuning_figure(outcome: Outcome) -> Figure:
-    tunings = {model: tuning for model, tuning in outcome.tunings.items() if model != "linear"}
+    searches = {model: search for model, search in outcome.searches.items() if model != LINEAR}
     figure = new_figure(PAGE_WIDTH, 2.5)
-    panels = figure.subplots(1, len(tunings), sharey=True)
-    linear = outcome.score_of(outcome.tunings["linear"].losses.min())
-    for axes, (model, tuning) in zip(panels, tunings.items(), strict=True):
-        scores = outcome.score_of(tuning.losses.min(axis=1))
-        axes.plot(tuning.settings, scores, "o-", color=BLUE, label=f"at the best {outcome.strength_symbol}")
-        axes.plot(tuning.setting, scores[tuning.best[0]], "*", color=VERMILION, ms=9, label="chosen")
-        axes.axhline(linear, color=GREY, linestyle="--", label=LABELS["linear"])
-        axes.set(title=LABELS[model], xlabel=SYMBOLS[model])
-        if SYMBOLS[model] == "N":
-            axes.set_xticks(tuning.settings)
-        else:
-            axes.set_xscale("log")
-            axes.xaxis.set_major_formatter("{x:g}")
-            axes.tick_params(which="minor", labelbottom=False)
-    panels[0].set_ylabel(f"cross-validated {'accuracy' if outcome.rows.classes else 'RMS error'}")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    panels = figure.subplots(1, len(searches), sharey=True)
+    linear = outcome.score_of(outcome.searches[LINEAR].tuning.losses.min())
+    for axes, (model, search) in zip(panels, searches.items(), strict=True):
+        chosen = _search_curves(axes, search, outcome.score_of(search.tuning.losses.min(axis=1)))
+        reference = axes.axhline(linear, color=GREY, linestyle="--")
+        axes.set_title(LABELS[model])
+    panels[0].set_ylabel(f"cross-validated {outcome.score_label}")
+    labels = [f"chosen (each point is at its best {outcome.strength_symbol})", LABELS[LINEAR]]
+    figure.legend([chosen, reference], labels, loc="outside lower center", ncols=2)
     return figure
+
+
+def _search_curves(axes: Axes, search: Search, scores: np.ndarray) -> Line2D:
+    """A curve for each kernel. Returns the mark of the choice."""
+    places = np.array([(each.value or 0) * math.sqrt(each.repeats or 1) for each in search.choices])
+    kernels = np.array([each.kernel for each in search.choices])
+    colours = cycle(colour for colour in COLOURS if colour != VERMILION)
+    for kernel, colour in zip(dict.fromkeys(kernels), colours, strict=False):
+        axes.plot(places[kernels == kernel], scores[kernels == kernel], "o-", color=colour, label=kernel)
+    if search.choice.kernel:
+        axes.legend()
+    axes.set_xlabel(_AXIS_LABELS[search.choice.parameter])
+    if search.choice.parameter == "N":
+        axes.set_xticks(places)
+    else:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.tick_params(which="minor", labelbottom=False)
+    best = search.tuning.best[0]
+    return axes.plot(places[best], scores[best], "*", color=VERMILION, ms=9)[0]
 
 
 def held_out_figure(outcome: Outcome) -> Figure:
-    rows, count = outcome.rows, len(outcome.predicted)
-    figure = new_figure(PAGE_WIDTH, PAGE_WIDTH / count + 0.6)
-    panels = figure.subplots(1, count, sharex=True, sharey=True)
-    truth = rows.targets[~rows.training]
-    for axes, (model, predicted) in zip(panels, outcome.predicted.items(), strict=True):
+    """Many classes take wider panels, which then stand below one another."""
+    rows, truth = outcome.rows, outcome.held_out.truth
+    models = [model for model in outcome.predicted if model != CONSTANT]
+    least_side = _CLASS_WIDTH * len(rows.classes)
+    across = max(1, min(len(models), int((PAGE_WIDTH - _NAMES_WIDTH) / max(least_side, 1))))
+    down = math.ceil(len(models) / across)
+    across = math.ceil(len(models) / down)
+    margin = _NAMES_WIDTH if rows.classes else 0.5
+    side = max(least_side, min((PAGE_WIDTH - margin) / across, 3))
+    figure = new_figure(across * side + margin, down * (side + margin))
+    panels: list[Axes] = []
+    for index, model in enumerate(models):
+        axes = figure.add_subplot(
+            down,
+            across,
+            index + 1,
+            sharex=panels[0] if panels else None,
+            sharey=panels[0] if panels else None,
+        )
+        panels.append(axes)
         if rows.classes:
-            _confusion(axes, truth, predicted, rows.classes)
+            _confusion(axes, truth, outcome.predicted[model], rows.classes)
         else:
             axes.axline((truth.mean(), truth.mean()), slope=1, color=GREY, linewidth=0.6)
-            axes.plot(predicted, truth, "o", color=BLUE, alpha=0.5, markeredgewidth=0)
+            axes.plot(outcome.predicted[model], truth, "o", color=BLUE, alpha=0.5, markeredgewidth=0)
             axes.set_box_aspect(1)
         axes.set(title=LABELS[model], xlabel="predicted")
-    panels[0].set_ylabel(f"true {_short(rows.target, 30)}")
+        if index % across:
+            axes.tick_params(labelleft=False)
+        else:
+            axes.set_ylabel(f"true {_short(rows.target)}")
     return figure
 
 
-def _confusion(axes: Axes, truth: np.ndarray, predicted: np.ndarray, classes: list[str]) -> None:
+def _confusion(axes: Axes, truth: np.ndarray, predicted: np.ndarray, classes: list[Any]) -> None:
     counts = np.zeros((len(classes), len(classes)), dtype=int)
-    np.add.at(counts, (truth, predicted), 1)
-    shares = counts / counts.sum(axis=1, keepdims=True)
+    np.add.at(counts, (np.searchsorted(classes, truth), np.searchsorted(classes, predicted)), 1)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    if len(classes) <= _LEGIBLE_CLASSES:
-        names = [_short(name, 14) for name in classes]
-        axes.set_xticks(range(len(classes)), names, rotation=45, ha="right", rotation_mode="anchor")
-        axes.set_yticks(range(len(classes)), names)
-        for (row, column), number in np.ndenumerate(counts):
-            colour = "white" if shares[row, column] > 0.6 else "black"
-            axes.text(column, row, str(number), ha="center", va="center", color=colour, fontsize=7)
+    names = [_short(str(name)) for name in classes]
+    axes.set_xticks(range(len(classes)), names, rotation=45, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(classes)), names)
+    for row, column in np.argwhere(counts):
+        colour = "white" if shares[row, column] > 0.6 else "black"
+        axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=colour, fontsize=6)
 
 
-def _short(name: str, length: int) -> str:
-    return name if len(name) <= length else f"{name[: length - 1]}…"
+def _short(name: str) -> str:
+    """Long names often differ only at their ends, so the middle goes."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"

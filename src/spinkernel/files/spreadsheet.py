@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -26,14 +27,15 @@ _ENCODINGS = ["utf_16", "utf_8", "cp1252", "latin_1"]
 Columns = dict[str, Any]
 
 
-def read_table(path: str | PathLike[str], columns: Iterable[str] = ()) -> Table:
+def read_table(path: str | PathLike[str], columns: Iterable[str] = (), *, may_lack: bool = False) -> Table:
     """The header is the row that names all `columns` or, without any, the full row above the numbers.
 
-    A file that starts with numbers has no header, and its `names` are empty texts.
+    A file that starts with numbers has no header, and its `names` are empty texts. With `may_lack`, the
+    header is the row that names most of the `columns`, and the caller looks for the rest.
     """
     separator, rows = _read_rows(path)
     wanted = list(columns)
-    names, body = _split_at_names(path, rows, wanted) if wanted else _split_at_numbers(rows)
+    names, body = _split_at_names(path, rows, wanted, may_lack) if wanted else _split_at_numbers(rows)
     if not body:
         raise InputError(f"{path}: there are no rows below the header")
     return Table(str(path), names, body, separator)
@@ -125,16 +127,21 @@ def _filled(cells: Sequence[str]) -> list[str]:
 
 
 def _split_at_names(
-    path: str | PathLike[str], rows: list[Row], wanted: list[str]
+    path: str | PathLike[str], rows: list[Row], wanted: list[str], may_lack: bool
 ) -> tuple[list[str], list[Row]]:
     keys = set(map(name_key, wanted))
     found = [len(keys & set(map(name_key, cells))) for _, cells in rows[:_OPENING_ROWS]]
     if not any(found):
-        raise InputError(f"{path}: no header row names the column(s) {', '.join(wanted)}")
+        fullest = max((_filled(cells) for _, cells in rows[:_OPENING_ROWS]), key=len)
+        raise InputError(
+            f"{path}: no header row names the column(s) {', '.join(wanted)}; "
+            f"the first full row has {shorten(', '.join(fullest), 300)}"
+        )
     header = found.index(max(found))
     line, names = rows[header]
-    if missing := [name for name in wanted if name_key(name) not in map(name_key, names)]:
-        raise InputError(f"{path}, line {line}: no column {missing[0]!r} among {', '.join(_filled(names))}")
+    missing = " or ".join(repr(name) for name in wanted if name_key(name) not in map(name_key, names))
+    if missing and not may_lack:
+        raise InputError(f"{path}, line {line}: no column {missing} among {', '.join(_filled(names))}")
     return names, rows[header + 1 :]
 
 

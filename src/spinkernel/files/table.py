@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NoReturn
 
@@ -12,6 +13,7 @@ from spinkernel.errors import InputError
 Row = tuple[int, list[str]]
 """The number of a line, and its cells."""
 
+_LINES_NAMED = 10
 _NUMBER = re.compile(r"\s*[+−-]?(\d+[.,]?\d*|[.,]\d+)([eE][+−-]?\d+)?\s*")
 # 1,234 and 1.234: a fraction in one country, a thousand in another.
 _MAY_BE_THOUSANDS = re.compile(r"\s*[+−-]?[1-9]\d{0,2}[.,]\d{3}\s*")
@@ -38,13 +40,17 @@ class Table:
                 self.names.pop()
         self._rows = [cells for _, cells in rows]
         self._separator = separator
-        width = len(self.names)
+        self._numbers: dict[str, float] = {}
+        width, too_long = len(self.names), []
         for row, cells in enumerate(self._rows):
             if len(cells) < width:
                 cells += [""] * (width - len(cells))
             elif len(cells) > width and "".join(cells[width:]).strip():
-                hint = "; with decimal commas, separate the columns by semicolons" if separator == "," else ""
-                self.refuse(row, f"{len(cells)} cells, but the table has {width} columns{hint}")
+                too_long.append(row)
+        if too_long:
+            hint = "; with decimal commas, separate the columns by semicolons" if separator == "," else ""
+            cause = f"{len(self._rows[too_long[0]])} cells, but the table has {width} columns"
+            self.refuse(too_long[0], f"{cause}{self.further_lines(too_long)}{hint}")
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -54,6 +60,12 @@ class Table:
 
     def refuse(self, row: int, cause: str) -> NoReturn:
         raise InputError(f"{self.path}, line {self.lines[row]}: {cause}")
+
+    def further_lines(self, rows: Sequence[int]) -> str:
+        """What to add to a message about the first of these rows, so that it names the others too."""
+        lines = [str(self.lines[row]) for row in rows[1 : 1 + _LINES_NAMED]]
+        more = f" and {len(rows) - 1 - len(lines):,} more" if len(rows) > 1 + len(lines) else ""
+        return f" (likewise line{'s' * (len(lines) > 1)} {', '.join(lines)}{more})" if lines else ""
 
     def position(self, column: str | int) -> int:
         if isinstance(column, int):
@@ -71,17 +83,25 @@ class Table:
 
     def numbers(self, column: str | int) -> np.ndarray:
         """Finite numbers, with a decimal point or comma. Anything else, an empty cell too, is refused."""
-        texts = self.texts(column)
-        values = {text: self._number(text) for text in dict.fromkeys(texts)}
-        for text, value in values.items():
-            if not math.isfinite(value):
-                self.refuse(texts.index(text), self._fault(text, self.position(column)))
-        return np.array([values[text] for text in texts])
+        values = []
+        for row, text in enumerate(self.texts(column)):
+            try:
+                values.append(self.number(text))
+            except ValueError as error:
+                name = f"column {self.names[self.position(column)] or self.position(column) + 1}"
+                self.refuse(row, f"{text!r} in {name} {error}" if text else f"{name} is empty")
+        return np.array(values)
 
-    def _number(self, text: str) -> float:
-        if not is_number(text) or self._is_ambiguous(text):
-            return math.nan
-        return float(text.replace(",", ".").replace("−", "-"))
+    def number(self, text: str) -> float:
+        """A cell of this table. The message of a `ValueError` completes a sentence about the cell."""
+        if text not in self._numbers:
+            if self._is_ambiguous(text):
+                raise ValueError("may be a fraction or thousands; write all numbers like 1234.5")
+            value = float(text.replace(",", ".").replace("−", "-")) if is_number(text) else math.nan
+            if not math.isfinite(value):
+                raise ValueError("is not a finite number like -1234.5")
+            self._numbers[text] = value
+        return self._numbers[text]
 
     def _is_ambiguous(self, text: str) -> bool:
         if not _MAY_BE_THOUSANDS.fullmatch(text):
@@ -98,11 +118,3 @@ class Table:
             cell for cell in distinct if is_number(cell) and not _MAY_BE_THOUSANDS.fullmatch(cell)
         )
         return {mark for mark in ".," if mark in plain}
-
-    def _fault(self, text: str, position: int) -> str:
-        column = f"column {self.names[position] or position + 1}"
-        if not text:
-            return f"{column} is empty"
-        if self._is_ambiguous(text):
-            return f"{text!r} in {column} may be a fraction or thousands; write all numbers like 1234.5"
-        return f"{text!r} in {column} is not a finite number like -1234.5"

@@ -3,9 +3,8 @@
 A Fourier series has a rank of some hundreds at most, so its root is a small part of the matrix.
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.linalg.lapack import dpstrf
@@ -54,13 +53,10 @@ def gram_root(gram: np.ndarray) -> np.ndarray:
     return np.tril(triangle[:, :rank])[np.argsort(pivots)]
 
 
-def save_gram(path: str, gram: np.ndarray, description: dict[str, Any]) -> None:
-    save_archive(path, description, root=gram_root(gram))
+def save_gram(path: str, gram: np.ndarray) -> None:
+    save_archive(path, {}, root=gram_root(gram))
 
 
-def load_grams(paths: Iterable[str]) -> Iterator[tuple[float, np.ndarray]]:
-    """Each one's τ or N, and its matrix, one at a time. An incomplete kernel has none."""
-    for path in paths:
-        description, arrays = load_archive(path)
-        if arrays:
-            yield description["setting"], arrays["root"] @ arrays["root"].T
+def load_gram(path: str) -> np.ndarray:
+    root = load_archive(path)[1]["root"]
+    return root @ root.T

@@ -4,17 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spinkernel.files.archives import load_archive, save_archive
+# The Gram matrix, its standardised copy and its root, and what an eigendecomposition needs beside them.
+_MATRICES_IN_HAND = 7
+_BATCH_ENTRIES = 2**23
 
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
     settings: np.ndarray
-    """The kernel's parameter, rising: τ, N or γ."""
+    """What tells the kernels apart, rising: a parameter such as τ or γ, or a running number."""
     strengths: np.ndarray
     """λ or C, rising."""
     losses: np.ndarray
-    """(settings, strengths): the mean squared error, or the share misclassified."""
+    """(settings, strengths): the mean squared error, or the weighted share misclassified."""
 
     @property
     def best(self) -> tuple[int, int]:
@@ -42,9 +44,11 @@ class Tuning:
         return setting, strength
 
 
-def save_tuning(path: str, tuning: Tuning) -> None:
-    save_archive(path, {}, **vars(tuning))
+def tuning_bytes(training_rows: int) -> int:
+    return _MATRICES_IN_HAND * 8 * training_rows**2
 
 
-def load_tuning(path: str) -> Tuning:
-    return Tuning(**load_archive(path)[1])
+def batches(inputs: np.ndarray, training_rows: int) -> list[np.ndarray]:
+    """New rows in runs whose kernel with the training rows fits in little memory."""
+    size = max(1, _BATCH_ENTRIES // training_rows)
+    return np.split(inputs, range(size, len(inputs), size))

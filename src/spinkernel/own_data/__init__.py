@@ -1,1 +1,1 @@
-"""Learning from any table of numbers, with the spin kernel beside tuned classical models."""
+"""Learning from a user's table, with the spin kernel beside tuned classical models."""

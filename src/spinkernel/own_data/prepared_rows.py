@@ -1,59 +1,116 @@
-"""The user's rows, checked, split and scaled, and the file that holds them."""
+"""The user's rows, checked and split, and the file that holds them."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 
 from spinkernel.files.archives import load_archive, save_archive
+from spinkernel.files.cells import Kind, kind_of_values, missing_in
+from spinkernel.learning.columns import Features, column_count, select_rows
+from spinkernel.learning.encoding import Encoding
 
-# Bounds the memory of a long file. The states of the training rows are made anew for each batch.
-PREDICTION_BATCH = 10_000
+UNEQUAL_CLASSES = 1.5
+"""Beyond this ratio of the largest class to the smallest, plain accuracy flatters a model."""
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     file: str
     target: str
-    features: list[str]
-    classes: list[str]
-    """Empty for regression."""
-    ranges: list[list[float]]
-    """The (low, high) of each feature, which is scaled onto `span_deg`."""
-    span_deg: float
-    limit_deg: float
-    """The angle at which a value far outside its range is held."""
+    task: str
+    group: str | None
+    phases: str | None
+    """The unit of the features, if they are phases."""
+    ranges: dict[str, list[float]]
+    """The (low, high) of those features for which the config gives one."""
+    skipped_lines: list[int]
+    """Lines of the file whose target is missing. They are not among the rows."""
+    features: Features
     lines: np.ndarray
     """Each row's line in the file."""
-    values: np.ndarray
-    """(rows, features), as in the file."""
     targets: np.ndarray
-    """Numbers, or indices into `classes`."""
+    """Numbers, or the names of classes."""
     training: np.ndarray
     """True for a training row, false for a test row."""
-    training_angles: np.ndarray
+    groups: np.ndarray | None = None
+
+    @cached_property
+    def classes(self) -> list[Any]:
+        """Empty for regression."""
+        return np.unique(self.targets).tolist() if self.task == "classification" else []
+
+    @cached_property
+    def balanced(self) -> bool:
+        """Whether every class is given the same weight, in fitting, tuning and judging."""
+        counts = np.unique(self.targets, return_counts=True)[1]
+        return bool(self.classes) and bool(counts.max() > UNEQUAL_CLASSES * counts.min())
 
     @property
-    def task(self) -> str:
-        return "classification" if self.classes else "regression"
+    def class_weight(self) -> Literal["balanced"] | None:
+        return "balanced" if self.balanced else None
 
-    def outside(self, values: np.ndarray) -> np.ndarray:
-        """Which of these (rows, features) values lie outside their range."""
-        low, high = np.transpose(self.ranges)
-        return (values < low) | (values > high)
+    @cached_property
+    def training_features(self) -> Features:
+        return select_rows(self.features, self.training)
 
-    def labels(self, targets: np.ndarray) -> list[Any]:
-        """Targets or predictions as the user writes them."""
-        return [self.classes[index] for index in targets] if self.classes else targets.tolist()
+    @property
+    def training_groups(self) -> np.ndarray | None:
+        return None if self.groups is None else self.groups[self.training]
+
+    @property
+    def columns(self) -> int:
+        """How many columns of numbers the features become."""
+        return sum(map(column_count, self.training_features.values()))
+
+    @property
+    def constant_features(self) -> list[str]:
+        def known(values: np.ndarray) -> np.ndarray:
+            return values if kind_of_values(values) is Kind.CATEGORY else values[~missing_in(values)]
+
+        return [name for name, values in self.training_features.items() if len(np.unique(known(values))) < 2]
+
+    def in_model_units(self, features: Features) -> Features:
+        """The library takes phases in radians."""
+        return (
+            {name: np.radians(each) for name, each in features.items()}
+            if self.phases == "degrees"
+            else features
+        )
+
+    def outside(self, features: Features) -> dict[str, np.ndarray]:
+        """For each feature, which rows lie outside its range, or have a level that no training row has."""
+        found = {}
+        for name, training in self.training_features.items():
+            values, known = features[name], training[~missing_in(training)]
+            if kind_of_values(values) is Kind.CATEGORY or not len(known):
+                found[name] = ~np.isin(values, known) & ~missing_in(values)
+            else:
+                low, high = self.ranges.get(name, (known.min(), known.max()))
+                found[name] = (values < low) | (values > high)
+        return found
 
 
-def save_rows(path: str, rows: Rows) -> None:
-    fields = asdict(rows)
+def save_rows(path: str, rows: Rows, training_inputs: np.ndarray) -> None:
+    """`training_inputs` are the scaled columns, from which a job makes a Gram matrix."""
+    fields = {name: getattr(rows, name) for name in rows.__dataclass_fields__} | {
+        "features": list(rows.features)
+    }
     arrays = {name: fields.pop(name) for name in list(fields) if isinstance(fields[name], np.ndarray)}
-    save_archive(path, fields, **arrays)
+    arrays |= {f"feature_{index}": values for index, values in enumerate(rows.features.values())}
+    save_archive(path, fields, training_inputs=training_inputs, **arrays)
 
 
 def load_rows(path: str) -> Rows:
     description, arrays = load_archive(path)
-    fields: dict[str, Any] = description | arrays
+    del arrays["training_inputs"]
+    features = {name: arrays.pop(f"feature_{index}") for index, name in enumerate(description["features"])}
+    fields: dict[str, Any] = description | arrays | {"features": features}
     return Rows(**fields)
+
+
+def load_training_angles(path: str, encoding: Encoding | None) -> np.ndarray:
+    """Phases have no encoding."""
+    inputs = load_archive(path)[1]["training_inputs"]
+    return encoding.angles(inputs) if encoding else inputs

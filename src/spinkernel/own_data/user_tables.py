@@ -1,16 +1,21 @@
-"""The user's CSV files: which columns they hold, and their checked values."""
+"""The user's CSV files as checked columns, with the test rows set aside. Light enough to use in planning."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from spinkernel.config.own_data import TableSettings
 from spinkernel.errors import InputError
+from spinkernel.files.cells import Kind, kind_of_texts, kind_of_values, missing_in, read_cells
 from spinkernel.files.spreadsheet import read_table
-from spinkernel.files.table import Table, is_number
-from spinkernel.own_data.classes import read_classes
+from spinkernel.files.table import Table
+from spinkernel.learning.columns import Features, select_rows
+from spinkernel.learning.splits import training_mask
+from spinkernel.own_data import checks
+from spinkernel.own_data.prepared_rows import Rows
 
 MIN_ROWS = 20
 MAX_ROWS = 10_000
@@ -19,81 +24,178 @@ MAX_FEATURES = 100
 MAX_MEGABYTES = 50
 
 
-@dataclass(frozen=True, eq=False)
-class Data:
-    table: Table
-    features: list[str]
-    ranges: list[list[float] | None]
-    """The configured range of each feature, if it has one."""
-    values: np.ndarray
-    classes: list[str]
-    """Empty for regression."""
-    targets: np.ndarray
-    """Numbers, or indices into `classes`."""
+def read_rows(settings: TableSettings, new_files: Iterable[str] = ()) -> tuple[Rows, int]:
+    """The rows, and how many more the files to predict for hold.
 
-
-def read_data(settings: Mapping[str, Any]) -> Data:
-    """`settings` is the config's `own_data` section."""
-    target = settings["target"]
-    if target is None or settings["task"] is None:
+    Raises one `InputError` that lists all that is wrong with any of the files.
+    """
+    if settings.file is None or settings.target is None or settings.task is None:
         raise InputError("config.yaml: own_data.file needs own_data.target and own_data.task as well")
-    table = _open(settings["file"], [target, *(settings["features"] or ()), *settings["ignore"]], MAX_ROWS)
-    if len(table) < MIN_ROWS:
-        raise InputError(f"{table.path}: {len(table)} rows are too few to tune and test on; give {MIN_ROWS}")
-    features = _features(table, settings)
-    ranges, values = _ranges(table, features, settings["ranges"]), _values(table, features)
-    if settings["task"] == "regression":
-        return Data(table, features, ranges, values, [], table.numbers(target))
-    return Data(table, features, ranges, values, *read_classes(table, target))
+    named = [settings.target, *(settings.features or ()), *settings.ignore, *settings.categories]
+    reader = _Reader(settings.file, [*named, settings.group] if settings.group else named, MAX_ROWS)
+    table = reader.table
+    target, targets = reader.targets(settings.target, settings.task)
+    used = ~missing_in(targets)
+    group, groups = reader.groups(settings.group, used)
+    features = reader.features(settings, {target, group})
+    ranges = reader.ranges(settings.ranges, features)
+    if len(table) < MIN_ROWS or (used.sum() < MIN_ROWS and not reader.problems):
+        count = min(len(table), used.sum() or len(table))
+        reader.problems.append(f"{table.path}: {count} rows are too few to tune and test on; give {MIN_ROWS}")
+    new_rows = 0
+    for path in new_files:
+        try:
+            new_rows += len(read_new_rows(path, features, bool(settings.phases))[0])
+        except _Problems as refusal:
+            reader.problems += refusal.problems
+    reader.refuse_problems()
+    targets, groups = targets[used], None if groups is None else groups[used]
+    if settings.task == "classification" and all(
+        re.fullmatch(r"-?[0-9]{1,15}", label) for label in targets.tolist()
+    ):
+        targets = targets.astype(int)
+    lines = np.array(table.lines)
+    rows = Rows(
+        file=table.path,
+        target=str(target),
+        task=settings.task,
+        group=group,
+        phases=settings.phases,
+        ranges=ranges,
+        skipped_lines=lines[~used].tolist(),
+        features=select_rows(features, used),
+        lines=lines[used],
+        targets=targets,
+        groups=groups,
+        training=training_mask(targets, settings.task, settings.test_fraction, settings.seed, groups),
+    )
+    if len(np.unique(targets[rows.training])) < 2:
+        raise InputError(f"{table.path}: column {target} has one value in all the training rows")
+    if len(rows.constant_features) == len(features):
+        raise InputError(f"{table.path}: every feature is constant in the training rows")
+    return rows, new_rows
 
 
-def read_new_rows(path: str, features: list[str]) -> tuple[Table, np.ndarray]:
-    """The file to predict for, and its features in the order of the training file."""
-    table = _open(path, features, MAX_NEW_ROWS)
-    return table, _values(table, features)
+def read_new_rows(path: str, like: Features, phases: bool = False) -> tuple[Table, Features]:
+    """The file to predict for, and its features with the names, order and kinds of those in `like`."""
+    reader = _Reader(path, list(like), MAX_NEW_ROWS)
+    features = {
+        name: reader.column(found, kind_of_values(values), complete=phases)
+        for name, values in like.items()
+        for found in reader.names([name])
+    }
+    reader.refuse_problems()
+    return reader.table, features
 
 
-def _open(path: str, columns: list[str], max_rows: int) -> Table:
-    if Path(path).is_file() and (size := Path(path).stat().st_size / 1e6) > MAX_MEGABYTES:
-        raise InputError(f"{path}: {size:,.0f} MB is more than the limit of {MAX_MEGABYTES} MB")
-    table = read_table(path, columns)
-    if len(table) > max_rows:
-        raise InputError(f"{path}: {len(table):,} rows are more than the limit of {max_rows:,}")
-    return table
+class _Problems(InputError):
+    def __init__(self, problems: list[str]) -> None:
+        self.problems = problems
+        heading = [f"own_data has {len(problems)} problems:"] * (len(problems) > 1)
+        super().__init__("\n  ".join(heading + problems))
 
 
-def _features(table: Table, settings: Mapping[str, Any]) -> list[str]:
-    target = table.position(settings["target"])
-    if settings["features"]:
-        positions = list(dict.fromkeys(map(table.position, settings["features"])))
-        if target in positions:
-            raise InputError(f"config.yaml: own_data.features holds the target, {settings['target']!r}")
-    else:
-        # pandas and R save their row numbers without a name. In sorted data those give the target away.
-        positions = [position for position, name in enumerate(table.names) if name]
-    left_out = {target, *map(table.position, settings["ignore"])}
-    features = [table.names[position] for position in positions if position not in left_out]
-    if not 1 <= len(features) <= MAX_FEATURES:
-        raise InputError(
-            f"{table.path}: there are {len(features)} feature columns; "
-            f"name 1 to {MAX_FEATURES} in own_data.features"
-        )
-    for name in features:
-        if not any(map(is_number, texts := table.texts(name))):
-            cause = f"column {name} holds {texts[0]!r}, and no number in any row"
-            table.refuse(0, f"{cause}; code it as numbers, or list it in own_data.ignore")
-    return features
+class _Reader:
+    """Reads on past a problem, and notes it."""
 
+    def __init__(self, path: str, columns: list[str], max_rows: int) -> None:
+        if Path(path).is_file() and (size := Path(path).stat().st_size / 1e6) > MAX_MEGABYTES:
+            raise InputError(f"{path}: {size:,.0f} MB is more than the limit of {MAX_MEGABYTES} MB")
+        self.table = read_table(path, columns, may_lack=True)
+        if len(self.table) > max_rows:
+            raise InputError(f"{path}: {len(self.table):,} rows are more than the limit of {max_rows:,}")
+        self.problems: list[str] = []
 
-def _ranges(table: Table, features: list[str], ranges: Mapping[str, list[float]]) -> list[list[float] | None]:
-    given = {table.names[table.position(name)]: bounds for name, bounds in ranges.items()}
-    for name, (low, high) in given.items():
-        if name not in features:
-            raise InputError(f"config.yaml: own_data.ranges names {name!r}, which is not a feature")
-        if low >= high:
-            raise InputError(f"config.yaml: own_data.ranges.{name} is [{low}, {high}], not [low, high]")
-    return [given.get(name) for name in features]
+    def refuse_problems(self) -> None:
+        if self.problems:
+            raise _Problems(list(dict.fromkeys(self.problems)))
 
+    def names(self, typed: Iterable[str]) -> list[str]:
+        """As the header spells them, without those that it lacks or has twice."""
+        found = []
+        for name in typed:
+            try:
+                found.append(self.table.names[self.table.position(name)])
+            except InputError as error:
+                self.problems.append(str(error))
+        return list(dict.fromkeys(found))
 
-def _values(table: Table, features: list[str]) -> np.ndarray:
-    return np.column_stack([table.numbers(name) for name in features])
+    def column(self, name: str, kind: Kind, *, complete: bool = False) -> np.ndarray:
+        texts = self.table.texts(name)
+        values, faults = read_cells(texts, kind, self.table.number)
+        rows_by_cause = defaultdict(list)
+        for row, (text, is_missing) in enumerate(zip(texts, missing_in(values), strict=True)):
+            if text in faults or (complete and is_missing):
+                rows_by_cause[faults.get(text, "is missing, which a phase may not be")].append(row)
+        for cause, rows in rows_by_cause.items():
+            sentence = f"{texts[rows[0]]!r} in column {name} {cause}"
+            self.problems.append(checks.at_rows(self.table, np.array(rows), sentence))
+        return values
+
+    def targets(self, typed: str, task: str) -> tuple[str | None, np.ndarray]:
+        for name in self.names([typed]):
+            if task == "regression":
+                return name, self.column(name, Kind.NUMBER)
+            labels = self.column(name, Kind.CATEGORY)
+            self.problems += checks.class_problems(self.table, name, labels)
+            return name, labels
+        return None, np.zeros(len(self.table))
+
+    def groups(self, typed: str | None, used: np.ndarray) -> tuple[str | None, np.ndarray | None]:
+        for name in self.names([typed] if typed else []):
+            # As typed: the samples 1.1 and 1.10 are two.
+            groups = np.where(self.column(name, Kind.CATEGORY) == "", "", self.table.texts(name))
+            self.problems += checks.group_problems(self.table, name, groups, used)
+            return name, groups
+        return None, None
+
+    def features(self, settings: TableSettings, reserved: set[str | None]) -> Features:
+        table, categories, ignored = self.table, self.names(settings.categories), self.names(settings.ignore)
+        if settings.features:
+            names = self.names(settings.features)
+            for name in reserved.intersection(names):
+                self.problems.append(
+                    f"config.yaml: own_data.features holds the target or the group, {name!r}"
+                )
+        else:
+            # pandas and R save their row numbers without a name. In sorted data those give the target away.
+            names = self.names(name for name in table.names if name and name not in ignored)
+        names = [name for name in names if name not in reserved and name not in ignored]
+        if not 1 <= len(names) <= MAX_FEATURES:
+            cause = f"there are {len(names)} feature columns; name 1 to {MAX_FEATURES} in own_data.features"
+            self.problems.append(f"{table.path}: {cause}")
+            self.refuse_problems()
+        features = {}
+        for name in names:
+            kind = Kind.CATEGORY if name in categories else kind_of_texts(table.texts(name))
+            values = self.column(
+                name, Kind.NUMBER if settings.phases else kind, complete=bool(settings.phases)
+            )
+            features[name] = values
+            if name in categories or settings.phases:
+                continue
+            # A lone column is the feature that the user means, even if it counts: the days of a curve.
+            is_chosen = settings.features or (len(names) == 1 and kind is Kind.NUMBER)
+            if not is_chosen and (doubts := list(checks.unlisted_feature_problems(table, name, values))):
+                self.problems += doubts
+            elif kind is Kind.CATEGORY:
+                advice = ", or list the column in own_data.categories to keep both"
+                self.problems += checks.letter_case_problems(table, name, values, advice)
+        return features
+
+    def ranges(self, typed: Mapping[str, tuple[float, float]], features: Features) -> dict[str, list[float]]:
+        given = {name: list(bounds) for key, bounds in typed.items() for name in self.names([key])}
+        for name, (low, high) in given.items():
+            if name not in features or kind_of_values(features[name]) is not Kind.NUMBER:
+                self.problems.append(
+                    f"config.yaml: own_data.ranges names {name!r}, which is not a feature of numbers"
+                )
+            elif low >= high:
+                self.problems.append(
+                    f"config.yaml: own_data.ranges.{name} is [{low:g}, {high:g}], not [low, high]"
+                )
+            elif not np.any((low <= features[name]) & (features[name] <= high)):
+                self.problems.append(
+                    f"config.yaml: own_data.ranges.{name} holds none of that column's values"
+                )
+        return given

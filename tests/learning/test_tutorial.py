@@ -3,7 +3,8 @@ import re
 from scratch_study import PROJECT
 
 
-def test_every_block_prints_what_the_tutorial_shows(capsys):
+def test_every_block_prints_what_the_tutorial_shows(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     page = (PROJECT / "docs" / "tutorial.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```python\n(.*?)```\n\n```text\n(.*?)```", page, flags=re.DOTALL)
     assert len(blocks) == page.count("```python") > 0

@@ -1,0 +1,9 @@
+from spinkernel.learning.gram_roots import save_gram
+from spinkernel.own_data.prepared_rows import load_training_angles
+from spinkernel.simulation.pieces import join_gram
+from spinkernel.study.jobs import running
+
+with running(snakemake):
+    params = snakemake.params
+    angles = load_training_angles(snakemake.input.rows, params.encoding)
+    save_gram(snakemake.output.gram, join_gram(snakemake.input.pieces, params.cut, angles))

@@ -1,0 +1,108 @@
+"""A fitted estimator as an `.npz` file that opens without pickle.
+
+A kernel model is its training rows and its tuned choice, so the file holds those. Loading simulates the rows'
+states once and solves for the weights, but tunes nothing.
+"""
+
+import json
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from spinkernel.errors import InputError
+from spinkernel.files.archives import load_archive, save_archive
+from spinkernel.kernels.identity import Source
+from spinkernel.kernels.series import FourierKernel
+from spinkernel.learning.candidates import Candidate
+from spinkernel.learning.encoding import Encoding
+from spinkernel.learning.estimators import SpinClassifier, SpinRegressor
+from spinkernel.learning.preparation import frame_of
+from spinkernel.learning.spin_estimator import SpinEstimator
+from spinkernel.simulation.spin_kernel import SpinKernel
+
+FORMAT_VERSION = 1
+_ESTIMATORS = {estimator.task: estimator for estimator in (SpinClassifier, SpinRegressor)}
+
+
+def save_model(path: str | PathLike[str], model: SpinEstimator) -> None:
+    """Write a fitted `SpinClassifier` or `SpinRegressor` for `load_model`. The file holds its training rows.
+
+    Raises:
+        InputError: if the model has not been fitted.
+    """
+    if not model.__sklearn_is_fitted__():
+        raise InputError("only a fitted model can be saved; call its fit first")
+    (features, targets, groups, _), kernel = model.training_, model.kernel_
+    parameters = {
+        name: getattr(model, name)
+        for name in model.get_params(deep=False).keys() - {"kernel", "spins", "tau"}
+    }
+    if not isinstance(parameters.get("random_state"), int):
+        parameters.pop("random_state", None)
+    fields = (
+        vars(kernel.model())
+        if isinstance(kernel, SpinKernel)
+        else {name: getattr(kernel, name) for name in kernel.__dataclass_fields__}
+    )
+    kernel_arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
+    description = {
+        "model_format_version": FORMAT_VERSION,
+        "task": model.task,
+        # JSON would turn the keys of a dict into texts.
+        "parameters": {
+            name: value for name, value in sorted(parameters.items()) if not isinstance(value, Mapping)
+        },
+        "mappings": {
+            name: list(value.items())
+            for name, value in sorted(parameters.items())
+            if isinstance(value, Mapping)
+        },
+        "features": list(features),
+        "features_are_named": hasattr(model, "feature_names_in_"),
+        "kernel": {name: value for name, value in fields.items() if name not in kernel_arrays},
+        "encoding": model.candidate_.encoding and vars(model.candidate_.encoding),
+        "strength": model.strength_,
+    }
+    arrays = {f"feature_{index}": values for index, values in enumerate(features.values())}
+    arrays |= {f"kernel_{name}": values for name, values in kernel_arrays.items()}
+    arrays |= {"targets": np.array(targets.tolist())} | ({} if groups is None else {"groups": groups})
+    save_archive(path, json.loads(json.dumps(description, default=lambda value: value.tolist())), **arrays)
+
+
+def load_model(path: str | PathLike[str]) -> SpinClassifier | SpinRegressor:
+    """The fitted estimator in `results/own_data/model.npz`, or in a file that `save_model` wrote.
+
+    It predicts for raw features: `model.predict(frame[model.feature_names_in_])`. Its `kernel` is the chosen
+    one, and it has no `tuning_`. Loading simulates the training rows once.
+
+    Raises:
+        InputError: if the file holds no model, or one from a newer release.
+    """
+    description, arrays = load_archive(path)
+    if "model_format_version" not in description:
+        raise InputError(f"{path}: not a model file")
+    if (version := description["model_format_version"]) > FORMAT_VERSION:
+        raise InputError(f"{path}: model format {version} needs a newer release of spinkernel")
+    kernel = _kernel(description["kernel"], arrays)
+    parameters = description["parameters"] | {
+        name: dict(pairs) for name, pairs in description["mappings"].items()
+    }
+    frame = frame_of({name: arrays[f"feature_{index}"] for index, name in enumerate(description["features"])})
+    if not description["features_are_named"]:
+        frame.columns = range(frame.shape[1])
+    model: Any = _ESTIMATORS[description["task"]](kernel, **parameters)
+    candidate = Candidate(kernel, description["encoding"] and Encoding(**description["encoding"]))
+    return model.prepare(frame, arrays["targets"], arrays.get("groups")).settle(
+        candidate, description["strength"]
+    )
+
+
+def _kernel(fields: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> SpinKernel | FourierKernel:
+    fields = fields | {
+        name.removeprefix("kernel_"): values for name, values in arrays.items() if name.startswith("kernel_")
+    }
+    if "coefficients" in fields:
+        return FourierKernel(source=Source(fields.pop("source")), **fields)
+    return SpinKernel(**fields)

@@ -1,0 +1,95 @@
+"""What is wrong with a column of the user's table. Each check yields messages, so that all come at once."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from spinkernel.files.cells import Kind, kind_of_values, missing_in
+from spinkernel.files.table import Table
+from spinkernel.learning.columns import MOST_LEVELS
+
+MAX_CLASSES = 50
+# One to test on, and two so that every fold trains on one.
+MIN_CLASS_ROWS = 3
+# Two to test on, and two so that one can be left out in tuning.
+MIN_GROUPS = 4
+
+_NAME_OF_AN_IDENTIFIER = re.compile(
+    r"(?i:(.*[\W_])?(id|serial)|index|row|n[or]\.?|#|unnamed: \d+)|.*[a-z](ID|Id)"
+)
+# A few repeated or misplaced entries do not make a serial number a measurement.
+_NEARLY_ALL = 0.9
+# Of the gaps between neighbouring values, where those are nearly all distinct. Counting with some rows
+# removed stays above this share, and whole-numbered measurements stay far below it.
+_EVEN_GAPS = 0.6
+# A number that runs through the file, and stands on no more rows than this on average, is a serial one too.
+_ROWS_PER_NUMBER = 4
+_FEWEST_SERIAL_NUMBERS = 15
+
+
+def at_rows(table: Table, rows: np.ndarray, cause: str) -> str:
+    return f"{table.path}, line {table.lines[rows[0]]}: {cause}{table.further_lines(rows.tolist())}"
+
+
+def unlisted_feature_problems(table: Table, name: str, values: np.ndarray) -> Iterator[str]:
+    """For a column that is a feature only because nothing says otherwise."""
+    present, kind = values[~missing_in(values)], kind_of_values(values)
+    advice = "list it in own_data.ignore, or if it is a true feature, name all of those in own_data.features"
+    if kind is Kind.NUMBER and _is_serial(name, present):
+        cause = "looks like a serial number, which gives the target away if the rows were ever sorted"
+        yield f"{table.path}: column {name} {cause}; {advice}"
+    elif kind is Kind.CATEGORY and (levels := len(np.unique(present))) > min(MOST_LEVELS, len(values) / 2):
+        cause = f"holds {levels:,} different texts, such as {str(present[0])!r}, as names or remarks do"
+        yield f"{table.path}: column {name} {cause}; {advice}"
+
+
+def letter_case_problems(table: Table, name: str, labels: np.ndarray, advice: str = "") -> Iterator[str]:
+    """Two labels that differ only in letter case may or may not be one."""
+    spellings = defaultdict(list)
+    for label, _ in Counter(labels.tolist()).most_common():
+        spellings[label.casefold()].append(label)
+    for usual, *others in spellings.values():
+        for other in others:
+            cause = f"{other!r} and {usual!r} in column {name} differ only in letter case; use one{advice}"
+            yield at_rows(table, np.flatnonzero(labels == other), cause)
+
+
+def class_problems(table: Table, name: str, labels: np.ndarray) -> Iterator[str]:
+    classes, counts = np.unique(labels[labels != ""], return_counts=True)
+    if not 2 <= len(classes) <= MAX_CLASSES:
+        yield (
+            f"{table.path}: column {name} holds {len(classes)} distinct value(s), but classification takes "
+            f"2 to {MAX_CLASSES} classes; for a quantity, set own_data.task to regression"
+        )
+    elif misspelt := list(letter_case_problems(table, name, labels)):
+        yield from misspelt
+    else:
+        for label, count in zip(classes.tolist(), counts, strict=True):
+            if count < MIN_CLASS_ROWS:
+                cause = f"the class {label!r} has {count} row(s); each needs {MIN_CLASS_ROWS}"
+                yield at_rows(table, np.flatnonzero(labels == label), cause)
+
+
+def group_problems(table: Table, name: str, groups: np.ndarray, used: np.ndarray) -> Iterator[str]:
+    if len(without := np.flatnonzero(used & (groups == ""))):
+        yield at_rows(table, without, f"the group in column {name} is missing")
+    if (count := len(np.unique(groups[used]))) < MIN_GROUPS:
+        yield f"{table.path}: column {name} holds {count} group(s); tuning and testing need {MIN_GROUPS}"
+    yield from letter_case_problems(table, name, groups)
+
+
+def _is_serial(name: str, numbers: np.ndarray) -> bool:
+    """Whole numbers that count the rows, in the file's order or in one that it once had."""
+    distinct = np.unique(numbers)
+    if len(distinct) < _FEWEST_SERIAL_NUMBERS or np.any(distinct % 1):
+        return False
+    steps = np.diff(numbers)
+    is_ordered = max(np.mean(steps >= 0), np.mean(steps <= 0)) >= _NEARLY_ALL
+    gaps = np.diff(distinct)
+    is_even = np.unique(gaps, return_counts=True)[1].max() >= _EVEN_GAPS * len(gaps)
+    if len(distinct) >= _NEARLY_ALL * len(numbers) and (is_ordered or is_even):
+        return True
+    counts_again = is_ordered and is_even and _ROWS_PER_NUMBER * len(distinct) >= len(numbers)
+    return counts_again or _NAME_OF_AN_IDENTIFIER.fullmatch(name) is not None
