@@ -130,17 +130,14 @@ spectrometer:
       - {cycles: 4, points: 64}
       - {cycles: 5, points: 64}
       - {cycles: 6, points: 64}
-    # For each N, the number of random pairs of two-component inputs.
+    # For each N, the number of pairs of two-component inputs, scattered evenly over all angles.
     scattered_2d:
-      - {cycles: 1, points: 340}
+      - {cycles: 1, points: 240}
       - {cycles: 2, points: 680}
       - {cycles: 3, points: 1360}
     # Whole grids in place of scattered_2d, such as [{cycles: 1, inner_points: 8, outer_points: 16}]:
     # the points on 180° of x₁ − x₂ and of x₁′ − x₂′ (inner), and of x₂ − x₂′ (outer), which sees 2N.
-    grids_2d:
-      - {cycles: 1, inner_points: 8, outer_points: 16}
-      - {cycles: 2, inner_points: 12, outer_points: 24}
-      - {cycles: 3, inner_points: 16, outer_points: 32}
+    grids_2d: null
     # Of the rows of a 2-D grid that symmetry makes redundant, the share that is kept as a check.
     mirrored_fraction: 0.1
     # The mean number of rows between two echoes, which track drift.

@@ -93,6 +93,14 @@ def test_the_first_rows_of_the_default_campaign_leave_no_wide_gap(default_parts,
             assert 0.25 <= (differences % 180 < 90).mean() <= 0.75
 
 
+def test_the_default_campaign_fits_in_one_night(spectrometer, default_parts):
+    settings = spectrometer()
+    scans = sum(len(part) * settings.scans + settings.dummy_scans for part in default_parts.values())
+    assert settings.recovery_s == 5
+    # A tenth of a second for each scan's pulses, its FID and the console's own work.
+    assert scans * (settings.recovery_s + 0.1) <= 9 * 3600
+
+
 def test_named_grids_take_the_place_of_the_scattered_points(spectrometer):
     shapes = [(1, 8, 16), (2, 12, 24), (3, 16, 32)]
     grids = [dict(zip(["cycles", "inner_points", "outer_points"], shape, strict=True)) for shape in shapes]
@@ -142,3 +150,12 @@ def test_plans_ignore_settings_that_do_not_change_the_rows(spectrometer):
 def test_a_campaign_that_cannot_be_divided_is_refused(spectrometer, changes, cause):
     with pytest.raises(InputError, match=cause):
         plan_campaign(spectrometer(**changes))
+
+
+def test_scattered_points_and_their_images_leave_no_hole():
+    """Random points would leave about 7 of the 512 cells empty."""
+    [schedule] = plan_schedules(SamplingPlan(2, 3, Scatter(550), 20, 0)).values()
+    x, y = schedule.forward_deg.T, schedule.backward_deg.T
+    a, b, c = x[0] - x[1], y[0] - y[1], x[1] - y[1]
+    images = np.hstack([(a, b, c), (b, a, -c), (-a, -b, -c), (-b, -a, c)]).T
+    assert np.histogramdd(images % 180, 8, [(0, 180)] * 3)[0].min() > 0

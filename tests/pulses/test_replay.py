@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from scipy.linalg import expm
 
 from spinkernel.errors import InputError
-from spinkernel.pulses.campaign import plan_campaign
+from spinkernel.pulses.campaign import Grid, SamplingPlan, plan_campaign
 from spinkernel.pulses.limits import check_hardware
 from spinkernel.pulses.replay import spins
 from spinkernel.pulses.replay.bruker_dialect import read_bruker
 from spinkernel.pulses.replay.scans import segments_of
+from spinkernel.pulses.row_order import plan_schedules
 from spinkernel.schedules.schedule import Schedule
-from spinkernel.schedules.schedule_file import read_schedule
 
 PPG, JOB = "opencore/program.ppg", "opencore/job.nmrjob"
 BRUKER, PARAMETERS = "bruker/program.txt", "bruker/parameters.txt"
@@ -103,7 +103,7 @@ def test_a_dipolar_share_is_not_undone_by_the_forward_cycle(
 @pytest.mark.parametrize(
     ("angles", "cause"),
     [
-        (np.arange(-64, 64, 2), "0 of its first 12 points have x − x′ from -45° to 0°"),
+        (np.arange(-64, 64, 2), "0 of its first 24 points have x − x′ from 0° to 45°"),
         (np.random.default_rng(0).permutation(np.arange(1, 64)), "from -90° to -45°"),
         (np.arange(2, 128) // 2 * (-1) ** np.arange(126), "from -90° to -45°"),
     ],
@@ -116,10 +116,8 @@ def test_rows_in_a_lopsided_order_fail(spectrometer, write_part, replay, tmp_pat
         replay(tmp_path, spectrometer())
 
 
-def test_two_component_rows_in_the_order_of_their_grid_fail(
-    spectrometer, write_part, replay, good_part, tmp_path
-):
-    schedule = read_schedule(good_part / "schedule.csv")
+def test_two_component_rows_in_the_order_of_their_grid_fail(spectrometer, write_part, replay, tmp_path):
+    [schedule] = plan_schedules(SamplingPlan(2, 1, Grid(8, 8, 0), 20, 0)).values()
     write_part(tmp_path, spectrometer(), schedule=schedule[np.argsort(schedule.backward_deg[:, 0])])
     with pytest.raises(InputError, match=r"schedule.csv fails its replay.*a stopped run would miss"):
         replay(tmp_path, spectrometer())

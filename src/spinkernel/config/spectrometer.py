@@ -73,16 +73,12 @@ class CampaignSettings:
     grids_1d: Annotated[tuple[Grid1d, ...], MinLen(1)] = tuple(Grid1d(cycles, 64) for cycles in range(1, 7))
     """For each number of cycles N, the points on 180° of x − x′."""
     scattered_2d: Annotated[tuple[Scatter2d, ...], MinLen(1)] = (
-        Scatter2d(1, 340),
+        Scatter2d(1, 240),
         Scatter2d(2, 680),
         Scatter2d(3, 1360),
     )
-    """For each N, the number of random pairs of two-component inputs."""
-    grids_2d: Annotated[tuple[Grid2d, ...], MinLen(1)] | None = (
-        Grid2d(1, 8, 16),
-        Grid2d(2, 12, 24),
-        Grid2d(3, 16, 32),
-    )
+    """For each N, the number of pairs of two-component inputs, scattered evenly over all angles."""
+    grids_2d: Annotated[tuple[Grid2d, ...], MinLen(1)] | None = None
     """Whole grids in place of scattered_2d, such as [{cycles: 1, inner_points: 8, outer_points: 16}]:
     the points on 180° of x₁ − x₂ and of x₁′ − x₂′ (inner), and of x₂ − x₂′ (outer), which sees 2N."""
     mirrored_fraction: Share = 0.1

@@ -55,7 +55,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class Scatter:
-    """Random points, for two components."""
+    """Points that fill the angles of two components evenly, on no grid."""
 
     distinct_points: int
 

@@ -7,16 +7,19 @@ One component has only the last.
 import math
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from spinkernel.hamiltonian import ORDER_STEP, angle_differences, thermal_images
 from spinkernel.pulses.campaign import PHASE_STEPS, Grid, SamplingPlan, Scatter
 from spinkernel.schedules.schedule import RecordedSequence, Schedule
 
 PERIOD = PHASE_STEPS // ORDER_STEP
-# A kernel has its finest detail on the ridge x = x′, so this share of the scattered points lies around it,
+# A kernel has its finest detail on the ridge x = x′, so one scattered point in this many lies around it,
 # with each x′ this far from x (a standard deviation). benchmarks/campaign.py measures the outcome.
-NEAR_SHARE = 0.25
+NEAR_EVERY = 10
 NEAR_DEG = 15
+# Steps of 1/g, 1/g² and 1/g³, with g⁴ = g + 1, fill a cube evenly, as golden-ratio steps do a line.
+EVEN_STEPS = 1.2207440846057596 ** -np.arange(1, 4)
 # Each next row is the best of this many. More would use up the well-placed points early.
 CANDIDATES = 16
 
@@ -25,26 +28,32 @@ def plan_schedules(plan: SamplingPlan, sequence: RecordedSequence | None = None)
     """The schedule of each part, by name. Each part, and each beginning of one, samples all angles."""
     seeds = [plan.seed, plan.components, plan.cycles]
     rng = np.random.default_rng(seeds)
-    points = _on_grid(plan.points) if isinstance(plan.points, Grid) else _scattered(plan.points, rng)
-    shares = zip(plan.part_names, np.array_split(rng.permutation(points), plan.parts), strict=True)
+    points = _on_grid(plan.points, rng) if isinstance(plan.points, Grid) else _scattered(plan.points, rng)
+    shares = zip(plan.part_names, np.array_split(points, plan.parts), strict=True)
     return {
         name: _part(plan, share, sequence, np.random.default_rng([*seeds, number]))
         for number, (name, share) in enumerate(shares, start=1)
     }
 
 
-def _on_grid(grid: Grid) -> np.ndarray:
-    """One of each set of grid points that symmetry joins."""
+def _on_grid(grid: Grid, rng: np.random.Generator) -> np.ndarray:
+    """One of each set of grid points that symmetry joins, shuffled."""
     shape = (grid.inner_points, grid.inner_points, grid.outer_points)
     points = np.rint(PERIOD * np.indices(shape).reshape(3, -1).T[1:] / shape).astype(int)
-    return points[_numbered(thermal_images(points)).argmin(axis=0) == 0]
+    return rng.permutation(points[_numbered(thermal_images(points)).argmin(axis=0) == 0])
 
 
 def _scattered(scatter: Scatter, rng: np.random.Generator) -> np.ndarray:
-    forward, backward = rng.uniform(0, PERIOD, (2, scatter.distinct_points, 2))
-    near = round(NEAR_SHARE * scatter.distinct_points)
-    backward[:near] = rng.normal(forward[:near], NEAR_DEG * PHASE_STEPS / 360)
-    return np.rint(angle_differences(forward, backward)).astype(int)
+    """Points of which any stretch is evenly spread. Random ones leave holes, which set the worst error."""
+    points = np.empty((scatter.distinct_points, 3))
+    near = np.arange(len(points)) % NEAR_EVERY == NEAR_EVERY - 1
+    cube = (rng.random(3) + np.outer(np.arange((~near).sum()), EVEN_STEPS)) % 1
+    # The sum and the difference of the inner angles over a period, and the outer one over half of it, reach
+    # every set of mirror images once.
+    points[~near] = PERIOD / 2 * cube @ [(1, 1, 0), (1, -1, 0), (0, 0, 1)]
+    forward = rng.uniform(0, PERIOD, (near.sum(), 2))
+    points[near] = angle_differences(forward, rng.normal(forward, NEAR_DEG * PHASE_STEPS / 360))
+    return np.rint(points).astype(int)
 
 
 def _numbered(points: np.ndarray) -> np.ndarray:
@@ -60,9 +69,9 @@ def _spread_out(choices: np.ndarray) -> np.ndarray:
     """
     on_rings = np.dstack([choices, choices @ (1, -1, 1)]) % PERIOD
     rings = np.arange(on_rings.shape[2])
-    distances = np.arange(PERIOD) - np.arange(PERIOD)[:, None]
     # The echo, at 0 on every ring, comes first. The added step keeps a repeated angle's repulsion finite.
-    repulsion = -np.log(np.abs(np.sin(np.pi * distances / PERIOD)) + np.pi / PERIOD)
+    profile = -np.log(np.abs(np.sin(np.pi * np.arange(2 * PERIOD) / PERIOD)) + np.pi / PERIOD)
+    repulsion = sliding_window_view(profile, PERIOD)[::-1]
     potential = repulsion[0 * rings]
     waiting, ordered = np.arange(len(choices)), np.empty((len(choices), 3), int)
     for row in range(len(choices)):

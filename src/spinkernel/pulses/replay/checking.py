@@ -27,9 +27,9 @@ READINGS: list[tuple[str, Callable[[Path], list[list[Scan]]]]] = [
     ("bruker", partial(read_bruker, zd_resets_phases=False)),
     ("bruker", partial(read_bruker, zd_resets_phases=True)),
 ]
-# An even spread puts a quarter of any beginning into each 45° of an angle. The replay asks for one row in
-# this many, which coarse grids and the points crowded around x = x′ still reach.
-ROWS_PER_QUARTER = 12
+# Of the rows that an even spread would put into 45° of an angle, a beginning may lack half, and this many
+# more. That is for small parts, whose few points cannot be spread along every angle at once.
+SLACK_ROWS = 3
 
 
 def replay_part(folder: Path, schedule: Schedule, sequence: Sequence, console: Console) -> dict[str, float]:
@@ -39,6 +39,7 @@ def replay_part(folder: Path, schedule: Schedule, sequence: Sequence, console: C
     try:
         check_order(schedule)
         for culprit, reader in READINGS:
+            # Rows that passed under one reading need no second playing.
             if (rows := reader(folder / culprit)) != passed:
                 error, passed = replay.largest_error(rows), rows
             largest[culprit] = max(largest[culprit], error)
@@ -60,11 +61,13 @@ def check_order(schedule: Schedule) -> None:
             "x₁ − x₂": x[0] - x[1],
             "x₁′ − x₂′": y[0] - y[1],
         }
-    needed = np.arange(1, len(rows) + 1) // ROWS_PER_QUARTER
+    beginnings = np.arange(1, len(rows) + 1)
     for name, degrees in angles.items():
         for low in (-90, -45, 0, 45):
-            found = np.cumsum((degrees - low) % 180 <= 45)
-            if len(short := np.flatnonzero(found < needed)):
+            within, mirrored = ((sign * degrees - low) % 180 <= 45 for sign in (1, -1))
+            found = np.cumsum(within)
+            even = beginnings * (within.sum() + mirrored.sum()) / (2 * max(1, len(rows)))
+            if len(short := np.flatnonzero(found < even / 2 - SLACK_ROWS)):
                 raise ValueError(
                     f"only {found[short[0]]} of its first {short[0] + 1} points have {name} "
                     f"from {low}° to {low + 45}°, so a stopped run would miss those angles"
@@ -110,10 +113,7 @@ class _Replay:
         signal = foreign = 0j
         for index, scan in enumerate(scans):
             *dummies, bursts = repetitions(scan, self.longest_gap_s)
-            if dummies or (number, index) == (1, 0):
-                self._check_dummies(
-                    dummies, self.console.dummy_scans if (number, index) == (1, 0) else 0, number
-                )
+            self._check_dummies(dummies, number, opens_part=(number, index) == (1, 0))
             receiver = cmath.exp(-1j * math.radians(scan.receiver_deg))
             signal += receiver * self.spins.signal(bursts)
             # What T₁ restores in the z-filter meets the read pulse alone. Ring-down has the same phase.
@@ -124,10 +124,10 @@ class _Replay:
                 )
         return signal / (len(scans) * self.height)
 
-    def _check_dummies(self, dummies: list[list[Burst]], wanted: int, row: int) -> None:
-        if len(dummies) != wanted:
+    def _check_dummies(self, dummies: list[list[Burst]], row: int, *, opens_part: bool) -> None:
+        if len(dummies) != (wanted := self.console.dummy_scans if opens_part else 0):
             raise ValueError(f"row {row} has {len(dummies)} dummy scans, not {wanted}")
-        cycles = 2 * self.schedule.components * self.schedule.cycles.max()
         for bursts in dummies:
+            cycles = 2 * self.schedule.components * self.schedule.cycles.max()
             if [burst.pulses for burst in bursts] != [2, cycles * len(self.sequence.pattern), 1]:
                 raise ValueError("its dummy scans do not have the pulses of the others")
