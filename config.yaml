@@ -154,6 +154,12 @@ ingest:
   # Give names or paths under raw_data/, with * and ? as wildcards.
   include: ['*']
   exclude: []
+  # Each sample's name and folders, such as {glycine: ["March/gly*"], CaF2: [caf]}.
+  # Samples are never pooled with each other. The folders of no named sample are one more sample.
+  samples: {}
+  # The sample in the paper's figures, whose kernels also serve own_data. With null, it is the folders
+  # of no named sample or, if there are none, the first sample that has data.
+  paper_sample: null
   # Skipped at the start of every FID, after the digital filter's delay, while the probe rings down.
   dead_time_us: 4
   # The most of each FID that is used after that. Later on, other terms than the magnetisation show.

@@ -4,10 +4,7 @@ from spinkernel.kernels.storage import save_kernel
 from spinkernel.study.jobs import running
 
 with running(snakemake):
-    kernel = fit_kernel(
-        [load_acquisition(path) for path in snakemake.input.acquisitions],
-        snakemake.params.kernel.time,
-        snakemake.params.settings,
-    )
+    acquisitions = [load_acquisition(path) for path in snakemake.input.acquisitions]
+    kernel = fit_kernel(acquisitions, snakemake.params.kernel.time, snakemake.params.settings)
     print(f"incomplete: {kernel.incomplete}" if kernel.incomplete else "complete")
     save_kernel(snakemake.output.kernel, kernel)

@@ -8,8 +8,11 @@ from acquisitions import NEGATIVE, grid, record, schedule_of, write_acquisition
 
 from spinkernel import InputError
 from spinkernel.config.ingest import IngestSettings
+from spinkernel.config.validation import checked_config
 from spinkernel.ingest.absence import refuse_absent_data
 from spinkernel.ingest.catalogue import catalogue
+from spinkernel.kernels.identity import KernelId, Source
+from spinkernel.study.file_facts import FileFacts
 
 SCHEDULE = schedule_of(grid(1, 45), cycles=3)
 ROOT = Path("raw_data")
@@ -30,7 +33,7 @@ def touch(path):
 
 
 def listed(**settings):
-    return catalogue(IngestSettings(**settings))
+    return catalogue(IngestSettings(**settings), FileFacts(Path("facts.json")))
 
 
 def problems(**patterns):
@@ -114,7 +117,7 @@ def test_other_formats_are_listed_unless_they_lie_inside_an_acquisition():
 
 def check_presence(*earlier, **settings):
     refuse_absent_data(
-        [f"raw_data/{name}" for name in earlier], listed(**settings), IngestSettings(**settings)
+        {}, [f"raw_data/{name}" for name in earlier], listed(**settings), IngestSettings(**settings)
     )
 
 
@@ -167,3 +170,48 @@ def test_include_may_be_narrowed_but_not_misspelt():
 def test_a_folder_may_go_or_be_renamed_among_its_siblings():
     add("march/new name")
     check_presence("march/old name", "march/removed", "february/run")
+
+
+def test_samples_claim_their_folders_and_one_goes_into_the_figures():
+    for name in ("March/gly 1", "March/gly 2", "caf"):
+        add(name)
+    samples = {"to come": ["later"], "glycine": ["March/gly*"], "CaF2": ["caf"]}
+    found = listed(samples=samples)
+    assert list(map(found.sample, found.entries)) == ["glycine", "glycine", "CaF2"]
+    assert found.paper_sample == "glycine"
+    assert "ingest.samples.to come: the pattern 'later' matches no acquisition." in found.notes
+    assert listed(samples=samples, paper_sample="CaF2").paper_sample == "CaF2"
+    schedule = (add("other") / "schedule.csv").rename("schedule.csv")
+    assert listed(samples=samples).paper_sample == "glycine"
+    schedule.rename(ROOT / "other/schedule.csv")
+    assert listed(samples=samples).paper_sample == ""
+    with pytest.raises(InputError, match="raw_data/March/gly 2 matches both glycine and second"):
+        listed(samples=samples | {"second": ["* 2"]})
+
+
+def test_a_misspelt_pattern_does_not_cost_a_sample_its_kernels():
+    add("gly")
+    stored = {KernelId(Source.MEASURED, 1, 3, "glycine"): ["raw_data/gly"]}
+
+    def check(**samples):
+        refuse_absent_data(stored, [], listed(samples=samples), IngestSettings(samples=samples))
+
+    with pytest.raises(InputError, match=r"samples\.glycine: the pattern 'gyl' matches no"):
+        check(glycine=["gyl"])
+    check(glycine=["gly", "still to come"])
+    check(renamed=["gly"])
+
+
+@pytest.mark.parametrize(
+    "name", ["", "..", "a/b", "a\\b", "{x}", "<x>", "=1", "a\n", "a ", "D1_N3.npz", "x" * 61]
+)
+def test_a_sample_name_that_is_no_safe_folder_name_is_refused(name):
+    with pytest.raises(InputError, match=r"ingest\.samples: .* cannot name a folder"):
+        checked_config({"ingest": {"samples": {name: ["*"]}}})
+
+
+def test_sample_names_must_differ_and_the_papers_must_be_one_of_them():
+    with pytest.raises(InputError, match="one folder on some disks"):
+        checked_config({"ingest": {"samples": {"CaF2": ["a"], "caf2": ["b"]}}})
+    with pytest.raises(InputError, match="'CaF' is not among"):
+        checked_config({"ingest": {"samples": {"CaF2": ["a"]}, "paper_sample": "CaF"}})

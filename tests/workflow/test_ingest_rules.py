@@ -1,12 +1,16 @@
+import csv
+import html
 import os
 import shutil
 
 import numpy as np
+import pytest
 from acquisitions import NEGATIVE, grid, largest_error, record, schedule_of, wave_kernel, write_acquisition
 from scratch_study import Study, jobs_in
 
 from spinkernel import load_kernel
 from spinkernel.files.spreadsheet import read_table
+from spinkernel.report.sections import load_section
 
 BROAD = wave_kernel({0: 1, 2: 1})
 AWKWARD = "März 2/{run} it's \"<b>$1"
@@ -15,8 +19,10 @@ OWN_JOBS = {
     "draw_quality_page": 1,
     "fit_kernel": 1,
     "list_kernel_states": 1,
+    "count_spins": 1,
     "ingest": 1,
 }
+SUMMARIES = {"list_kernel_states": 1, "count_spins": 1, "ingest": 1}
 
 
 def add(study, name, cycles, truth=NEGATIVE, rows=None, **recording):
@@ -37,6 +43,8 @@ def test_only_what_an_acquisition_feeds_runs_again(tmp_path):
     states = read_table(study.results / "quality/kernels.csv")
     assert states.texts("state") == ["complete", "incomplete"]
     assert (states.texts("rows_acquired"), states.texts("rows_scheduled")) == (["40", "4"], ["40", "80"])
+    assert "D = 1, N = 3 is incomplete" in load_section(study.results / "quality/kernels.json").attention[0]
+    assert read_table(study.results / "tables/spin_counting.csv").texts("cycles") == ["1"]
     (page,) = study.results.glob("quality/acquisitions/Marz*.html")
     assert "&lt;b&gt;$1 (measured)" in page.read_text(encoding="utf-8")
 
@@ -52,9 +60,12 @@ def test_only_what_an_acquisition_feeds_runs_again(tmp_path):
     assert largest_error(load_kernel(study.results / "kernels/measured/D1_N2.npz"), BROAD) < 0.01
 
     shutil.rmtree(data.parent)
-    assert jobs_in(study.run("ingest")) == {"list_kernel_states": 1, "ingest": 1}
+    assert jobs_in(study.run("ingest")) == SUMMARIES
     assert made(study, "kernels/*/*") == ["kernels/measured/D1_N1.npz", "kernels/measured/D1_N3.npz"]
     assert made(study, "**/acquisitions/new-*") == []
+
+    shutil.rmtree(study.results / "kernels")
+    assert jobs_in(study.run("ingest", "-n"))["fit_kernel"] == 2
 
 
 def test_the_source_switches_and_leaves_nothing_of_the_old_one(tmp_path):
@@ -62,6 +73,7 @@ def test_the_source_switches_and_leaves_nothing_of_the_old_one(tmp_path):
     add(study, "rehearsal", 1, virtual=True)
     study.run("ingest")
     assert load_kernel(study.results / "kernels/virtual/D1_N1.npz").source == "virtual"
+    assert read_table(study.results / "tables/spin_counting.csv").texts("source") == ["virtual"]
     assert "Nothing here was measured" in (study.results / "quality/kernels.html").read_text(encoding="utf-8")
 
     add(study, "real", 1, BROAD, seed=1)
@@ -89,7 +101,10 @@ def test_bad_folders_fail_alone_and_can_be_excluded(tmp_path):
     (add(study, "bad/garbled", 2) / "schedule.csv").write_text("cycles,forward1_deg,backward1_deg\n2,x,0\n")
     os.truncate(add(study, "bad/cut", 2) / "fids.opd", 5000)
     (add(study, "bad/spectrum", 2) / "fids.opd").rename(study.raw_data / "bad/spectrum/1r")
-    output = study.run("ingest", "--keep-going", succeeds=False)
+    add(study, "bad/contradicts", 4, seed=1)
+    add(study, "bad/this one", 4, BROAD, seed=2)
+    output = study.run("ingest", succeeds=False)
+    page = html.unescape((study.results / "quality/kernels.html").read_text(encoding="utf-8"))
     for message in (
         "bare: data with no",
         "garbled/schedule.csv, line 2: 'x'",
@@ -97,11 +112,16 @@ def test_bad_folders_fail_alone_and_can_be_excluded(tmp_path):
         "spectrum: processed data",
     ):
         assert f"Error: raw_data/bad/{message}" in output
+        assert f"raw_data/bad/{message}" in page
+    states = read_table(study.results / "quality/kernels.csv").texts("state")
+    assert states == ["complete", "held back by a refused folder", "refused"]
+    (bare,) = study.results.glob("quality/acquisitions/bad-bare-*.html")
+    assert all(part in bare.read_text(encoding="utf-8") for part in ("data with no schedule", "<img"))
     assert made(study, "kernels/*/*") == ["kernels/measured/D1_N1.npz"]
-    assert len(made(study, "quality/acquisitions/good-*")) == 4
+    assert len(made(study, "quality/acquisitions/*.html")) == 7
 
     study.configure({"ingest": {"exclude": ["bad"]}})
-    assert jobs_in(study.run("ingest")) == {"list_kernel_states": 1, "ingest": 1}
+    assert jobs_in(study.run("ingest")) == SUMMARIES
 
 
 def contents(study):
@@ -131,3 +151,25 @@ def test_results_outlast_a_bad_cell_and_an_absent_disk(tmp_path):
     study.configure({"ingest": {"exclude": ["*"]}})
     assert "results/kernels/measured" in study.run("ingest", "-n")
     assert contents(study) == before
+
+
+def test_each_sample_has_its_own_kernels_and_counts(tmp_path):
+    name = "CaF₂ (5% it's $1) [b]"
+    study = Study(tmp_path, {"ingest": {"samples": {name: ["caf*"]}}, "spectrometer": {"gap_us": 4.5}})
+    add(study, "caf 1", 2, BROAD)
+    add(study, "other", 2, seed=1)
+    study.run("ingest")
+    assert largest_error(load_kernel(study.results / f"kernels/measured/{name}/D1_N2.npz"), BROAD) < 0.01
+    assert largest_error(load_kernel(study.results / "kernels/measured/D1_N2.npz"), NEGATIVE) < 0.01
+    with (study.results / "tables/spin_counting.csv").open(encoding="utf-8") as file:
+        counts = {row["sample"]: row for row in csv.DictReader(file)}
+    # Twice the mean square order of the weights that made the data, and two cycles of 12 × (4.5 + 1.5) µs.
+    for sample, size in ((name, 4), ("", 18)):
+        assert float(counts[sample]["cluster_size"]) == pytest.approx(size, rel=0.05)
+        assert float(counts[sample]["echo_height"]) == pytest.approx(0.81, abs=0.03)
+        assert float(counts[sample]["time_us"]) == 144
+
+    study.config["ingest"]["samples"] = {"renamed": ["caf*"]}
+    study.configure({})
+    assert "ingest_acquisition" not in jobs_in(study.run("ingest"))
+    assert made(study, "kernels/measured/*") == ["kernels/measured/D1_N2.npz", "kernels/measured/renamed"]

@@ -1,6 +1,7 @@
-# From acquisitions, measured or virtual, to kernels and quality pages.
+# From acquisitions, measured or virtual, to kernels, quality pages and spin counts.
 
-from spinkernel.planning.ingest_plan import ACQUISITION, KERNELS_SECTION, QUALITY
+from spinkernel.planning import ingest_plan
+from spinkernel.planning.ingest_plan import ACQUISITION, QUALITY
 
 
 rule ingest:
@@ -10,15 +11,15 @@ rule ingest:
 
 rule ingest_acquisition:
     input:
-        files=lambda wildcards: plan.ingest.entry(wildcards).files,
+        files=plan.ingest.job_inputs,
     output:
-        acquisition=ACQUISITION,
+        acquisitions=plan.ingest.job_outputs(ACQUISITION),
     log:
-        "results/logs/ingest_acquisition/{acquisition}.log",
+        plan.ingest.job_log(ingest_plan.INGEST_LOG),
     conda:
         ENVIRONMENT
     params:
-        entry=plan.ingest.entry,
+        entries=plan.ingest.job_entries,
         settings=plan.ingest.fit_settings,
     script:
         "../../scripts/ingest_acquisition.py"
@@ -30,7 +31,7 @@ rule fit_kernel:
     output:
         kernel=f"{plan.ingest.source.folder}/{{kernel}}.npz",
     log:
-        "results/logs/fit_kernel/{kernel}.log",
+        ingest_plan.FIT_LOG,
     wildcard_constraints:
         kernel=plan.ingest.source.name_pattern,
     conda:
@@ -42,19 +43,23 @@ rule fit_kernel:
         "../../scripts/fit_kernel.py"
 
 
+# It reads the folder itself, and starts before any refusal can end the run, so a refused folder has a page too.
 rule draw_quality_page:
     input:
-        acquisition=ACQUISITION,
+        files=plan.ingest.job_inputs,
     output:
-        figure=f"{QUALITY}.png",
-        table=f"{QUALITY}.csv",
-        section=f"{QUALITY}.json",
-        page=f"{QUALITY}.html",
+        figures=plan.ingest.job_outputs(f"{QUALITY}.png"),
+        tables=plan.ingest.job_outputs(f"{QUALITY}.csv"),
+        sections=plan.ingest.job_outputs(f"{QUALITY}.json"),
+        pages=plan.ingest.job_outputs(f"{QUALITY}.html"),
     log:
-        "results/logs/draw_quality_page/{acquisition}.log",
+        plan.ingest.job_log("results/logs/draw_quality_page/{acquisition}.log"),
+    priority: 1
     conda:
         ENVIRONMENT
     params:
+        entries=plan.ingest.job_entries,
+        samples=plan.ingest.job_samples,
         settings=plan.ingest.fit_settings,
     script:
         "../../scripts/draw_quality_page.py"
@@ -64,15 +69,35 @@ rule list_kernel_states:
     input:
         kernels=plan.ingest.kernel_files,
     output:
-        table="results/quality/kernels.csv",
-        residuals="results/quality/residuals.csv",
-        section=KERNELS_SECTION,
-        page="results/quality/kernels.html",
+        **ingest_plan.STATE_FILES,
     log:
         "results/logs/list_kernel_states.log",
     conda:
         ENVIRONMENT
     params:
-        settings={"source": plan.ingest.source, "notes": plan.ingest.notes},
+        kernels=plan.ingest.all_kernels(),
+        settings=plan.ingest.state_settings,
     script:
         "../../scripts/list_kernel_states.py"
+
+
+rule count_spins:
+    input:
+        kernels=[kernel.path for kernel in plan.ingest.all_kernels(1)],
+    output:
+        table="results/tables/spin_counting.csv",
+        spectra="results/tables/multiple_quantum_spectra.csv",
+        png="results/figures/spin_counting.png",
+        pdf="results/figures/spin_counting.pdf",
+        section=ingest_plan.SPIN_COUNTING_SECTION,
+        page="results/quality/spin_counting.html",
+    log:
+        "results/logs/count_spins.log",
+    conda:
+        ENVIRONMENT
+    params:
+        kernels=plan.ingest.all_kernels(1),
+        source=plan.ingest.source,
+        cycle_us=plan.ingest.cycle_us,
+    script:
+        "../../scripts/count_spins.py"

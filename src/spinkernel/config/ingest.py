@@ -1,9 +1,33 @@
 """The section `ingest`."""
 
-from dataclasses import dataclass
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from annotated_types import MinLen, Predicate
 
 from spinkernel.config.fitting import FitSettings
 from spinkernel.config.value_types import Text
+
+# What Linux, macOS, a Windows share and Snakemake all take as the name of a folder.
+_FOLDER_NAME = re.compile(r'\w[^/\\{}<>:*?"|]{0,59}(?<![. ])(?<!\.npz)')
+
+
+def _can_name_folders(samples: dict[str, object]) -> bool:
+    spellings: dict[str, str] = {}
+    for name in samples:
+        if not (_FOLDER_NAME.fullmatch(name) and name.isprintable()):
+            raise ValueError(
+                f"{name!r} cannot name a folder; begin with a letter or digit, use up to 60 characters, "
+                'none of / \\ { } < > : * ? " |, and do not end in a dot, a space or .npz'
+            )
+        if (other := spellings.setdefault(unicodedata.normalize("NFC", name).casefold(), name)) != name:
+            raise ValueError(f"{other!r} and {name!r} would be one folder on some disks")
+    return True
+
+
+Samples = Annotated[dict[str, Annotated[tuple[Text, ...], MinLen(1)]], Predicate(_can_name_folders)]
 
 
 @dataclass(frozen=True)
@@ -14,3 +38,14 @@ class IngestSettings(FitSettings):
     """The folders to use, and those of them to leave out.
     Give names or paths under raw_data/, with * and ? as wildcards."""
     exclude: tuple[Text, ...] = ()
+    samples: Samples = field(default_factory=dict)
+    """Each sample's name and folders, such as {glycine: ["March/gly*"], CaF2: [caf]}.
+    Samples are never pooled with each other. The folders of no named sample are one more sample."""
+    paper_sample: Text | None = None
+    """The sample in the paper's figures, whose kernels also serve own_data. With null, it is the folders
+    of no named sample or, if there are none, the first sample that has data."""
+
+    def __post_init__(self) -> None:
+        if self.paper_sample is not None and self.paper_sample not in self.samples:
+            names = ", ".join(self.samples) or "it names none"
+            raise ValueError(f"paper_sample {self.paper_sample!r} is not among ingest.samples ({names})")

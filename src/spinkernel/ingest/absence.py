@@ -36,16 +36,24 @@ def measured_folders(acquisition_files: Iterable[Path]) -> list[str]:
     return [each["folder"] for each in descriptions if each.get("source") == Source.MEASURED]
 
 
-def refuse_absent_data(earlier: Iterable[str], now: Catalogue, settings: IngestSettings) -> None:
+def refuse_absent_data(
+    kernels: dict[KernelId, list[str]], other_folders: Iterable[str], now: Catalogue, settings: IngestSettings
+) -> None:
     """Raise `InputError` if a folder that gave measured results has dropped out by what may be an accident.
 
     It is no accident if `exclude` names it, or if it has gone from among other acquisitions that remain.
+    `kernels` are the stored ones, and `other_folders` have results too.
     """
+    earlier = {*other_folders, *(folder for folders in kernels.values() for folder in folders)}
     in_use = {entry.label for entry in now.entries if entry.data_folder and not entry.virtual}
-    lost = sorted(folder for folder in set(earlier) - in_use if not matches(folder, settings.exclude))
+    lost = sorted(folder for folder in earlier - in_use if not matches(folder, settings.exclude))
     causes = [cause for folder in lost if (cause := _accident(folder, now, settings))]
     if lost and not causes and now.source is Source.VIRTUAL:
         causes = [f"{lost[0]} gave measured results, and now no measured folder is in use"]
+    for kernel, folders in kernels.items():
+        strayed = any(now.samples.get(folder) != kernel.sample for folder in in_use.intersection(folders))
+        if strayed and (idle := idle_patterns(settings.samples.get(kernel.sample, ()), now.found)):
+            causes.append(_misspelt(f"samples.{kernel.sample}", idle[0]))
     if causes:
         advice = (
             "Nothing was changed. Bring the data back, or mend the setting. To do without a folder, add it "
@@ -69,8 +77,12 @@ def _accident(folder: str, now: Catalogue, settings: IngestSettings) -> str:
     if not any(Path(entry.data_folder).is_relative_to(nearest) for entry in now.found if entry.data_folder):
         return f"{nearest} holds no FIDs any more; is it an empty mount point?"
     if not matches(folder, settings.include) and (idle := idle_patterns(settings.include, now.found)):
-        return f"ingest.include: the pattern {idle[0]!r} matches no acquisition; is it misspelt?"
+        return _misspelt("include", idle[0])
     return ""
+
+
+def _misspelt(key: str, pattern: str) -> str:
+    return f"ingest.{key}: the pattern {pattern!r} matches no acquisition; is it misspelt?"
 
 
 def _description(path: Path) -> dict[str, Any]:

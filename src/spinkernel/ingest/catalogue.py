@@ -2,13 +2,16 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from spinkernel.config.ingest import IngestSettings
+from spinkernel.errors import InputError
 from spinkernel.ingest.folders import Entry, find_entries
 from spinkernel.kernels.identity import Source
+from spinkernel.schedules.schedule_file import scheduled_kernels
+from spinkernel.study.file_facts import FileFacts
 
 RAW_DATA = Path("raw_data")
 
@@ -22,13 +25,21 @@ class Catalogue:
     """Every folder, in use or not."""
     notes: list[str]
     """What was left out, and why."""
+    samples: dict[str, str]
+    """The sample of each folder in use that has a named one, by its label."""
+    paper_sample: str
+
+    def sample(self, entry: Entry) -> str:
+        return self.samples.get(entry.label, "")
 
 
-def catalogue(settings: IngestSettings) -> Catalogue:
+def catalogue(settings: IngestSettings, facts: FileFacts) -> Catalogue:
+    """Raises `InputError` if two samples claim one folder. `facts` saves reading every schedule again."""
     found = find_entries(RAW_DATA) if RAW_DATA.is_symlink() or RAW_DATA.exists() else []
+    named = {f"samples.{name}": patterns for name, patterns in settings.samples.items()}
     notes = [
         f"ingest.{key}: the pattern {pattern!r} matches no acquisition."
-        for key, patterns in (("include", settings.include), ("exclude", settings.exclude))
+        for key, patterns in {"include": settings.include, "exclude": settings.exclude, **named}.items()
         for pattern in idle_patterns(patterns, found)
     ]
     chosen = [
@@ -41,13 +52,43 @@ def catalogue(settings: IngestSettings) -> Catalogue:
     waiting = [entry for entry in chosen if not entry.data_folder and not entry.problem]
     notes += [f"{entry.label} has a schedule.csv, but no FIDs yet." for entry in waiting]
     acquired = [entry for entry in chosen if entry.data_folder or entry.problem]
-    if not (measured := [entry for entry in acquired if not entry.virtual]):
-        return Catalogue(Source.VIRTUAL, acquired, found, notes)
-    if len(measured) < len(acquired):
+    measured = [entry for entry in acquired if not entry.virtual]
+    if 0 < len(measured) < len(acquired):
         notes.append(
             f"{len(acquired) - len(measured)} folder(s) of virtual data are left out: there is measured data."
         )
-    return Catalogue(Source.MEASURED, measured, found, notes)
+    entries = [_with_kernels(entry, facts) for entry in measured or acquired]
+    samples = {entry.label: name for entry in entries if (name := _sample_of(entry, settings))}
+    # A stray folder with no schedule must not take the figures from a sample that has data.
+    with_data = {
+        samples.get(entry.label, "") for entry in [each for each in entries if each.kernels] or entries
+    }
+    first = next((name for name in ("", *settings.samples) if name in with_data), "")
+    paper_sample = (settings.paper_sample or first) if entries else ""
+    if len(with_data) > 1 and not settings.paper_sample:
+        shown = f"the sample {first}" if first else "the folders of no named sample"
+        notes.append(f"The paper's figures show {shown}; ingest.paper_sample chooses another.")
+    source = Source.MEASURED if measured else Source.VIRTUAL
+    return Catalogue(source, entries, found, notes, samples, paper_sample)
+
+
+def _with_kernels(entry: Entry, facts: FileFacts) -> Entry:
+    try:
+        kernels = facts.recall(Path(entry.schedule), scheduled_kernels) if entry.schedule else None
+    except (InputError, OSError):
+        # The folder's job reads the schedule again, and names its fault then.
+        kernels = None
+    return entry if kernels is None else replace(entry, kernels=list(map(tuple, kernels)))
+
+
+def _sample_of(entry: Entry, settings: IngestSettings) -> str:
+    names = [name for name, patterns in settings.samples.items() if matches(entry.label, patterns)]
+    if len(names) > 1:
+        raise InputError(
+            f"ingest.samples: {entry.label} matches both {names[0]} and {names[1]}; "
+            "narrow their patterns, since a folder holds one sample"
+        )
+    return names[0] if names else ""
 
 
 def idle_patterns(patterns: Iterable[str], found: list[Entry]) -> list[str]:

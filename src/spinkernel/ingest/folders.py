@@ -4,13 +4,16 @@ import hashlib
 import os
 import re
 import unicodedata
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from spinkernel.errors import InputError
-from spinkernel.schedules.schedule_file import scheduled_kernels
+from spinkernel.kernels.identity import Source
+from spinkernel.schedules.schedule import Schedule
+from spinkernel.schedules.schedule_file import read_schedule
+from spinkernel.vendors.fids import Fids
 from spinkernel.vendors.locating import DataSet, data_sets
+from spinkernel.vendors.reading import read_fids
 
 # Spectra that the vendors' programs keep beside raw data, and what archivers and file servers leave.
 _IGNORED_FOLDERS = {"pdata", "datdir", "__macosx", "@eadir", "lost+found"}
@@ -29,6 +32,10 @@ class Entry:
     """What is wrong with the folder, for its job to fail with."""
 
     @property
+    def source(self) -> Source:
+        return Source.VIRTUAL if self.virtual else Source.MEASURED
+
+    @property
     def label(self) -> str:
         """The folder as text. Its name may be in another encoding, as archives from Windows leave it."""
         return os.fsencode(self.folder).decode(errors="backslashreplace")
@@ -41,6 +48,13 @@ class Entry:
         )
         digest = hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:8]
         return "-".join([*re.findall(r"\w+", plain[-60:]), digest])
+
+
+def read_entry(entry: Entry) -> tuple[Fids, Schedule]:
+    """For the folder's jobs. Here its faults raise `InputError`."""
+    if entry.problem:
+        raise InputError(f"{entry.label}: {entry.problem}")
+    return read_fids(entry.data_folder), read_schedule(entry.schedule)
 
 
 def labelled_path(label: str) -> Path:
@@ -91,10 +105,6 @@ def _with_own(folder: Path, own: list[DataSet], schedules: list[str], below: lis
 
 
 def _describe(folder: Path, sets: list[DataSet], schedules: list[str], data_folder: str) -> Entry:
-    kernels = None
-    # The job reads the schedule again, and names its fault then.
-    with suppress(InputError):
-        kernels = scheduled_kernels(schedules[0]) if schedules else None
     problem = ""
     if len(sets) > 1:
         names = ", ".join(str(data_set.data_files[0].relative_to(folder)) for data_set in sets)
@@ -109,7 +119,6 @@ def _describe(folder: Path, sets: list[DataSet], schedules: list[str], data_fold
         schedule=schedules[0] if schedules else "",
         files=[str(path) for data_set in sets for path in data_set.files]
         + [*filter(os.path.exists, schedules)],
-        kernels=kernels,
         virtual=bool(sets) and all(data_set.virtual for data_set in sets),
         problem=problem,
     )

@@ -1,108 +1,141 @@
-"""The words and tables of the quality pages."""
+"""What a folder's quality page says. A folder has one whatever is wrong with it."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
+from spinkernel.config.fitting import FitSettings
+from spinkernel.errors import InputError
 from spinkernel.ingest.acquisition import Acquisition
-from spinkernel.ingest.diagnosis import Diagnosis
-from spinkernel.kernels.series import FourierKernel
+from spinkernel.ingest.diagnosis import Diagnosis, diagnose
+from spinkernel.ingest.folders import Entry, read_entry
+from spinkernel.ingest.kernel_states import VIRTUAL_NOTICE
+from spinkernel.ingest.repair import eigenvalues
+from spinkernel.ingest.values import kernel_values
 from spinkernel.report.sections import Exhibit, Section
+from spinkernel.vendors.fids import Fids
+from spinkernel.vendors.reading import read_fids
 
-_VIRTUAL = "Virtual data: the virtual spectrometer made these FIDs from a model. Nothing here was measured."
-_KERNEL_FIGURES = ("rows_acquired", "rows_scheduled", "noise", "repair", "predicted_error", "worst_error")
+_FIGURES = (
+    "rows_scheduled",
+    "rows_acquired",
+    "noise",
+    "echo_height",
+    "gain_drift",
+    "phase_drift_deg",
+    "residual_over_noise",
+    "worst_error",
+)
+_FIRST_PANELS = {
+    1: "Top: the measured points against phase, with the fit and its 95% band, and the fit's spectrum.",
+    2: "Top: the measured points against their distance from the echo, where each grey bar is the fit's 95% "
+    "band for one point, and the same points against the fit.",
+}
 
 
-def acquisition_table(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> dict[str, list[Any]]:
-    names = ["rows_scheduled", "rows_acquired", "noise", "gain_drift", "echo_height", "residual_over_noise"]
-    return {"figure": names} | {
-        f"N = {each.cycles} ({acquisition.source})": [getattr(each, name) for name in names]
-        for each in diagnoses
-    }
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """A folder, taken as far through the ingest as it will go."""
+
+    entry: Entry
+    acquisition: Acquisition | None = None
+    diagnoses: list[Diagnosis] = field(default_factory=list)
+    refusal: str = ""
+    """Why there is no acquisition."""
+    fids: Fids | None = None
+    """What could still be read then."""
 
 
-def acquisition_section(acquisition: Acquisition, *, figure: str, table: str) -> Section:
+def inspect_folder(entry: Entry, settings: FitSettings) -> Inspection:
+    try:
+        acquisition = kernel_values(*read_entry(entry), entry.label, settings)
+    except InputError as error:
+        return Inspection(entry, refusal=str(error), fids=_stored_fids(entry))
+    return Inspection(entry, acquisition, diagnose(acquisition, settings))
+
+
+def quality_table(inspection: Inspection) -> dict[str, list[Any]]:
+    """A column for each N."""
+    source = inspection.entry.source
+    if not inspection.diagnoses:
+        return {"figure": ["state"], source: ["refused" if inspection.refusal else "no rows with N above 0"]}
+    columns = {f"N = {each.cycles} ({source})": _figures(each) for each in inspection.diagnoses}
+    names = list(next(iter(columns.values())))
+    return {"figure": names} | {title: list(column.values()) for title, column in columns.items()}
+
+
+def quality_section(inspection: Inspection, sample: str, *, figure: str, table: str) -> Section:
+    entry, acquisition, diagnoses = inspection.entry, inspection.acquisition, inspection.diagnoses
+    title = f"Quality of {entry.label} ({f'{sample}, ' if sample else ''}{entry.source})"
+    paragraphs = [VIRTUAL_NOTICE] if entry.virtual else []
+    if acquisition is None:
+        paragraphs.append("This folder is refused. Mend it, or add it to ingest.exclude.")
+        caption = "The FIDs as they were stored: the largest one, and the size of each."
+        figures = [Exhibit(figure, caption)] if inspection.fids else []
+        return Section(title, paragraphs, figures, attention=[inspection.refusal])
+
+    paragraphs += _overview(acquisition, diagnoses)
+    refusals = list(dict.fromkeys(each.refusal for each in diagnoses if each.refusal))
+    findings = _findings(diagnoses)
+    caption = (
+        f"{_FIRST_PANELS[acquisition.schedule.components]} "
+        "Crosses are dropped rows; one that is off the scale stands at its edge. "
+        "Bottom: example FIDs with the window shaded, the drift of the echoes (dots) and of the fitted gain "
+        "(line), and each row's residual."
+    )
     first, last = acquisition.window_us
-    paragraphs = [
-        f"{len(acquisition.schedule):,} FIDs of {acquisition.schedule.components}-component inputs, "
-        f"each projected on the common line shape from {first:.0f} to {last:.0f} µs."
-    ]
-    if missing := sum(rows - acquisition.rows_acquired(n) for n, rows in acquisition.rows_scheduled.items()):
-        paragraphs.append(f"The run stopped {missing:,} rows before the end of its schedule.")
-    paragraphs.append(
-        f"Clipping: {acquisition.clipped_rows:,} FIDs reach the receiver's limit. Their flat start was "
-        "skipped, at a cost in noise. Lower the receiver's gain."
-        if acquisition.clipped_rows
-        else "Clipping: none found."
-    )
-    fitted = (
-        "The lower panels show a fit to this acquisition alone. One part of a larger schedule resolves only "
-        "low orders and leaves a large residual; the table of kernels has the figures of the pooled fit."
-    )
     return Section(
-        f"Quality of {acquisition.folder} ({acquisition.source})",
-        [_VIRTUAL, *paragraphs] if acquisition.source == "virtual" else paragraphs,
-        [
-            Exhibit(
-                figure, f"FIDs (the projected stretch is shaded), drift, and rows that must agree. {fitted}"
-            )
-        ],
-        [Exhibit(table, "Noise and differences are in units of k. Signal to noise is that of one echo.")],
-    )
-
-
-def kernel_table(kernels: list[FourierKernel]) -> dict[str, list[Any]]:
-    rows = [
-        _identity(kernel)
-        | {"state": "incomplete" if kernel.incomplete else "complete"}
-        | {key: kernel.settings.get(key) for key in (*_KERNEL_FIGURES, "lowest_eigenvalue")}
-        | {"highest_order": kernel.settings.get("highest_orders", {}).get("q")}
-        for kernel in kernels
-    ]
-    return _columns(rows) or {"state": ["not acquired"]}
-
-
-def residual_table(kernels: list[FourierKernel]) -> dict[str, list[Any]]:
-    rows = [
-        _identity(kernel) | {"acquisition": folder, "residual_over_noise": ratio}
-        for kernel in kernels
-        for folder, ratio in kernel.settings.get("residual_over_noise", {}).items()
-    ]
-    return _columns(rows) or {"acquisition": ["none"]}
-
-
-def kernels_section(
-    kernels: list[FourierKernel], source: str, notes: list[str], *, table: str, residuals: str
-) -> Section:
-    paragraphs = [_VIRTUAL] if source == "virtual" else []
-    paragraphs.append(
-        f"{sum(not kernel.incomplete for kernel in kernels)} of {len(kernels)} kernels are complete."
-    )
-    for kernel in kernels:
-        name = f"D = {kernel.components}, N = {kernel.settings['cycles']}"
-        if kernel.incomplete:
-            paragraphs.append(f"{name} is incomplete, and nothing is learnt from it: {kernel.incomplete}.")
-        paragraphs += [
-            f"{name}: {folder} is a copy, and is not counted." for folder in kernel.settings["copies"]
-        ]
-    return Section(
-        f"State of the {source} kernels",
-        paragraphs + notes,
-        tables=[
-            Exhibit(
-                table,
-                "Noise is that of one row. Repair is the largest change of k that making it valid took.",
+        title,
+        # The virtual spectrometer's faults are made on purpose, so they ask for no action.
+        paragraphs + (findings if entry.virtual else []),
+        [Exhibit(figure, caption)],
+        [Exhibit(table, "Noise and errors are in units of k. Signal to noise is that of one echo.")],
+        attention=refusals + [f"{entry.label}: {finding}" for finding in findings if not entry.virtual],
+        details=[
+            f"Each FID was projected on the line shape that all share, from {first:.0f} to {last:.0f} µs.",
+            "The fit on this page is to this folder alone. The kernel is fitted to all folders of its "
+            "sample, D and N together, and results/quality/kernels.html has its state.",
+            *(
+                f"FID {row.row + 1:,} was dropped: {row.reason}."
+                for each in diagnoses
+                for row in each.dropped
             ),
-            Exhibit(residuals, "Each acquisition against the pooled fit. Noise alone gives 1 or less."),
         ],
     )
 
 
-def _identity(kernel: FourierKernel) -> dict[str, Any]:
-    return {"source": kernel.source, "D": kernel.components, "N": kernel.settings["cycles"]}
+def _stored_fids(entry: Entry) -> Fids | None:
+    try:
+        return read_fids(entry.data_folder) if entry.data_folder else None
+    except InputError:
+        return None
 
 
-def _columns(rows: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
-    listed = list(rows)
-    return {
-        name: [row.get(name) for row in listed] for name in {name: None for row in listed for name in row}
+def _overview(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> list[str]:
+    schedule = acquisition.schedule
+    paragraphs = [
+        f"{len(schedule):,} FIDs of {schedule.components}-component inputs, "
+        f"at {acquisition.frequency_mhz:g} MHz with {acquisition.scans:,} scans each. "
+        f"{'Some are' if acquisition.clipped_rows else 'None is'} clipped by the receiver."
+    ]
+    if missing := sum(each.rows_scheduled - each.rows_acquired for each in diagnoses):
+        paragraphs.append(f"The run stopped {missing:,} rows before the end of its schedule.")
+    return paragraphs + [
+        f"This folder alone does not determine N = {each.cycles}: {each.incomplete.rstrip('.')}."
+        for each in diagnoses
+        if each.incomplete and not each.refusal
+    ]
+
+
+def _findings(diagnoses: list[Diagnosis]) -> list[str]:
+    """What holds for the whole folder is said once."""
+    return list(dict.fromkeys(finding for each in diagnoses for finding in each.findings))
+
+
+def _figures(diagnosis: Diagnosis) -> dict[str, Any]:
+    coefficients = diagnosis.coefficients
+    return {name: getattr(diagnosis, name) for name in _FIGURES} | {
+        "signal_to_noise": 1 / diagnosis.noise if diagnosis.noise else None,
+        "rows_dropped": len(diagnosis.dropped),
+        "largest_shift_deg": max(diagnosis.shift_deg, key=abs, default=None),
+        "lowest_eigenvalue": None if coefficients is None else float(eigenvalues(coefficients)[-1]),
     }

@@ -1,6 +1,6 @@
 """Which acquisitions there are, measured or virtual, and the kernels and pages that they give."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,110 +11,150 @@ from spinkernel.config.whole import part_of
 from spinkernel.ingest.absence import measured_folders, refuse_absent_data, stored_kernels
 from spinkernel.ingest.catalogue import catalogue
 from spinkernel.ingest.folders import Entry
+from spinkernel.ingest.kernel_states import StateSettings
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.planning.virtual_plan import VirtualPlan
+from spinkernel.study.file_facts import FileFacts
 from spinkernel.study.inputs import declarable
 from spinkernel.study.leftovers import Leftovers
 
 ACQUISITION = "results/acquisitions/{acquisition}.npz"
 QUALITY = "results/quality/acquisitions/{acquisition}"
-KERNELS_SECTION = "results/quality/kernels.json"
+STATE_FILES = {
+    "table": "results/quality/kernels.csv",
+    "residuals": "results/quality/residuals.csv",
+    "section": "results/quality/kernels.json",
+    "page": "results/quality/kernels.html",
+}
+SPIN_COUNTING_SECTION = "results/quality/spin_counting.json"
+INGEST_LOG = "results/logs/ingest_acquisition/{acquisition}.log"
+FIT_LOG = "results/logs/fit_kernel/{kernel}.log"
 
 
 class IngestPlan:
+    """It raises `InputError` if measured results would lose data that are only absent."""
+
     def __init__(self, settings: IngestSettings, virtual: VirtualPlan) -> None:
-        self.settings = settings
         self.fit_settings = part_of(settings, FitSettings)
-        found = catalogue(settings)
-        self.source = found.source
-        self.notes = found.notes
-        self.paper_sample = ""
+        facts = FileFacts(Path(".snakemake/schedule_facts.json"))
+        self._catalogue = found = catalogue(settings, facts)
+        facts.save()
+        self.source, self.notes, self.paper_sample = found.source, found.notes, found.paper_sample
+        self.cycle_us = virtual.campaign.sequence.cycle_us
+        self.state_settings = StateSettings(self.source, self.notes, virtual.campaign.settings.recovery_s)
         raw = [replace(entry, files=list(map(declarable, entry.files))) for entry in found.entries]
         self.raw_files = [path for entry in raw for path in entry.files]
         self.entries = {entry.name: entry for entry in raw or _virtual_entries(virtual)}
-        self._pools: dict[KernelId, list[str]] = {}
+        # A folder has its own jobs. The virtual campaign's parts come together, and save time by sharing.
+        self._share_jobs = not raw
+        # The names of the entries that feed each kernel.
+        self.pools: dict[KernelId, list[str]] = {}
         for name, entry in self.entries.items():
             for components, cycles in entry.kernels or []:
-                pool = self._pools.setdefault(KernelId(self.source, components, cycles), [])
-                pool.append(name)
+                kernel = KernelId(self.source, components, cycles, found.sample(entry))
+                self.pools.setdefault(kernel, []).append(name)
         stored = stored_kernels()
-        others = set(Path().glob(ACQUISITION.format(acquisition="*"))) - set(
-            map(Path, self.acquisition_files)
+        unlisted = set(Path().glob(ACQUISITION.format(acquisition="*"))) - set(
+            map(Path, self._each(ACQUISITION))
         )
-        earlier = [*measured_folders(others), *(folder for folders in stored.values() for folder in folders)]
-        refuse_absent_data(earlier, found, settings)
+        refuse_absent_data(stored, measured_folders(unlisted), found, settings)
         self._hold_back(stored, virtual.acquisitions.values())
-
-    def _hold_back(self, stored: dict[KernelId, list[str]], planned: Iterable[KernelId]) -> None:
-        """A folder with no schedule to read fails its job. So that nothing is made without it, it joins the
-        kernels that may be its own: those that have lost a folder, and the campaign's that have none."""
-        if unknown := [name for name, entry in self.entries.items() if entry.kernels is None]:
-            held = {replace(kernel, source=self.source) for kernel in planned} - set(self._pools)
-            for kernel, folders in stored.items():
-                if set(folders) - {self.entries[name].label for name in self._pools.get(kernel, [])}:
-                    held.add(replace(kernel, source=self.source))
-            for kernel in held:
-                self._pools.setdefault(kernel, []).extend(unknown)
 
     def kernels(self, components: int) -> list[KernelId]:
         """Those of the paper's figures: one for each N that has data. A kernel may be incomplete."""
-        return sorted(kernel for kernel in self._pools if kernel.components == components)
+        return [kernel for kernel in self.all_kernels(components) if kernel.sample == self.paper_sample]
+
+    def all_kernels(self, *components: int) -> list[KernelId]:
+        """Of every sample, and by default of any number of components."""
+        chosen = (kernel for kernel in self.pools if kernel.components in components or not components)
+        return sorted(chosen, key=lambda kernel: (kernel.sample, kernel))
 
     @property
     def kernel_files(self) -> list[str]:
-        return [kernel.path for kernel in sorted(self._pools)]
-
-    @property
-    def acquisition_files(self) -> list[str]:
-        return self._per_acquisition(ACQUISITION)
-
-    @property
-    def results(self) -> list[str]:
-        """What the target `ingest` makes."""
-        return [*self.acquisition_files, *self.kernel_files, *self.quality_sections]
+        return [kernel.path for kernel in self.all_kernels()]
 
     @property
     def summary_sections(self) -> list[str]:
-        """The report's sections on all folders together."""
-        return [KERNELS_SECTION]
+        """The report's sections on all samples together."""
+        return [SPIN_COUNTING_SECTION, STATE_FILES["section"]]
 
     @property
     def acquisition_sections(self) -> list[str]:
-        return self._per_acquisition(f"{QUALITY}.json")
+        return self._each(f"{QUALITY}.json")
 
     @property
     def quality_sections(self) -> list[str]:
-        """The report's sections on the data: the state of all kernels, then each acquisition."""
         return self.summary_sections + self.acquisition_sections
+
+    @property
+    def results(self) -> list[str]:
+        """An output of every job of the target `ingest`."""
+        return [*self._each(ACQUISITION), *self.kernel_files, *self.quality_sections]
+
+    def job_outputs(self, pattern: str) -> list[str]:
+        """The files of this pattern that one job makes: one for each of its `job_entries`."""
+        return self._each(pattern) if self._share_jobs else [pattern]
+
+    def job_log(self, pattern: str) -> str:
+        return pattern.format(acquisition=self.source) if self._share_jobs else pattern
+
+    def job_entries(self, wildcards: Any) -> list[Entry]:
+        return list(self.entries.values()) if self._share_jobs else [self.entries[wildcards.acquisition]]
+
+    def job_inputs(self, wildcards: Any) -> list[str]:
+        return [path for entry in self.job_entries(wildcards) for path in entry.files]
+
+    def job_samples(self, wildcards: Any) -> list[str]:
+        return list(map(self._catalogue.sample, self.job_entries(wildcards)))
 
     def kernel(self, wildcards: Any) -> KernelId:
         return KernelId.named(self.source, wildcards.kernel)
 
     def pool(self, wildcards: Any) -> list[str]:
         """The files of the acquisitions that feed a kernel."""
-        return [ACQUISITION.format(acquisition=name) for name in self._pools[self.kernel(wildcards)]]
+        return [ACQUISITION.format(acquisition=name) for name in self.pools[self.kernel(wildcards)]]
 
-    def entry(self, wildcards: Any) -> Entry:
-        return self.entries[wildcards.acquisition]
+    def is_scheduled(self, kernel: KernelId) -> bool:
+        """False if it is listed only because a folder with no schedule to read may feed it."""
+        return any(self.entries[name].kernels for name in self.pools[kernel])
 
     @property
     def leftovers(self) -> list[Leftovers]:
-        suffixes = ("png", "csv", "json", "html")
-        pages = [path for suffix in suffixes for path in self._per_acquisition(f"{QUALITY}.{suffix}")]
-        replaced = (
-            [Source.VIRTUAL.folder, "results/virtual"]
-            if self.source is Source.MEASURED
-            else [Source.MEASURED.folder]
-        )
+        newest = STATE_FILES["section"]
+        pages = [
+            path for suffix in ("png", "csv", "json", "html") for path in self._each(f"{QUALITY}.{suffix}")
+        ]
+        replaced = {
+            Source.MEASURED: [Source.VIRTUAL.folder, "results/virtual"],
+            Source.VIRTUAL: [Source.MEASURED.folder],
+        }
         return [
-            *(Leftovers(folder, KERNELS_SECTION) for folder in replaced),
-            Leftovers(f"{self.source.folder}/*", KERNELS_SECTION, self.kernel_files),
-            Leftovers("results/acquisitions/*", KERNELS_SECTION, self.acquisition_files),
-            Leftovers("results/quality/acquisitions/*", KERNELS_SECTION, pages),
+            *(Leftovers(folder, newest) for folder in replaced[self.source]),
+            Leftovers(f"{self.source.folder}/*", newest, self.kernel_files),
+            Leftovers(f"{self.source.folder}/*/*", newest, self.kernel_files),
+            Leftovers("results/acquisitions/*", newest, self._each(ACQUISITION)),
+            Leftovers("results/quality/acquisitions/*", newest, pages),
         ]
 
-    def _per_acquisition(self, pattern: str) -> list[str]:
+    def _each(self, pattern: str) -> list[str]:
         return [pattern.format(acquisition=name) for name in self.entries]
+
+    def _hold_back(self, stored: dict[KernelId, list[str]], planned: Collection[KernelId]) -> None:
+        """A folder with no schedule to read fails its job. So that nothing is made without it, it joins the
+        kernels that may be its own: those that have lost a folder, and the campaign's that have none."""
+        held: dict[KernelId, list[str]] = {}
+        unknown = [name for name, entry in self.entries.items() if entry.kernels is None]
+        for name in unknown:
+            sample = self._catalogue.sample(self.entries[name])
+            for kernel in {replace(each, source=self.source, sample=sample) for each in planned} - set(
+                self.pools
+            ):
+                held.setdefault(kernel, []).append(name)
+        for kernel, folders in stored.items():
+            pool = self.pools.get(kernel, [])
+            if unknown and set(folders) - {self.entries[name].label for name in pool}:
+                held[replace(kernel, source=self.source)] = pool + unknown
+        self.pools |= held
 
 
 def _virtual_entries(virtual: VirtualPlan) -> Iterator[Entry]:
