@@ -39,8 +39,8 @@ def cluster_growth_figure(counts: list[SpinCount], source: Source) -> Figure:
             label=f"{name} ({source})" if name else f"{source} data",
             **style,
         )
-        scaled = [count for count in own if count.echo_height is not None]
-        echoes.plot([count.time_us for count in scaled], [count.echo_height for count in scaled], **style)
+        heights = {count.time_us: count.echo_height for count in own if count.echo_height is not None}
+        echoes.plot(list(heights), list(heights.values()), **style)
         spectra.errorbar(last.orders, last.intensities, last.intensity_errors, **style)
     times = (0, 1.05 * max(count.time_us for count in counts))
     sizes.set(xlabel="time (µs)", ylabel="cluster size (spins)", xlim=times, ylim=(0, None))
