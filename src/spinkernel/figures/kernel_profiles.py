@@ -18,7 +18,6 @@ from spinkernel.figures.labels import (
 )
 from spinkernel.figures.plates import Plate
 from spinkernel.figures.style import COLUMN_WIDTH, GREY, PAGE_WIDTH
-from spinkernel.hamiltonian import orders
 from spinkernel.paper.slots import Slot, usable
 
 DIFFERENCES_DEG = np.linspace(-90, 90, 181)
@@ -76,11 +75,9 @@ def _plot_spectra(plate: Plate, axes: Axes, slots: Sequence[Slot]) -> None:
     """As fitted, before the repair, so that the noise shows."""
     highest = 10
     for slot, colour in coloured(slots):
-        spectrum = np.array([slot.fitted, slot.fitted_errors])
-        order = orders(len(slot.fitted))
-        (intensity, error), order = spectrum[:, order >= 0], order[order >= 0]
+        order, intensity, error, is_clear = map(np.array, zip(*slot.spectrum, strict=True))
         plate.record(slot, panel="d", order=order, intensity=intensity, intensity_error=error)
-        clear = intensity > np.maximum(3 * error, LEAST_INTENSITY)
+        clear = is_clear & (intensity > LEAST_INTENSITY)
         axes.errorbar(
             order, np.where(clear, intensity, np.nan), error, fmt="o-", color=colour, elinewidth=0.6
         )

@@ -6,9 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinkernel.hamiltonian import ORDER_STEP
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.kernels.storage import load_kernel
+
+# An order stands clear of the noise if its intensity is above this many standard errors.
+CLEAR_ERRORS = 3
+
+
+class SpectralLine(NamedTuple):
+    order: int
+    intensity: float
+    error: float
+    is_clear: bool
 
 
 @dataclass(frozen=True)
@@ -54,9 +65,16 @@ class Slot:
         return self.kernel.coefficients if self.kernel.unrepaired is None else self.kernel.unrepaired
 
     @property
-    def fitted_errors(self) -> np.ndarray:
-        """The standard error of each of those."""
-        return np.broadcast_to(self.kernel.settings["intensity_error"] or 0.0, self.fitted.shape)
+    def spectrum(self) -> list[SpectralLine]:
+        """Of an experimental kernel of one component, as fitted: the orders 0, 2, 4 and so on."""
+        settings, intensities = self.kernel.settings, self.fitted[len(self.fitted) // 2 :]
+        typical = settings["intensity_error"] or 0.0
+        errors = settings.get("intensity_errors", [typical] * len(intensities))
+        # The fit shrinks an order that is lost in the noise, and its error too, which must not make it clear.
+        return [
+            SpectralLine(ORDER_STEP * index, value, error, bool(value > CLEAR_ERRORS * max(error, typical)))
+            for index, (value, error) in enumerate(zip(intensities, errors, strict=True))
+        ]
 
     @property
     def echo_height(self) -> float | None:

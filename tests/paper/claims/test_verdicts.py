@@ -33,7 +33,7 @@ from spinkernel.paper.datasets import TASKS
 STATED = {key: Config().at(key) for key in printed.STATED_KEYS}
 
 
-def evidence(kind, value, source="simulated", draws=20, times=None, sample=""):
+def evidence(kind, value, source="simulated", draws=20, times=None, **kernel):
     """Every score is `value(...)`, a function of task, time, step, processing, setting and seed."""
     source = Source(source)
     times = times or printed.reported_times(source, kind)
@@ -53,7 +53,7 @@ def evidence(kind, value, source="simulated", draws=20, times=None, sample=""):
                 "least_eigenvalue": -0.1,
             }
             rows.append({"source": source, **keys, **scores, **rest})
-    slots = [made_up_slot(source, time, sharpness=2 + step, sample=sample) for step, time in enumerate(times)]
+    slots = [made_up_slot(source, time, sharpness=2 + step, **kernel) for step, time in enumerate(times)]
     return Evidence(source, slots, DataFrame(rows))
 
 
@@ -202,6 +202,12 @@ def test_sharpening(sharpnesses, verdict):
         (made_up_slot("measured", 6, sharpness=6), REPRODUCED),
         (made_up_slot("measured", 6, sharpness=6, intensity_error=0.02), NOT_REPRODUCED),
         (made_up_slot("measured", 6, sharpness=2), NOT_REPRODUCED),
+        (made_up_slot("measured", 6, sharpness=6, intensity_errors=[0] * 5 + [0.02, 0]), NOT_REPRODUCED),
+        (made_up_slot("measured", 6, sharpness=6, intensity_errors=[1] * 5 + [0.002, 1]), REPRODUCED),
+        (
+            made_up_slot("measured", 6, sharpness=6, intensity_error=0.02, intensity_errors=[0] * 7),
+            NOT_REPRODUCED,
+        ),
         (made_up_slot("measured", 5, sharpness=6), NEEDS_DATA),
         (incomplete_slot("measured", 6), NEEDS_DATA),
         (slot_of("measured", 6, FourierKernel(np.ones(9), settings=QUALITY)), NOT_REPRODUCED),
@@ -251,6 +257,15 @@ def test_another_hamiltonian_sequence_or_sample_is_a_departure_on_its_own_side()
     }
     assert set(judged("measured", sample="CaF2").departures) == {"the sample is CaF2 (the paper: adamantane)"}
     assert set(judged("measured", sample="Adamantane_2").departures) == {""}
+
+
+def test_measured_data_depart_from_the_paper_as_their_schedules_say():
+    sequence = {"cycle_us": 60.0, "pulse_us": 1.5, "dipolar_share": 0.0, "pattern": "++----++"}
+    next_campaign = STATED | {"spectrometer.gap_us": 5}
+    assert set(judged("measured", next_campaign, sequence=sequence).departures) == {""}
+    assert set(
+        judged("measured", sequence=sequence | {"dipolar_share": 0.1, "pulse_us": None}).departures
+    ) == {"the schedule's dipolar_share is 0.1 (the paper: 0)"}
 
 
 def test_the_loss_table_keeps_a_row_for_every_kernel():

@@ -6,13 +6,12 @@ from typing import Any
 from pandas import DataFrame
 
 from spinkernel.kernels.identity import Source
-from spinkernel.paper.claims import printed
+from spinkernel.paper.claims.departures import departures
 from spinkernel.paper.claims.judged import JudgedClaim
 from spinkernel.paper.claims.statements import Claim, claims_on
 from spinkernel.paper.claims.trends import MEASURES, count_trends
 from spinkernel.paper.claims.verdicts import NEEDS_DATA, Evidence
-from spinkernel.paper.slots import Slot, sides, usable
-from spinkernel.report.typesetting import listed
+from spinkernel.paper.slots import Slot, sides
 
 # For each source, simulation first, and each kind of task.
 AllEvidence = Mapping[Source, Mapping[str, Evidence]]
@@ -88,40 +87,6 @@ def _judge(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -> Jud
         notes=finding.notes,
         evidence=finding.table,
         exhibits=claim.exhibits,
-        departures=_departures(claim, evidence, settings),
+        departures=departures(claim, evidence, settings),
         rule=claim.rule,
     )
-
-
-def _departures(claim: Claim, evidence: Evidence, settings: Mapping[str, Any]) -> list[str]:
-    """Where this run differs from the paper in a way that bears on the claim."""
-    stated: dict[str, Any] = dict(
-        printed.SIMULATION_SETTINGS if evidence.source is Source.SIMULATED else printed.EXPERIMENT_SETTINGS
-    )
-    if claim.kind == "regression" and claim.uses_datasets:
-        stated |= printed.REGRESSION_SETTINGS
-    found = [
-        f"{key} is {_shown(settings[key])} (the paper: {_shown(value)})"
-        for key, value in stated.items()
-        if settings[key] != value
-    ]
-    if (
-        evidence.source.is_experimental
-        and (pulses := len(settings[printed.PATTERN_KEY])) != printed.PULSES_PER_CYCLE
-    ):
-        found.append(f"a cycle has {pulses} pulses (the paper: {printed.PULSES_PER_CYCLE})")
-    times = [slot.time for slot in usable(evidence.slots)]
-    papers_times = printed.reported_times(evidence.source, claim.kind)
-    if claim.spans_times and times and times != papers_times:
-        found.append(f"{evidence.source.time_symbol} is {listed(times)} (the paper: {listed(papers_times)})")
-    sample = evidence.slots[0].identity.sample
-    if sample and printed.SAMPLE not in sample.casefold():
-        found.append(f"the sample is {sample} (the paper: {printed.SAMPLE})")
-    return found
-
-
-def _shown(setting: Any) -> str:
-    """As it is typed in the config."""
-    if isinstance(setting, tuple | list):
-        return f"[{', '.join(map(_shown, setting))}]"
-    return "null" if setting is None else str(setting).removesuffix(".0")

@@ -35,6 +35,8 @@ REGRESSION_SETTINGS = {
     "datasets.regression.training_points": 40,
     "datasets.regression.further_evaluation_points": 24,
 }
+# The same experiment, in the terms of a schedule.
+SEQUENCE = {"cycle_us": 60, "pulse_us": 1.5, "dipolar_share": 0}
 # Of the pattern, the paper's text gives only the length.
 PATTERN_KEY, PULSES_PER_CYCLE = "spectrometer.pattern", 8
 STATED_KEYS = [*SIMULATION_SETTINGS, *EXPERIMENT_SETTINGS, *REGRESSION_SETTINGS, PATTERN_KEY]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spinkernel.hamiltonian import ORDER_STEP, PERIOD_DEG, orders
+from spinkernel.hamiltonian import ORDER_STEP, PERIOD_DEG
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.paper.claims.judged import EvidenceCell, EvidenceTable
 from spinkernel.paper.claims.verdicts import (
@@ -13,10 +13,10 @@ from spinkernel.paper.claims.verdicts import (
     Finding,
     lacking,
 )
-from spinkernel.paper.slots import usable
+from spinkernel.paper.slots import CLEAR_ERRORS, usable
 from spinkernel.report.typesetting import number
 
-ORDER, CYCLES, STANDARD_ERRORS = 10, 6, 3
+ORDER, CYCLES = 10, 6
 
 SHARPENING_RULE = (
     "The width is the area under k over one period of 180°, which exists even where k never falls to half. "
@@ -24,7 +24,7 @@ SHARPENING_RULE = (
 )
 ORDER_RULE = (
     f"Reproduced if the intensity of order {ORDER} at N = {CYCLES}, as fitted and before any repair, "
-    f"is above {STANDARD_ERRORS} standard errors."
+    f"is above {CLEAR_ERRORS} standard errors: its own, or those of a typical order if they are larger."
 )
 
 
@@ -56,24 +56,22 @@ def judge_order(evidence: Evidence) -> Finding:
     slot = next((slot for slot in usable(evidence.slots) if slot.time == CYCLES), None)
     if slot is None:
         return lacking(evidence.source, f"a complete kernel of one component at N = {CYCLES}")
-    order = orders(len(slot.fitted))
-    if order[-1] < ORDER:
-        return Finding(NOT_REPRODUCED, f"The rows show no order above {order[-1]}.")
-    spectrum = dict(zip(order, zip(slot.fitted, slot.fitted_errors, strict=True), strict=True))
-    intensity, error = spectrum[ORDER]
-    is_clear = intensity > STANDARD_ERRORS * error
+    spectrum = {line.order: line for line in slot.spectrum}
+    if ORDER not in spectrum:
+        return Finding(NOT_REPRODUCED, f"The rows show no order above {max(spectrum)}.")
+    intensity, is_clear = spectrum[ORDER].intensity, spectrum[ORDER].is_clear
     rows = [
         [
-            EvidenceCell(str(each)),
-            EvidenceCell(number(value, 3), against=bool(each == ORDER and not is_clear)),
-            EvidenceCell(number(spread, 1)),
+            EvidenceCell(str(order)),
+            EvidenceCell(number(line.intensity, 3), against=order == ORDER and not is_clear),
+            EvidenceCell(number(line.error, 1)),
         ]
-        for each, (value, spread) in spectrum.items()
-        if abs(each - ORDER) <= ORDER_STEP
+        for order, line in spectrum.items()
+        if abs(order - ORDER) <= ORDER_STEP
     ]
     return Finding(
         REPRODUCED if is_clear else NOT_REPRODUCED,
         f"Order {ORDER} has the intensity {number(intensity, 3)}, which is {'' if is_clear else 'not '}above "
-        f"{STANDARD_ERRORS} standard errors.",
+        f"{CLEAR_ERRORS} standard errors.",
         EvidenceTable("As fitted, before any repair.", ["Order", "Intensity", "Standard error"], rows),
     )
