@@ -14,3 +14,7 @@ onstart:
 
 onsuccess:
     study_run.succeed()
+
+
+onerror:
+    study_run.fail()

@@ -33,7 +33,7 @@ class StudyPlan:
     @property
     def summary_sections(self) -> list[str]:
         """Those whose calls for attention a run repeats on the terminal."""
-        return [*self.ingest.quality_sections[:1], *self.own_data.sections, *self.questions.sections]
+        return [*self.ingest.summary_sections, *self.own_data.sections, *self.questions.sections]
 
     @property
     def notes(self) -> list[str]:

@@ -10,6 +10,8 @@ from typing import Any
 from spinkernel.config.validation import checked_config, refuse_repeated_keys
 from spinkernel.errors import InputError
 from spinkernel.memory import require_memory
+from spinkernel.planning.ingest_failures import IngestFailures
+from spinkernel.planning.ingest_plan import STATE_FILES
 from spinkernel.planning.last_words import last_words
 from spinkernel.planning.study_plan import StudyPlan
 from spinkernel.report.outdated import mark_outdated
@@ -21,7 +23,6 @@ from spinkernel.study.leftovers import delete, superseded
 
 REPORT = "results/report.html"
 SUMMARY = "results/summary.json"
-KERNELS_PAGE = "results/quality/kernels.html"
 
 
 class StudyRun:
@@ -57,6 +58,7 @@ class StudyRun:
         return {path: self._fingerprints.origin(path) for path in self.plan.users_files}
 
     def start(self) -> None:
+        self._failures = IngestFailures(self.plan.ingest)
         # Now, since a run that is killed has no chance to say so later.
         if Path(REPORT).exists() and not self._fingerprints.is_up_to_date(REPORT):
             mark_outdated(Path(REPORT))
@@ -78,12 +80,24 @@ class StudyRun:
         self._facts.save()
         self._sum_up()
 
+    def fail(self) -> None:
+        """Among the lines of many jobs, the cause is easily missed."""
+        causes = self._failures.explain(self._fingerprints.is_up_to_date)
+        print(
+            "",
+            *causes,
+            "The run failed. Results that it could not renew are as they were.",
+            "",
+            sep="\n",
+            file=sys.stderr,
+        )
+
     def _sum_up(self) -> None:
         made = [path for job in self._jobs for path in job.outputs]
         headlines = json.loads(Path(SUMMARY).read_bytes())["made"] if SUMMARY in self._needed else []
         sections = [load_section(path) for path in self.plan.summary_sections if path in self._needed]
         attention = [line for section in sections for line in section.attention]
-        page = next((page for page in (REPORT, KERNELS_PAGE) if page in self._needed), None)
+        page = next((page for page in (REPORT, STATE_FILES["page"]) if page in self._needed), None)
         print("", *last_words(made, headlines, attention, page), "", sep="\n", file=sys.stderr)
 
     def _is_current_study(self, section: str) -> bool:
