@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -95,29 +96,85 @@ def test_acquisitions_added_replaced_and_removed(study):
     replaced = jobs_in(study.run())
     assert contents(study.raw_data) == before
     for jobs in (added, replaced):
-        assert (jobs["ingest_acquisition"], jobs["fit_kernel"], jobs["fit_regression"]) == (1, 1, 1)
-        assert not jobs.keys() & {*SIMULATION, "plot_simulated_kernels", "fit_classification"}
+        assert (jobs["ingest_acquisition"], jobs["fit_kernel"], jobs["fit_experimental_regression"]) == (
+            1,
+            1,
+            1,
+        )
+        assert not jobs.keys() & {
+            *SIMULATION,
+            "plot_simulated_kernels",
+            "fit_simulated_regression",
+            "fit_experimental_classification",
+        }
     shutil.rmtree(study.raw_data / "first")
     assert not jobs_in(study.run()).keys() & KERNEL_MAKERS
     assert_as_clean(study)
 
 
-def test_the_last_measured_acquisition_leaves_and_the_first_arrives(study, finished):
+def test_measured_results_go_only_by_a_deliberate_step_and_come_back(study, finished):
     study.raw_data.rename(study.folder / "away")
     study.raw_data.mkdir()
+    assert 'set ingest.exclude to ["*"]' in study.run("simulation", succeeds=False)
+    study.configure({"ingest": {"exclude": ["*"]}})
+    assert "its results replace:\n" in (announced := study.run("--dry-run"))
+    assert "\n  results/kernels/measured\n" in announced
+    assert_same_results(study.results, finished.results)
     assert not jobs_in(study.run()).keys() & SIMULATION
     assert_as_clean(study)
     assert "virtual" in (study.results / "figures/fig2.csv").read_text(encoding="utf-8")
     (study.folder / "away").replace(study.raw_data)
+    study.configure({"ingest": {"exclude": []}})
     assert not jobs_in(study.run()).keys() & SIMULATION
     assert_same_results(study.results, finished.results)
     assert "virtual" not in (study.results / "figures/fig2.csv").read_text(encoding="utf-8")
 
 
+def test_a_failed_run_deletes_nothing_and_the_report_says_that_it_is_old(study, finished):
+    study.configure({"spectrometer": {"campaign": {"grids_1d": [{"cycles": 1, "points": 32}]}}})
+    edit(study, "scripts/judge_claims.py", "with running(snakemake):", "with running(snakemake):\n    1 / 0")
+    assert "ZeroDivisionError" in study.run(succeeds=False)
+    assert contents(study.results).keys() == contents(finished.results).keys()
+    assert contents(study.results / "tables") == contents(finished.results / "tables")
+    page = (study.results / "report.html").read_text(encoding="utf-8")
+    assert page.index("This report is out of date") < page.index("<h1")
+    edit(study, "scripts/judge_claims.py", "    1 / 0", " ")
+    last_words = study.run().partition("Deleted, since new results replace them:")[2]
+    assert last_words.split()[0] == "results/pulse_programs/D1_N2"
+    assert f"Open {study.results / 'report.html'}" in last_words
+    assert "out of date" not in (study.results / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("target", "lost"),
+    [
+        ("simulation", "engine_check.json"),
+        ("pulse_programs", "pulse_programs/D1_N1/part01/bruker"),
+        ("ingest", "kernels/measured"),
+        ("learning", "grams"),
+        ("tables", "tables/trends.csv"),
+        ("all", "quality/kernels.html"),
+    ],
+)
+def test_a_target_makes_all_that_is_listed_for_it(study, finished, target, lost):
+    (study.results / lost).rename(study.folder / "lost")
+    study.run(target)
+    assert_same_results(study.results, finished.results)
+
+
+def test_every_result_outlasts_a_failure_of_its_job(study):
+    study.configure({"own_data": {"file": "rows.csv", "target": "y", "task": "regression"}})
+    (study.folder / "rows.csv").write_text("x,y\n" + "".join(f"{x * 7 % 31},{x % 5}\n" for x in range(30)))
+    planned = study.run("studies", "virtual_spectrometer", "--dry-run", "--forceall")
+    outputs = [path for line in re.findall(r"^    output: (.*)", planned, re.M) for path in line.split(", ")]
+    assert len(outputs) > 100
+    assert [path for path in outputs if not path.endswith(" (update)")] == []
+
+
 def test_one_more_tau(study):
     study.configure({"simulation": {"taus_1d": [0.2, 0.3, 0.4]}})
     jobs = jobs_in(study.run())
-    learning = {"assemble_grams", "fit_regression", "plot_regression", "plot_simulated_kernels"}
+    learning = {"fit_simulated_regression", "plot_regression", "plot_simulated_kernels"}
     assert jobs == dict.fromkeys({"simulate_kernel", *learning, *SUMMARIES}, 1)
     assert_as_clean(study)
 
@@ -125,7 +182,7 @@ def test_one_more_tau(study):
 def test_dataset_and_svm_settings(study):
     study.configure({"datasets": {"regression": {"held_out_points": 30}}, "svm": {"other_penalties": [3.0]}})
     jobs = jobs_in(study.run())
-    assert jobs.keys() >= {"fit_regression", "fit_classification"}
+    assert jobs.keys() >= {"fit_simulated_regression", "fit_experimental_classification"}
     assert not jobs.keys() & KERNEL_MAKERS
     assert_as_clean(study)
 
@@ -143,9 +200,14 @@ def test_the_angle_grid(study, finished):
 def test_plotting_code(study, finished):
     edit(study, "src/spinkernel/figures/style.py", '"font.size": 8', '"font.size": 7.5')
     others = {name for name in jobs_in(study.run()) if not name.startswith("plot_")}
-    assert others == {"draw_quality_page", "write_report", "all"}
+    assert others == {"draw_quality_page", "count_spins", "write_report", "all"}
     assert contents(study.results / "figures") != contents(finished.results / "figures")
     assert_as_clean(study)
+
+
+def test_comments_and_docstrings_run_nothing(study):
+    edit(study, "src/spinkernel/errors.py", '"""', '# A comment.\n"""Another docstring. ')
+    assert not jobs_in(study.run("--dry-run"))
 
 
 def test_engine_code(study, finished):
@@ -159,14 +221,14 @@ def test_engine_code(study, finished):
 
 
 def test_a_faulty_vector_routine_is_compiled_anew_and_fails_the_run(study):
-    edit(study, "src/spinkernel/engines/native/lanes.py", "lane ^ bits", "lane ^ bits ^ 1")
+    edit(study, "src/spinkernel/engines/native/lanes.py", "place ^ (bits *", "place ^ ((bits ^ 1) *")
     assert "the native engine and Qulacs differ" in study.run("results/engine_check.json", succeeds=False)
 
 
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("src/spinkernel/report/templates/report.html", {"write_report"}),
+        ("src/spinkernel/paper/report_page/templates/report.html", {"write_report"}),
         ("scripts/plot_pulse_sequence.py", {"plot_pulse_sequence"}),
         ("src/spinkernel/engines/native/tiling.py", SIMULATION),
         ("src/spinkernel/__init__.py", SIMULATION | {"ingest_acquisition", "fit_kernel"}),
@@ -206,20 +268,20 @@ def test_a_run_that_is_killed_midway(study, finished):
     # This job writes half of its file and then waits to be killed.
     hang = 'open(snakemake.output[0], "w").write("PK"); time.sleep(600)'
     trap = f'import os, time\nif "HANG" in os.environ: {hang}\n'
-    edit(study, "scripts/assemble_grams.py", "", trap)
+    edit(study, "scripts/fit_classification.py", "", trap)
     environment = study.environment | {"HANG": "1"}
     with subprocess.Popen(
         study.command(), cwd=study.folder, env=environment, start_new_session=True
     ) as process:
         try:
-            while not any(path.stat().st_size for path in study.results.glob("grams/*")):
+            while not any(path.stat().st_size for path in study.results.glob("grams/*_classification.npz")):
                 assert process.poll() is None
                 time.sleep(0.05)
             assert "locked" in study.run(succeeds=False)
         finally:
             os.killpg(process.pid, signal.SIGKILL)
-    done = {path: path.stat().st_mtime_ns for path in study.results.glob("datasets/*")}
+    done = {path: path.stat().st_mtime_ns for path in study.results.glob("kernels/*/*")}
     study.run("--unlock")
-    assert jobs_in(study.run())["assemble_grams"] == 4
+    assert jobs_in(study.run())["fit_simulated_classification"] == 1
     assert any(Path(path).stat().st_mtime_ns == written for path, written in done.items())
     assert_same_results(study.results, finished.results)
