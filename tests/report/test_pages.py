@@ -39,6 +39,19 @@ def test_a_section_survives_its_file(tmp_path_factory, title, paragraphs):
     assert load_section(path) == section
 
 
+def test_a_table_loses_its_empty_columns_and_shows_its_units(study):
+    (study / "table.csv").write_text("sample,time_us,error\n,60,\n,120,0.5\n")
+    write_page("page.html", "title", [Section("title", tables=[Exhibit("table.csv", "")])])
+    assert re.findall("<t[hd]>(.*?)<", (study / "page.html").read_text()) == [
+        "time (µs)",
+        "error",
+        "60",
+        "",
+        "120",
+        "0.5",
+    ]
+
+
 def test_attention_comes_first_and_details_are_folded(study):
     section = Section("title", ["k is -0.5"], attention=["Row <7> is off by 1e-05."], details=["The method."])
     write_page("page.html", "title", [section])

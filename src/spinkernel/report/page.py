@@ -1,9 +1,11 @@
 """One HTML page that holds its own pictures and tables, so that it can be sent by itself."""
 
 import csv
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from io import BytesIO
+from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -35,7 +37,13 @@ def write_template(path: str | PathLike[str], template: Path, **values: Any) -> 
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"embedded": _embedded, "rows": _rows, "typeset": typeset, "cell": typeset_cell}
+    environment.filters |= {
+        "embedded": _embedded,
+        "rows": _rows,
+        "heading": _heading,
+        "typeset": typeset,
+        "cell": typeset_cell,
+    }
     page = environment.get_template(template.name).render(
         max_rows=MAX_TABLE_ROWS, unfolded_rows=UNFOLDED_TABLE_ROWS, **values
     )
@@ -53,5 +61,13 @@ def _embedded(png: str) -> str:
 
 
 def _rows(table: str) -> list[list[str]]:
+    """The header and the rows, without the columns that have nothing in them."""
     with Path(table).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
+        rows = list(csv.reader(file))
+    columns = [column for column in zip_longest(*rows, fillvalue="") if any(column[1:])]
+    return list(map(list, zip(*columns, strict=True))) or rows
+
+
+def _heading(column: str) -> str:
+    """Our columns end in their unit."""
+    return re.sub(r"^(time|cycle)_us$", r"\1 (µs)", re.sub("_deg$", " (°)", column)).replace("_", " ")

@@ -98,12 +98,19 @@ def test_no_trend(value, verdict):
 def test_a_trend_is_told_in_one_sentence_and_its_table_marks_what_speaks_against_the_claim():
     value = falls_if(lambda task, setting, seed, **_: task == "moons" or setting == 1 or seed % 2)
     finding = judge_trend(evidence("classification", value), HINGE_LOSS, expect_fall=False)
-    assert finding.result == "The hinge loss falls for circles at C = 1, and falls for moons at every C."
+    assert finding.result == "The hinge loss falls for circles only at C = 1, and falls for moons at every C."
     assert finding.table.header == ["C", "circles", "moons"]
     assert [row[1:] for row in finding.table.rows] == [
         [("falls in 20 of 20", "9.00 → 7.00", True)] * 2,
         [("10 fall, 10 rise", "5.00 → 5.00", False), ("falls in 20 of 20", "9.00 → 7.00", True)],
     ]
+
+
+def test_opposite_trends_are_both_told():
+    finding = judge_trend(
+        evidence("regression", falls_if(lambda setting, **_: setting == 1)), ERROR, expect_fall=True
+    )
+    assert finding.result == "The error falls for sin and sinc at λ floor = 1 but rises at 100."
 
 
 def test_the_papers_own_losses_are_put_to_the_same_rule(monkeypatch):

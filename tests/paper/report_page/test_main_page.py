@@ -76,7 +76,7 @@ def test_the_summary_tallies_the_verdicts_and_lists_each_line_of_attention_once(
     summary = json.loads((tmp_path / "summary.json").read_bytes())
     assert summary["made"] == [
         "Simulation (20 spins, pure state, Trotter step 0.001): 1 reproduced",
-        "Experiment (measured, 1 of 2 kernels complete): 2 need measured data",
+        "Experiment (measured, 1 complete kernel, 1 not acquired): 2 need measured data",
     ]
     assert summary["attention"] == ["N = 2 is incomplete.", "It clips."]
 

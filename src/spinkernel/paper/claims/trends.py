@@ -133,11 +133,12 @@ def _clause(rows: DataFrame, setting: str) -> str:
     clear = rows[rows.outcome != NO_TREND]
     if clear.empty:
         return f"{NO_TREND} for {{}} at any {setting}"
-    return " but ".join(
-        f"{outcome} for {{0}} at "
-        + (f"every {setting}" if len(alike) == len(rows) else f"{setting} = {listed(alike.value)}")
-        for outcome, alike in clear.groupby("outcome")
-    )
+    outcomes = dict(list(clear.groupby("outcome").value))
+    if len(outcomes) > 1:
+        falls, rises = listed(outcomes["falls"]), listed(outcomes["rises"])
+        return f"falls for {{}} at {setting} = {falls} but rises at {rises}"
+    where = f"at every {setting}" if len(clear) == len(rows) else f"only at {setting} = {listed(clear.value)}"
+    return f"{clear.outcome.iloc[0]} for {{}} {where}"
 
 
 def _table(counts: DataFrame, measure: Measure, symbol: str) -> EvidenceTable:

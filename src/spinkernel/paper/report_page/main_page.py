@@ -15,7 +15,7 @@ from spinkernel.kernels.identity import Source
 from spinkernel.paper.claims.judged import JudgedClaim
 from spinkernel.paper.report_page.captions import captioned
 from spinkernel.paper.report_page.provenance import versions, without_machine_paths
-from spinkernel.paper.slots import Slot, usable
+from spinkernel.paper.slots import Slot
 from spinkernel.report.page import write_template
 from spinkernel.report.sections import Section
 from spinkernel.report.typesetting import number
@@ -51,11 +51,14 @@ class ReportContents:
         simulation, sample = self.config.simulation, self.experiment[0].identity.sample
         evolution = "exact" if simulation.step is None else f"Trotter step {number(simulation.step, 6)}"
         origin = "virtual spectrometer, no measured data" if self.source is Source.VIRTUAL else "measured"
-        complete = f"{len(usable(self.experiment))} of {len(self.experiment)} kernels complete"
+        lacks = Counter(slot.lack.partition(":")[0] for slot in self.experiment)
+        complete = lacks.pop("", 0)
+        states = [f"{complete} complete kernel{'s' * (complete != 1)}"]
+        states += [f"{count} {lack}" for lack, count in sorted(lacks.items())]
         draws = self.config.datasets.draws
         return {
             "Simulation": f"{simulation.spins} spins, {simulation.state} state, {evolution}",
-            "Experiment": ", ".join(filter(None, [sample, origin, complete])),
+            "Experiment": ", ".join(filter(None, [sample, origin, *states])),
             "Datasets": f"{draws} draw{'s' * (draws > 1)} each of sin, sinc, circles and moons",
         }
 
