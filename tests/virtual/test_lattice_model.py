@@ -113,7 +113,7 @@ def test_steps_follow_the_equations_of_motion(anisotropy):
 
     exact = solve_ivp(torque, (0, 180e-6), start.ravel(), rtol=1e-9, atol=1e-9).y[:, -1].reshape(3, -1)
     errors = []
-    for steps in (3, 6):
+    for steps in (9, 18):
         spins = start[..., None].astype(np.float32)
         evolve(spins, couplings, anisotropy, 180e-6, steps)
         errors.append(np.std(spins[..., 0] - exact))

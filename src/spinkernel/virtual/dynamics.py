@@ -1,7 +1,7 @@
 """Classical spins under H = Σ d (ξx IxIx + ξy IyIy + ξz IzIz).
 
 Under the yy terms alone every y is constant, so each spin turns about y at a constant rate, and likewise for
-x and z. A step in time is a sequence of these exact turns.
+x and z. A step in time makes these exact turns for half its length, there and back over the axes.
 
 A batch of states is a float32 array (3, molecules, states) of x, y and z. Couplings are an array
 (parts, n, n) for one, two or four equal parts of n molecules each, in which `couplings[p ^ q]` joins the
@@ -19,9 +19,6 @@ from spinkernel.hamiltonian import Anisotropy
 
 # This many spins of a batch stay in the processor's cache through all their steps.
 _SPINS_AT_ONCE = 24_000
-# A step sweeps over the axes four times, there and back, for these shares of its length. Of those tried on
-# the lattice, they give the least error.
-_SWEEP_SHARES = (0.2, 0.3, 0.3, 0.2)
 # These sums and differences of the parts are not coupled to each other, which saves most of the arithmetic.
 _PART_SIGNS = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]], np.float32)
 
@@ -58,12 +55,8 @@ def evolve(
 def _turns(anisotropy: Anisotropy, steps: int) -> Sequence[tuple[int, float]]:
     """The axis of each turn, and its ξ times its share of a step. Neighbours about one axis are one turn."""
     axes = [axis for axis in range(3) if anisotropy[axis]]
-    sweeps = zip([axes, axes[::-1]] * 2 * steps, _SWEEP_SHARES * steps, strict=True)
-    single = [(axis, share) for order, share in sweeps for axis in order]
-    return [
-        (axis, float(anisotropy[axis]) * sum(share for _, share in alike))
-        for axis, alike in groupby(single, key=lambda turn: turn[0])
-    ]
+    halves = groupby((axes + axes[::-1]) * steps)
+    return [(axis, float(anisotropy[axis]) * len(list(alike)) / 2) for axis, alike in halves]
 
 
 def _turn(first: np.ndarray, second: np.ndarray, angles: np.ndarray) -> None:

@@ -82,8 +82,7 @@ class LatticeModel:
     def play(self, spins: np.ndarray, couplings: np.ndarray, cycles: int) -> None:
         """Evolve the states, in place, through these cycles at phase 0."""
         duration_us = cycles * self.cycle_us
-        # A step turns twice about each axis.
-        steps = math.ceil(duration_us / (2 * self.step_us))
+        steps = math.ceil(duration_us / self.step_us)
         evolve(spins, couplings, self.anisotropy, duration_us / 1e6, steps)
 
     def _one_component(

@@ -11,7 +11,7 @@ from spinkernel.virtual.dynamics import evolve, molecule_count, turn_to
 from spinkernel.virtual.lattice import SPIN_DEVIATION, powder_couplings, thermal_states
 from spinkernel.virtual.lattice_model import LatticeModel
 
-# The step where the largest |ξ| is 1. It is short enough to interpolate the fastest curve between its ends.
+# From one recorded point to the next, where the largest |ξ| is 1. A spline then follows the fastest curve.
 _STEP_US = 30
 LONGEST_US = 30_000
 """The longest time of `correlations`, where the largest |ξ| is 1. A curve decays within about 200 µs."""
@@ -102,7 +102,7 @@ def _trajectories(
     totals = np.empty((steps, 3, _STATES_PER_DIRECTION))
     for step in range(steps):
         totals[step] = spins.sum(axis=1)
-        evolve(spins, couplings, anisotropy, _STEP_US / 1e6, 1)
+        evolve(spins, couplings, anisotropy, _STEP_US / 1e6, steps=2)
     return totals
 
 
