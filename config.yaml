@@ -186,7 +186,7 @@ virtual_spectrometer:
     # Random states, for kernels of one component and of two. Four times as many halve the sampling error.
     samples_1d: 2000
     samples_2d: 300
-    # The longest mean time between two turns of the spins about one axis.
+    # The longest time step.
     step_us: 30
     seed: 0
   # What turns kernel values into FIDs. These are assumptions, not measurements.
@@ -203,6 +203,12 @@ virtual_spectrometer:
     phase_drift_deg: 5
     # The standard deviation of each real and imaginary point of a scan, over the reference FID's height.
     noise: 0.004
+    # How far imperfect pulses turn the spins about z in a cycle. It shifts the echo by N times as much.
+    turn_per_cycle_deg: 0.25
+    # The foreign signal of mobile protons, such as water, over the reference FID's height.
+    mobile_share: 0.01
+    # The chance that an FID loses a scan or catches a spike.
+    bad_fid_share: 0.004
     # The digital filter's delay, in Bruker's files only.
     filter_delay_points: 67.985
   # Fixes the noise and the drift.

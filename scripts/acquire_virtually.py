@@ -17,7 +17,9 @@ with running(snakemake):
         folder = Path(copy).parent
         # Seeded by name, so that a part's noise does not depend on which other parts there are.
         rng = np.random.default_rng([params.seed, *folder.as_posix().encode()])
-        fids = spectrometer.acquire(load_kernel(model), read_schedule(schedule), rng)
+        fids, mishaps = spectrometer.acquire(load_kernel(model), read_schedule(schedule), rng)
         write_fids(folder, fids, params.vendor)
         shutil.copyfile(schedule, copy)
         print(f"{folder}: {len(fids.data)} virtual FIDs")
+        for row, mishap in mishaps.items():
+            print(f"  FID {row + 1} has {mishap}")

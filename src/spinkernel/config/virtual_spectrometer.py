@@ -20,7 +20,7 @@ class LatticeSettings:
     """Random states, for kernels of one component and of two. Four times as many halve the sampling error."""
     samples_2d: RandomStates = 300
     step_us: Annotated[float, Interval(ge=1, le=60)] = 30
-    """The longest mean time between two turns of the spins about one axis."""
+    """The longest time step."""
     seed: Seed = 0
 
 
@@ -40,6 +40,12 @@ class SignalSettings:
     phase_drift_deg: Annotated[float, Interval(ge=0, le=180)] = 5
     noise: NotNegative = 0.004
     """The standard deviation of each real and imaginary point of a scan, over the reference FID's height."""
+    turn_per_cycle_deg: Annotated[float, Interval(ge=-10, le=10)] = 0.25
+    """How far imperfect pulses turn the spins about z in a cycle. It shifts the echo by N times as much."""
+    mobile_share: Share = 0.01
+    """The foreign signal of mobile protons, such as water, over the reference FID's height."""
+    bad_fid_share: Share = 0.004
+    """The chance that an FID loses a scan or catches a spike."""
     filter_delay_points: NotNegative = 67.985
     """The digital filter's delay, in Bruker's files only."""
 

@@ -1,6 +1,7 @@
 """The FIDs that a spectrometer with the usual flaws would record for a schedule."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,12 @@ from spinkernel.vendors.fids import Fids
 # The size of one scan's reference FID, in the receiver's arbitrary units.
 _SCAN_HEIGHT = 3000
 _ROWS_AT_ONCE = 128
+# Water on the grains of the powder: 3 ppm from adamantane, and a line 600 Hz wide.
+_MOBILE_SHIFT_PPM = 3
+_MOBILE_LIFE_US = 500
+# An arc in the probe follows the read pulse closely, and is this many times as high as the reference FID.
+_SPIKE_WITHIN_US = 50
+_SPIKE_HEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -25,47 +32,81 @@ class Receiver:
     dead_time_us: float
 
 
+class Recording(NamedTuple):
+    fids: Fids
+    mishaps: dict[int, str]
+    """What spoilt each bad FID, by its row, counted from 0. No file tells the ingest."""
+
+
 @dataclass(frozen=True)
 class VirtualSpectrometer:
     receiver: Receiver
     signal: SignalSettings
     cycle_us: float
 
-    def acquire(self, kernel: FourierKernel, schedule: Schedule, rng: np.random.Generator) -> Fids:
+    def acquire(self, kernel: FourierKernel, schedule: Schedule, rng: np.random.Generator) -> Recording:
         """One FID for each row. Rows that are not references must all have the kernel's cycles."""
-        receiver, signal = self.receiver, self.signal
-        forward_us = schedule.components * schedule.cycles * self.cycle_us
-        echo_heights = 0.5 ** ((forward_us / signal.echo_half_life_us) ** 2)
-        values = np.where(schedule.is_reference, 1, _row_values(kernel, schedule))
-        gains = 1 + signal.gain_drift * _drift(len(schedule), rng)
-        phases = np.radians(signal.receiver_phase_deg + signal.phase_drift_deg * _drift(len(schedule), rng))
-        data = np.outer(values * echo_heights * gains * np.exp(1j * phases), self._line_shape())
-        data += rng.normal(0, signal.noise / np.sqrt(receiver.scans), (len(data), 2 * data.shape[1])).view(
-            complex
-        )
-        return Fids(
-            data * (receiver.scans * _SCAN_HEIGHT),
+        receiver, signal, rows = self.receiver, self.signal, len(schedule)
+        solid, mobile = self._lines()
+        data = np.outer(self._magnetisation(kernel, schedule), solid) + signal.mobile_share * mobile
+        gains = 1 + signal.gain_drift * _drift(rows, rng)
+        phases = np.radians(signal.receiver_phase_deg + signal.phase_drift_deg * _drift(rows, rng))
+        data *= (gains * np.exp(1j * phases))[:, None]
+        noise = rng.normal(0, signal.noise / np.sqrt(receiver.scans), (rows, 2 * receiver.points))
+        spoilt = np.flatnonzero(rng.random(rows) < signal.bad_fid_share).tolist()
+        mishaps = {row: self._spoil(data[row], rng) for row in spoilt}
+        fids = Fids(
+            (data + noise.view(complex)) * (receiver.scans * _SCAN_HEIGHT),
             dwell_s=receiver.dwell_us / 1e6,
             frequency_mhz=receiver.frequency_mhz,
             scans=receiver.scans,
             group_delay=signal.filter_delay_points,
             virtual=True,
         )
+        return Recording(fids, mishaps)
 
-    def _line_shape(self) -> np.ndarray:
-        """A Gaussian FID. Delayed by a fraction of a point, its sudden start rings as in a real filter."""
-        receiver, signal, points = self.receiver, self.signal, self.receiver.points
-        radians_per_hz = 2 * np.pi * (receiver.dead_time_us + receiver.dwell_us * np.arange(points)) / 1e6
-        decay = (1e3 * signal.line_width_khz * radians_per_hz) ** 2 / 2
-        spectrum = np.fft.fft(np.exp(1j * signal.offset_hz * radians_per_hz - decay), 2 * points)
-        delay = np.exp(-2j * np.pi * signal.filter_delay_points * np.fft.fftfreq(2 * points))
-        return np.fft.ifft(spectrum * delay)[:points]
+    def _magnetisation(self, kernel: FourierKernel, schedule: Schedule) -> np.ndarray:
+        """What each row leaves along z, as a share of what it began with."""
+        components, cycles = schedule.components, schedule.cycles
+        # Imperfect pulses turn the spins a little about z in each cycle, and no backward cycle undoes that.
+        # So each block sees its phase moved by the turns of the blocks before it.
+        turns = np.outer(self.signal.turn_per_cycle_deg * cycles, np.arange(2 * components))
+        forward = np.radians(schedule.forward_deg + turns[:, :components])
+        backward = np.radians(schedule.backward_deg + turns[:, components:][:, ::-1])
+        blocks = (slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(schedule), _ROWS_AT_ONCE))
+        values = np.concatenate([kernel(forward[rows], backward[rows]).diagonal() for rows in blocks])
+        echo_heights = 0.5 ** ((components * cycles * self.cycle_us / self.signal.echo_half_life_us) ** 2)
+        return np.where(schedule.is_reference, 1, values) * echo_heights
 
+    def _lines(self) -> tuple[np.ndarray, np.ndarray]:
+        """The FIDs of the solid, which is Gaussian, and of the mobile protons, which is exponential."""
+        receiver, signal = self.receiver, self.signal
+        times_us = receiver.dead_time_us + receiver.dwell_us * np.arange(receiver.points)
+        radians_per_hz = 2 * np.pi * times_us / 1e6
+        solid = (
+            1j * signal.offset_hz * radians_per_hz - (1e3 * signal.line_width_khz * radians_per_hz) ** 2 / 2
+        )
+        mobile_hz = signal.offset_hz + _MOBILE_SHIFT_PPM * receiver.frequency_mhz
+        mobile = 1j * mobile_hz * radians_per_hz - times_us / _MOBILE_LIFE_US
+        return self._filtered(np.exp(solid)), self._filtered(np.exp(mobile))
 
-def _row_values(kernel: FourierKernel, schedule: Schedule) -> np.ndarray:
-    blocks = (schedule[start : start + _ROWS_AT_ONCE] for start in range(0, len(schedule), _ROWS_AT_ONCE))
-    grams = (kernel(np.radians(block.forward_deg), np.radians(block.backward_deg)) for block in blocks)
-    return np.concatenate([gram.diagonal() for gram in grams])
+    def _filtered(self, fid: np.ndarray) -> np.ndarray:
+        """Delayed by a fraction of a point, an FID's sudden start rings as in a real filter."""
+        padded = 2 * len(fid)
+        delay = np.exp(-2j * np.pi * self.signal.filter_delay_points * np.fft.fftfreq(padded))
+        return np.fft.ifft(np.fft.fft(fid, padded) * delay)[: len(fid)]
+
+    def _spoil(self, fid: np.ndarray, rng: np.random.Generator) -> str:
+        """Let one of the FID's scans go wrong, in place, and say how."""
+        scans = self.receiver.scans
+        if rng.random() < 0.5:
+            fid *= 1 - 1 / scans
+            return "a lost scan"
+        spike = np.zeros(len(fid), complex)
+        point = min(int(rng.uniform(0, _SPIKE_WITHIN_US) / self.receiver.dwell_us), len(fid) - 1)
+        spike[point] = _SPIKE_HEIGHT / scans * np.exp(2j * np.pi * rng.random())
+        fid += self._filtered(spike)
+        return "a spike"
 
 
 def _drift(rows: int, rng: np.random.Generator) -> np.ndarray:
