@@ -40,7 +40,7 @@ def plot_overview(slots: Sequence[Slot]) -> Plate:
     molecule, circuit = plate.axes(0.6, 0.22, 2.8, 1.55), plate.axes(4.1, 0.22, 2.8, 1.55)
     draw_molecule(molecule)
     draw_circuit(circuit)
-    set_title(molecule, "(a) adamantane, C₁₀H₁₆")
+    set_title(molecule, "(a) the paper's sample: adamantane, C₁₀H₁₆")
     set_title(circuit, "(b) the circuit that encodes x")
     shapes, spectra = plate.axes(0.6, 2.1, 2.8, 1.95), plate.axes(4.1, 2.1, 2.8, 1.95)
     set_title(shapes, f"(c) kernel: {side_name(slots)}")

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from made_up_kernels import made_up_slot, slot_of
 
+from spinkernel.config.ingest import IngestSettings
 from spinkernel.config.whole import Config
 from spinkernel.paper.claims.judged import EvidenceCell, EvidenceTable, JudgedClaim, load_claims, save_claims
 from spinkernel.paper.report_page.main_page import ReportContents, within_budget, write_report, write_summary
@@ -40,7 +41,7 @@ def pictures(tmp_path, monkeypatch):
 
 def contents(source="measured", sample="", own_tables=()):
     return ReportContents(
-        config=Config(),
+        config=Config(ingest=IngestSettings(samples={sample: ("*",)} if sample else {})),
         experiment=[made_up_slot(source, 1, sample=sample), slot_of(source, 2, sample=sample)],
         claims=[CLAIM, WAITING, replace(WAITING, id="experiment_b", topic="Another")],
         figures=[f"fig{number}.png" for number in range(1, 5)],

@@ -23,7 +23,7 @@ _LOSSES = (
 _TITLES_AND_CAPTIONS = {
     "fig1": (
         "The experiment and its kernels",
-        "(a) The paper's sample, whose protons are the spins. (b) Each input component sets the phase of one "
+        "(a) The molecule whose protons are the spins. (b) Each input component sets the phase of one "
         "period of evolution. (c) The {experiment} kernels of one component, each scaled by the height of "
         "its echo where reference FIDs give it. (d) Their Fourier intensities as fitted, before the repair; "
         "open circles are within three standard errors of zero.",

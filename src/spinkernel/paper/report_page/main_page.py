@@ -94,7 +94,7 @@ def write_report(path: str | PathLike[str], contents: ReportContents) -> None:
         title=TITLE,
         report=contents,
         is_virtual=contents.source is Source.VIRTUAL,
-        has_named_samples=bool(contents.experiment[0].identity.sample),
+        has_named_samples=contents.source is Source.MEASURED and bool(contents.config.ingest.samples),
         acquisitions=list(within_budget(contents.acquisitions, QUALITY_PICTURE_BYTES)),
         verdicts=verdicts,
         exhibits={each.name: each for each in exhibits},
