@@ -1,4 +1,5 @@
 import shutil
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +7,7 @@ import numpy as np
 from spinkernel.kernels.storage import load_kernel
 from spinkernel.schedules.schedule_file import read_schedule
 from spinkernel.study.jobs import running
-from spinkernel.vendors.writing import write_fids
+from spinkernel.vendors.writing import WRITTEN_FILES, write_fids
 from spinkernel.virtual.recording import VirtualSpectrometer
 
 with running(snakemake):
@@ -23,3 +24,7 @@ with running(snakemake):
         print(f"{folder}: {len(fids.data)} virtual FIDs")
         for row, mishap in mishaps.items():
             print(f"  FID {row + 1} has {mishap}")
+    # Another vendor's files, from an earlier run, would be a second data set in the folder.
+    replaced = {name for names in WRITTEN_FILES.values() for name in names} - {*WRITTEN_FILES[params.vendor]}
+    for copy, name in product(snakemake.output.schedules, replaced):
+        Path(copy).with_name(name).unlink(missing_ok=True)

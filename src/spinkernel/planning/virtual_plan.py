@@ -57,7 +57,6 @@ class VirtualPlan:
             Leftovers(f"{FOLDER}/model/*", newest, self.models),
             Leftovers(f"{FOLDER}/acquisitions/*", newest, kernel_folders),
             Leftovers(f"{FOLDER}/acquisitions/*/*", newest, self.acquisitions),
-            Leftovers(f"{FOLDER}/acquisitions/*/*/*", newest, self.data + self.schedules),
         ]
 
     def _spectrometer(self) -> VirtualSpectrometer:
