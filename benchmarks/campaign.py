@@ -29,7 +29,7 @@ def trial(plan: SamplingPlan, truth: FourierKernel, seed: int) -> tuple[float, f
     """The RMS and the worst error, and whether the kernel is complete."""
     rng = np.random.default_rng([seed, plan.components, plan.cycles])
     acquisitions = [
-        kernel_values(VIRTUAL.spectrometer.acquire(truth, schedule, rng), schedule, name, CONFIG.ingest)
+        kernel_values(VIRTUAL.spectrometer.acquire(truth, schedule, rng).fids, schedule, name, CONFIG.ingest)
         for name, schedule in plan_schedules(replace(plan, seed=seed)).items()
     ]
     kernel = fit_kernel(acquisitions, plan.cycles, CONFIG.ingest)
