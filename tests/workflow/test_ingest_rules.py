@@ -82,6 +82,13 @@ def test_the_source_switches_and_leaves_nothing_of_the_old_one(tmp_path):
     assert made(study, "**/acquisitions/rehearsal-*") == []
     assert largest_error(load_kernel(study.results / "kernels/measured/D1_N1.npz"), BROAD) < 0.01
 
+    shutil.rmtree(study.raw_data / "real")
+    assert "no measured folder is in use" in study.run("ingest", succeeds=False)
+    study.configure({"ingest": {"exclude": ["real"]}})
+    study.run("ingest")
+    assert made(study, "kernels/*/*") == ["kernels/virtual/D1_N1.npz"]
+    assert made(study, "**/acquisitions/real-*") == []
+
 
 def test_the_virtual_campaign_gives_back_its_model(tmp_path):
     study = Study(tmp_path)

@@ -114,8 +114,9 @@ def _draw_two_components(axes: Axes, beside: Axes, diagnosis: Diagnosis, colour:
     """The kernel depends on three angles, so there is no one curve: each point has its own band."""
     points = diagnosis.points
     beside.axline((0, 0), (1, 1), color=GREY, linewidth=0.6)
-    band = _BAND * points.fitted_errors
-    axes.vlines(points.phase_deg, points.fitted - band, points.fitted + band, color=GREY, alpha=0.5, lw=2.5)
+    # One line that NaN breaks into bars draws far faster than a line for each.
+    bars = points.fitted[:, None] + np.outer(points.fitted_errors, [-_BAND, _BAND, np.nan])
+    axes.plot(points.phase_deg.repeat(3), bars.ravel(), color=GREY, alpha=0.5, lw=2.5, solid_capstyle="butt")
     style = {"marker": ".", "linestyle": "", "markersize": 2, "color": colour}
     axes.plot(points.phase_deg[points.kept], points.values[points.kept], label=label, **style)
     beside.plot(points.fitted[points.kept], points.values[points.kept], **style)

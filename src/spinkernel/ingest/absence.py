@@ -75,7 +75,7 @@ def _accident(folder: str, now: Catalogue, settings: IngestSettings) -> str:
     if not os.access(nearest, os.R_OK | os.X_OK):
         return f"{nearest} cannot be read"
     if not any(Path(entry.data_folder).is_relative_to(nearest) for entry in now.found if entry.data_folder):
-        return f"{nearest} holds no FIDs any more; is it an empty mount point?"
+        return f"{nearest} holds no FIDs any more; is it an empty mount point? If you emptied it, remove it"
     if not matches(folder, settings.include) and (idle := idle_patterns(settings.include, now.found)):
         return _misspelt("include", idle[0])
     return ""
