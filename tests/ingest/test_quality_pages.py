@@ -12,7 +12,7 @@ from spinkernel.files.spreadsheet import read_table
 from spinkernel.ingest.folders import find_entries
 from spinkernel.ingest.kernel_states import StateSettings, write_kernel_states
 from spinkernel.ingest.pages import inspect_folder, quality_section, quality_table
-from spinkernel.ingest.spin_counting import count_table, spectrum_table, spin_counts
+from spinkernel.ingest.spin_counting import count_table, spectrum_table, spin_counting_section, spin_counts
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.report.sections import load_section
 from spinkernel.schedules.schedule import RecordedSequence
@@ -92,5 +92,8 @@ def test_spins_are_counted_in_complete_kernels_on_the_recorded_clock():
     spectrum = spectrum_table(counts[:1])
     assert spectrum["order"][:4] == [0, 2, 4, 6]
     assert spectrum["intensity"][:4] == pytest.approx([0.15, 0.55 / 2, 0.2 / 2, 0.1 / 2], abs=0.003)
+    rounded = replace(counts[0], cluster_size=4.7512, cluster_size_error=0.0123)
+    section = spin_counting_section([rounded], Source.VIRTUAL, figure="a.png", table="a.csv", spectra="b.csv")
+    assert "In recorded, the cluster size is 4.751 ± 0.012 spins after 48 µs (N = 1)." in section.paragraphs
     (legend,) = cluster_growth_figure(counts, Source.VIRTUAL).legends
     assert [text.get_text() for text in legend.texts] == ["recorded (virtual)", "typed (virtual)"]

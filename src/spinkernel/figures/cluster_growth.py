@@ -43,7 +43,8 @@ def cluster_growth_figure(counts: list[SpinCount], source: Source) -> Figure:
         echoes.plot(list(heights), list(heights.values()), **style)
         spectra.errorbar(last.orders, last.intensities, last.intensity_errors, **style)
     times = (0, 1.05 * max(count.time_us for count in counts))
-    sizes.set(xlabel="time (µs)", ylabel="cluster size (spins)", xlim=times, ylim=(0, None))
+    sizes.set(xlabel="time (µs)", ylabel="cluster size (spins)", xlim=times)
+    sizes.set_ylim(0, 1.08 * max(1, *(count.cluster_size + count.cluster_size_error for count in counts)))
     echoes.set(xlabel="time (µs)", ylabel="echo height / plain FID", xlim=times)
     echoes.set_ylim(0, 1.05 * max(1, *(count.echo_height or 0 for count in counts)))
     if all(count.echo_height is None for count in counts):

@@ -13,6 +13,7 @@ from spinkernel.report.sections import Exhibit, Section, save_section
 VIRTUAL_NOTICE = (
     "Virtual data: the virtual spectrometer made these FIDs from a model. Nothing here was measured."
 )
+_MOST_FINDINGS_SHOWN = 3
 _FIGURES = ("worst_error", "predicted_error", "noise", "repair", "lowest_eigenvalue")
 
 
@@ -69,8 +70,8 @@ def write_kernel_states(
             ),
         ],
         # The virtual spectrometer's faults are made on purpose, so they ask for no action.
-        attention=[*refusals, *shortfalls, *([] if virtual else findings)],
-        details=[*_method(settings), *(findings if virtual else [])],
+        attention=[*refusals, *shortfalls, *([] if virtual else _in_brief(findings))],
+        details=[*findings, *_method(settings)],
     )
     save_section(files["section"], section)
     write_page(files["page"], section.title, [section])
@@ -116,6 +117,13 @@ def _shortfall(name: KernelId, kernel: FourierKernel, settings: StateSettings) -
 def _findings(kernel: FourierKernel) -> list[str]:
     copies = [f"{folder} is a copy, and is not counted." for folder in kernel.settings["copies"]]
     return [*kernel.settings.get("findings", []), *copies]
+
+
+def _in_brief(findings: list[str]) -> list[str]:
+    """A campaign has several for each folder, which must not bury a refusal or an incomplete kernel."""
+    if len(findings) <= _MOST_FINDINGS_SHOWN:
+        return findings
+    return [f"The fits made {len(findings)} findings, such as drift or dropped rows: see the folders' pages."]
 
 
 def _method(settings: StateSettings) -> list[str]:

@@ -1,5 +1,6 @@
 """Spin counting: the cluster size, echo height and multiple-quantum spectrum of each complete 1-D kernel."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -86,8 +87,8 @@ def spin_counting_section(
     if not counts:
         return Section(title, [*paragraphs, "No kernel of one component is complete yet."])
     paragraphs += [
-        f"{f'In {last.sample}, the' if last.sample else 'The'} cluster size is {last.cluster_size:.1f} ± "
-        f"{last.cluster_size_error:.1f} spins after {last.time_us:,.0f} µs (N = {last.cycles})."
+        f"{f'In {last.sample}, the' if last.sample else 'The'} cluster size is {_size_with_error(last)} "
+        f"spins after {last.time_us:,.0f} µs (N = {last.cycles})."
         for last in longest(counts)
     ]
     if assumed := [count for count in counts if count.time_is_assumed]:
@@ -112,3 +113,9 @@ def spin_counting_section(
 def longest(counts: list[SpinCount]) -> list[SpinCount]:
     """Each sample's count with the most cycles."""
     return list({count.sample: count for count in counts}.values())
+
+
+def _size_with_error(count: SpinCount) -> str:
+    """Both to the place of the error's second digit."""
+    places = max(0, 1 - math.floor(math.log10(count.cluster_size_error or 1)))
+    return f"{count.cluster_size:.{places}f} ± {count.cluster_size_error:.{places}f}"
