@@ -35,6 +35,8 @@ class Trial:
     """The kernel's `worst_error`."""
     covered: float = np.nan
     """The share of the angles at which the 95% band holds the truth."""
+    size_miss: float = np.nan
+    """Of the cluster size, in its stated errors."""
 
 
 def fitted(drawn: Experiment) -> FourierKernel:
@@ -66,12 +68,21 @@ def trial(seed: int) -> Trial:
     values = series_gram(kernel.coefficients, *pairs, normalise=True).diagonal()
     misses = np.abs(values - drawn.kernel(forward, backward))
     covered = np.mean(misses <= 1.96 * kernel.standard_error(*pairs).diagonal())
-    return Trial(seed, drawn, state, kernel.incomplete, misses.max(), kernel.settings["worst_error"], covered)
+    record, size_miss = kernel.settings, np.nan
+    if drawn.components == 1:
+        # K = −2 k″(0).
+        step = np.full((1, 1), 0.01)
+        size = 4 * (1 - drawn.kernel(step, 0 * step)[0]) / np.radians(0.01) ** 2
+        size_miss = (record["cluster_size"] - size) / record["cluster_size_error"]
+    return Trial(
+        seed, drawn, state, kernel.incomplete, misses.max(), record["worst_error"], covered, size_miss
+    )
 
 
 def summary(trials: list[Trial]) -> dict[str, float]:
     complete = [each for each in trials if each.state == "complete"]
     good = [each for each in trials if each.drawn.good]
+    size_misses = np.array([each.size_miss for each in complete if each.drawn.components == 1] or [np.nan])
     return {
         "experiments": len(trials),
         "complete": len(complete),
@@ -84,6 +95,8 @@ def summary(trials: list[Trial]) -> dict[str, float]:
         "complete, off by more than limit + stated": sum(
             each.largest_miss > SETTINGS.error_limit + each.stated for each in complete
         ),
+        "cluster size: mean miss, in its errors": size_misses.mean(),
+        "cluster size: coverage": np.mean(np.heaviside(1.96 - np.abs(size_misses), 1)),
     }
 
 

@@ -17,6 +17,7 @@ from acquisitions import (
     record,
     scattered,
     schedule_of,
+    spin_kernel,
     write_acquisition,
 )
 
@@ -24,33 +25,43 @@ from spinkernel import read_fids
 from spinkernel.schedules.schedule_file import read_schedule
 
 POINTS = 1024
+FOUR_SPINS = spin_kernel(spins=4, tau=1.2)
 
 
-def write(folder: Path, rows: int, vendor: str) -> None:
+def sharp(forward, backward):
+    """A power of a kernel is one too. This one takes about as many terms as adamantane's at N = 3."""
+    return FOUR_SPINS(forward, backward) ** 12
+
+
+def write(folder: Path, truth, rows: int, vendor: str) -> None:
     """Two components at scattered angles, so that no two rows merge."""
     schedule = schedule_of(scattered(2, rows))[:rows]
     delay = 67.985 if vendor == "bruker" else 0
-    fids = record(NEGATIVE, schedule, delay=delay, points=POINTS - int(delay))
+    fids = record(truth, schedule, delay=delay, points=POINTS - int(delay))
     write_acquisition(folder, fids, schedule, vendor)
 
 
-def measure(folder: Path) -> str:
-    start = time.perf_counter()
+def measure(folder: Path, truth) -> str:
+    start = time.process_time()
     fids, schedule = read_fids(folder), read_schedule(folder / "schedule.csv")
-    read = time.perf_counter()
+    read = time.process_time()
     acquisition = ingested(fids, schedule)
-    valued = time.perf_counter()
+    valued = time.process_time()
     kernel = fitted(acquisition)
-    end = time.perf_counter()
+    end = time.process_time()
     seconds = (read - start, valued - read, end - valued, end - start)
-    return "".join(f"{part:9.2f}" for part in seconds) + f"{largest_error(kernel, NEGATIVE):9.4f}"
+    return "".join(f"{part:9.2f}" for part in seconds) + f"{largest_error(kernel, truth):9.4f}"
 
 
 if __name__ == "__main__":
-    print("Seconds on one thread. The first Bruker row includes the import of nmrglue.")
-    print("vendor      FIDs     read   values      fit    total    error")
-    for vendor in ("opencore", "bruker"):
+    print("CPU seconds on one thread. The first Bruker row includes the import of nmrglue.")
+    print("kernel  vendor      FIDs     read   values      fit    total    error")
+    for name, truth, vendor in (
+        ("broad", NEGATIVE, "opencore"),
+        ("broad", NEGATIVE, "bruker"),
+        ("sharp", sharp, "opencore"),
+    ):
         for rows in (4096, 40960):
             with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
-                write(Path(folder), rows, vendor)
-                print(f"{vendor:9}{rows:7}{measure(Path(folder))}", flush=True)
+                write(Path(folder), truth, rows, vendor)
+                print(f"{name:8}{vendor:9}{rows:7}{measure(Path(folder), truth)}", flush=True)

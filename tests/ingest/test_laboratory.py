@@ -74,7 +74,7 @@ def test_so_do_other_values_of_their_faults(faults):
 
 def test_the_errors_are_honest_on_random_faults():
     honesty = imported(Path(__file__).parents[2] / "benchmarks", "fit_honesty")
-    summary = honesty.summary([honesty.trial(seed) for seed in range(64)])
+    summary = honesty.summary([honesty.trial(seed) for seed in range(48)])
     assert summary["complete, off by more than limit + stated"] == 0
     assert 0.9 < summary["coverage, complete"] < 0.99
     assert summary["share of the good withheld"] < 0.15

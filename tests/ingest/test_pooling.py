@@ -115,7 +115,8 @@ def test_sequences_are_pooled_unless_what_they_record_differs():
         acquire(NEGATIVE, replace(SCHEDULE, sequence=sequence), f"run{seed}", seed=seed)
         for seed, sequence in enumerate(sequences)
     )
-    assert fitted(*alike).settings["cycle_us"] == 60
+    record = fitted(*alike[::-1]).settings
+    assert (record["cycle_us"], record["sequence"]["pulse_us"]) == (60, 1.5)
     with pytest.raises(InputError, match=r"run0 and run3 .* sequences.*ingest\.samples"):
         fitted(*alike, other)
 

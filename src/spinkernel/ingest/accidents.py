@@ -21,7 +21,7 @@ _MOST_STEPS_PER_RUN, _MOST_BAD_SHARE = 6, 0.25
 # Rows of less leverage hardly move each other's residuals, and are judged together.
 _SLIGHT_LEVERAGE = 0.2
 _NO_FREEDOM = 1e-6
-_SMALL_MATRIX = 64
+_SMALL_MATRIX, _BLOCK = 64, 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,11 @@ def regress(
     """The posterior, with the accidents left free. Rows beyond those of `suspects` are above suspicion."""
     root = _covariance_root(design)
     # The fitted values are basis @ basis.T @ target.
-    basis = design @ root
+    basis = np.empty_like(design)
+    # The root is upper triangular.
+    for start in range(0, len(root), _BLOCK):
+        stop = start + _BLOCK
+        basis[:, start:stop] = design[:, :stop] @ root[:stop, start:stop]
     bad_rows, steps = _search(basis, target, suspects) if search else ([], [])
     while True:
         free = _columns(bad_rows, steps, len(target), suspects)

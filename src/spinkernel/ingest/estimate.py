@@ -48,10 +48,14 @@ class Estimate:
         spectrum = np.zeros(np.prod(shape))
         for start in range(0, len(steps), _TERMS_AT_ONCE):
             part = slice(start, start + _TERMS_AT_ONCE)
-            covariance = (root[part] @ root.T).ravel()
-            for other in (steps, -steps, swapped(steps), -swapped(steps)):
+            # Pairs with later terms stand for those in the other order too.
+            later, covariance = steps[start:], root[part] @ root[start:].T
+            covariance[:, _TERMS_AT_ONCE:] *= 2
+            for other in (later, -later, swapped(later), -swapped(later)):
                 sums = [(steps[part, axis, None] + other[:, axis]).ravel() for axis in range(3)]
-                spectrum += np.bincount(np.ravel_multi_index(sums, shape, "wrap"), covariance, len(spectrum))
+                spectrum += np.bincount(
+                    np.ravel_multi_index(sums, shape, "wrap"), covariance.ravel(), len(spectrum)
+                )
         half = np.fft.fftn(spectrum.reshape(shape)).real / 2
         mirrored = np.roll(half.transpose(1, 0, 2)[:, :, ::-1], 1, axis=2)
         return np.sqrt(np.maximum(half + mirrored, 0) + self.fit.left_out**2 + self._between_runs)

@@ -16,8 +16,8 @@ from spinkernel.ingest.runs import Run, rms
 _SHIFT_DEG = 3
 # The values are already near the scale on which an echo is 1, so this leaves the gain free.
 _GAIN = 10
-# Reference FIDs that are sound agree within this share.
-_ALIKE = 0.1
+# Reference FIDs that are sound agree within this share, and exceed this many times the noise.
+_ALIKE, _DEAD = 0.1, 5
 _ROWS_PER_DRIFT_WAVE, _MOST_DRIFT_WAVES = 6, 48
 
 
@@ -94,7 +94,8 @@ class RunFaults:
     def echo_height(self) -> float | None:
         """The echo over the reference FIDs among this run's rows, or over the nearest two."""
         acquisition, rows = self.run.acquisition, self.run.rows
-        references = np.flatnonzero(acquisition.schedule.is_reference & acquisition.sound)
+        alive = np.abs(acquisition.amplitudes) > _DEAD * self.run.level * np.median(self.run.errors)
+        references = np.flatnonzero(acquisition.schedule.is_reference & acquisition.sound & alive)
         if not len(references):
             return None
         distances = np.abs(references - np.clip(references, rows[0], rows[-1]))
@@ -102,9 +103,7 @@ class RunFaults:
         ratios = np.abs(acquisition.amplitudes[references] / np.interp(references, rows, self.gain))
         # Of two that disagree, the weaker has lost scans.
         typical = np.quantile(ratios, 0.5, method="higher")
-        return float(
-            self.run.level / max(ratios[np.abs(ratios - typical) <= _ALIKE * typical].mean(), 1e-300)
-        )
+        return float(self.run.level / ratios[np.abs(ratios - typical) <= _ALIKE * typical].mean())
 
     def fixed_sizes(self) -> np.ndarray:
         """The prior standard deviations, where they are not learnt."""

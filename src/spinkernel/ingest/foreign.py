@@ -4,6 +4,7 @@ The rows vary about their mean in the sample's line shape alone, whereas the mea
 too. So once that is taken out, mean and variation are proportional. Damped waves are added until they are.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,10 +15,12 @@ _LEAST_GAIN = 32
 # Ring-down, mobile protons, the probe's background, and one for whichever of them is no plain exponential.
 _MOST_WAVES = 4
 _LIVES_TRIED, _REFINEMENTS = 14, 20
+# Waves that imitate all but this share of the variation have taken the sample's line for the foreign one.
+_LEAST_LEFT_OF_THE_LINE, _HOPELESS = 0.03, 1e300
 # An unseen background is taken to live this share of the mean time of the line's power: 12 µs for adamantane.
 _BACKGROUND_LIFE = 0.7
-# The probability of such a background, or of a wave that is no exponential, where nothing hints at one.
-_CREDIT_WITHOUT_A_HINT = 0.1
+# Against such a background, or a wave that is no exponential, where nothing hints at one.
+_ODDS_AGAINST = 15
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Separation:
     """(points, waves + 1). The last is constant, for the receiver's offset."""
     line: np.ndarray
     """What the waves cannot imitate of the sample's line, in the phase that it has in the mean."""
+    variation: np.ndarray
+    """The same from the variation alone: noisier, but free of foreign signal that is not yet explained."""
     mismatch: np.ndarray
     """The mean, less the multiple of the variation that cancels the line in it."""
     noise: float
@@ -60,29 +65,75 @@ class Separation:
     def regress(self, further: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mismatch as so much of each wave and of each further column, and the covariance of that."""
         columns = np.column_stack([self.waves, further, self.line])
-        sizes = np.linalg.norm(columns, axis=0) + 1e-300
+        sizes = np.maximum(np.linalg.norm(columns, axis=0), 1e-30)
         inverse = (np.linalg.pinv(columns / sizes) / sizes[:, None])[:-1]
         return inverse @ self.mismatch, self.noise**2 * inverse @ inverse.conj().T
 
 
-def separate(mean: np.ndarray, variation: np.ndarray, points: np.ndarray) -> Separation:
-    """Both are given at `points`, scaled to a noise of 1 in their real and imaginary parts."""
-    pair = np.column_stack([mean, variation])
-    best = _with_rates(pair, points, np.empty(0, complex))
-    while len(best.rates) < min(_MOST_WAVES, len(points) // 8):
-        trial = _refined(pair, _with_rates(pair, points, np.append(best.rates, _best_new_rate(best))))
-        if trial.gain_over(best) < _LEAST_GAIN:
-            break
-        best = trial
-    return best
+@dataclass(frozen=True, eq=False)
+class MeanAndVariation:
+    """Of the FIDs, each scaled so that its noise at the line's frequency is 1."""
+
+    points: np.ndarray
+    both: np.ndarray
+    """(points, 2)."""
+    noise_energy: float
+    """What noise adds to the summed squares of either. Coloured noise adds less than 2 a point."""
+
+    def separate(self) -> Separation:
+        best = self._with_rates(np.empty(0, complex))
+        for _ in range(min(_MOST_WAVES, len(self.points) // 8)):
+            trials = [self._refined(np.append(best.rates, rate)) for rate in _new_rates(best)]
+            trial = trials[1] if trials[1].gain_over(trials[0]) > _LEAST_GAIN else trials[0]
+            if trial.gain_over(best) < _LEAST_GAIN:
+                break
+            # The new wave may have made an earlier one needless.
+            rivals = (self._refined(np.delete(trial.rates, index)) for index in range(len(best.rates)))
+            enough = trial.misfit + _LEAST_GAIN * trial.noise**2
+            best = next((rival for rival in rivals if rival.misfit < enough), trial)
+        return best
+
+    def _with_rates(self, rates: np.ndarray) -> Separation:
+        waves = np.exp(-np.outer(self.points, np.append(rates, 0)))
+        mean, variation = without(waves, self.both).T
+        # The variation's own noise would make the multiple too small, and leave some of the line as foreign.
+        energy = max(_energy(variation) - self.noise_energy, _energy(variation) / 2)
+        multiple = complex(np.vdot(variation, mean)) / energy
+        usurped = len(rates) and energy < _LEAST_LEFT_OF_THE_LINE * _energy(self.both[:, 1])
+        return Separation(
+            points=self.points,
+            rates=rates,
+            waves=waves,
+            line=multiple * (variation + multiple.conjugate() * mean),
+            variation=variation,
+            mismatch=self.both @ [1, -multiple],
+            noise=math.hypot(1, abs(multiple)),
+            misfit=_HOPELESS if usurped else _energy(mean) - abs(multiple) ** 2 * energy,
+        )
+
+    def _refined(self, rates: np.ndarray) -> Separation:
+        """Gauss–Newton steps in all rates, each halved until it helps."""
+        best, count = self._with_rates(rates), len(rates)
+        for _ in range(_REFINEMENTS):
+            amounts, _ = best.regress(-self.points[:, None] * best.waves[:, :-1])
+            step = amounts[count + 1 :] / (amounts[:count] + 1e-300)
+            step /= max(1, np.abs(step / (np.abs(best.rates) + 1 / self.points[-1])).max())
+            for share in 0.5 ** np.arange(6):
+                rates = best.rates + share * step
+                trial = self._with_rates(np.maximum(rates.real, 0) + 1j * rates.imag)
+                if trial.gain_over(best) > 0:
+                    break
+            if trial.gain_over(best) < 0.05:
+                break
+            best = trial
+        return best
 
 
 def unseparated(mean: np.ndarray, points: np.ndarray) -> Separation:
     """For rows that do not vary: the mean is all that shows the line, and any of it may be foreign."""
     level = np.ones((len(points), 1))
-    return Separation(
-        points, np.empty(0), level, without(level, mean), 0 * mean, float(np.abs(mean).max()), 0
-    )
+    line = without(level, mean)
+    return Separation(points, np.empty(0), level, line, line, 0 * mean, float(np.abs(mean).max()), 0)
 
 
 def leak(separation: Separation, weights: np.ndarray, width: int) -> float:
@@ -105,7 +156,8 @@ def leak(separation: Separation, weights: np.ndarray, width: int) -> float:
 
     _, of_rates = effect(points * waves)
     hint, of_all = effect(np.column_stack([points * waves, points**2 * waves, background]))
-    return float(np.sqrt(of_rates + max(_CREDIT_WITHOUT_A_HINT * (of_all - of_rates), hint**2 - of_all)))
+    probability = 1 / (1 + _ODDS_AGAINST * np.exp(-(hint**2) / max(2 * of_all, 1e-300)))
+    return float(np.sqrt(of_rates + probability * (max(of_all - of_rates, 0) + hint**2)))
 
 
 def without(columns: np.ndarray, vectors: np.ndarray) -> np.ndarray:
@@ -113,47 +165,26 @@ def without(columns: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     return vectors - columns @ np.linalg.lstsq(columns, vectors, rcond=1e-10)[0]
 
 
-def _with_rates(pair: np.ndarray, points: np.ndarray, rates: np.ndarray) -> Separation:
-    waves = np.exp(-np.outer(points, np.append(rates, 0)))
-    mean, variation = without(waves, pair).T
-    # The variation's own noise would make the multiple too small, and leave some of the line as foreign.
-    energy = float(np.vdot(variation, variation).real)
-    energy = max(energy - 2 * len(points), energy / 2)
-    multiple = np.vdot(variation, mean) / energy
-    misfit = np.vdot(mean, mean).real - abs(multiple) ** 2 * energy
-    line = multiple * (variation + multiple.conj() * mean)
-    return Separation(points, rates, waves, line, pair @ [1, -multiple], np.hypot(1, abs(multiple)), misfit)
+def _new_rates(separation: Separation) -> list[complex]:
+    """The wave that explains most of the residual by itself, and the one that does with the line's help.
 
-
-def _best_new_rate(separation: Separation) -> complex:
-    """The wave that explains most of the residual. One Fourier transform tries all frequencies."""
+    The latter finds a background, but may also be a poor copy of a longer wave. One Fourier transform tries
+    all frequencies.
+    """
     points = separation.points
-    known = np.linalg.qr(np.column_stack([separation.waves, separation.line]))[0]
+    known = np.linalg.qr(np.column_stack([separation.waves, separation.variation]))[0]
     length = 4 * 2 ** int(points[-1]).bit_length()
     lives = np.geomspace(0.7, 2 * int(points[-1]), _LIVES_TRIED)
     envelopes = np.exp(-points / lives[:, None])
     damped = np.zeros((known.shape[1] + 1, len(lives), length), complex)
     damped[:, :, points] = np.vstack([separation.residual, known.T])[:, None] * envelopes
-    overlaps = np.abs(np.fft.fft(damped)) ** 2
-    sizes = np.sum(envelopes**2, axis=1, keepdims=True)
-    gains = overlaps[0] / np.maximum(sizes - overlaps[1:].sum(axis=0), 1e-6 * sizes)
-    life, frequency = divmod(int(gains.argmax()), length)
-    return complex(1 / lives[life], -2 * np.pi * np.fft.fftfreq(length)[frequency])
+    explained, *overlaps = np.abs(np.fft.fft(damped)) ** 2
+    sizes, rates = np.sum(envelopes**2, axis=1, keepdims=True), []
+    for taken in (sum(overlaps[:-1]), sum(overlaps)):
+        life, frequency = divmod(int((explained / np.maximum(sizes - taken, 1e-6 * sizes)).argmax()), length)
+        rates.append(complex(1 / lives[life], -2 * np.pi * np.fft.fftfreq(length)[frequency]))
+    return rates
 
 
-def _refined(pair: np.ndarray, best: Separation) -> Separation:
-    """Gauss–Newton steps in all rates, each halved until it helps."""
-    count = len(best.rates)
-    for _ in range(_REFINEMENTS):
-        amounts, _ = best.regress(-best.points[:, None] * best.waves[:, :-1])
-        step = amounts[count + 1 :] / (amounts[:count] + 1e-300)
-        step /= max(1, np.abs(step / (np.abs(best.rates) + 1 / best.points[-1])).max())
-        for share in 0.5 ** np.arange(6):
-            rates = best.rates + share * step
-            trial = _with_rates(pair, best.points, np.maximum(rates.real, 0) + 1j * rates.imag)
-            if trial.gain_over(best) > 0:
-                break
-        if trial.gain_over(best) < 0.05:
-            break
-        best = trial
-    return best
+def _energy(vector: np.ndarray) -> float:
+    return float(np.vdot(vector, vector).real)

@@ -7,7 +7,7 @@ from spinkernel.ingest.runs import Run
 from spinkernel.ingest.spectrum import Envelope, all_terms
 
 # The smallest terms are left out, and counted as error, up to this root mean square. By components.
-_NEGLIGIBLE = {1: 1e-5, 2: 2.5e-4}
+_NEGLIGIBLE = {1: 1e-5, 2: 3.5e-4}
 # With two components, where terms are costly, also up to this share of the error, which it raises by 2%.
 _NEGLIGIBLE_SHARE = {1: 0, 2: 0.2}
 # The rows say next to nothing of a term whose variance is less than this share of what they resolve.

@@ -81,7 +81,8 @@ def noise_of(record: np.ndarray, residuals: np.ndarray, width: int) -> float:
         power /= 8 * stretch
     # Noise exceeds twelve times its median power too rarely to matter, so what does is a spike.
     noise = np.sqrt(power[power <= 12 * np.median(power)].mean())
-    return float(max(noise, _LEAST_RELATIVE_NOISE * np.median(np.abs(record).max(axis=1)), 1e-150))
+    peaks = np.abs(record).max(axis=1)
+    return float(max(noise, _LEAST_RELATIVE_NOISE * (np.median(peaks[peaks > 0]) if peaks.any() else 1)))
 
 
 def roughness(residuals: np.ndarray) -> np.ndarray:

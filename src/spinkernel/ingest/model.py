@@ -25,6 +25,9 @@ _ROUNDS_WITHOUT_ACCIDENTS = 3
 # A round that changes nothing by more than this share of its error is the last.
 _SETTLED = 0.15
 _FEW_ROWS = 400
+# In the logarithm of the probability. Of two fits that are about as probable, the rougher has the safer
+# errors.
+_CLEARLY_BETTER = 2
 _TRIAL_SHIFTS_DEG = [0, -4, -1.5, 1.5, 4]
 
 
@@ -38,12 +41,15 @@ def fit_runs(runs: list[Run]) -> Fit:
 def _fit_from(runs: list[Run], shift_deg: float) -> Fit:
     rounds = _Rounds(runs, shift_deg)
     first = rounds.finish(start=0)
-    if len(rounds.noise) > _FEW_ROWS or (rounds.scatter.excess <= rounds.noise).all():
+    rough = (rounds.scatter.excess > rounds.noise).any() or first.posterior.freedom.mean() < 1 / 2
+    if len(rounds.noise) > _FEW_ROWS or not rough:
         return first
-    # Among few rows, an accident can pass for scatter and drift, which then hide it.
-    rounds.forget_scatter_and_drift()
+    # Among few rows, an accident can pass for scatter, drift or high orders, which then hide it.
+    rounds.forget_sizes()
     with suppress(np.linalg.LinAlgError):
-        return min(first, rounds.finish(start=_ROUNDS_WITHOUT_ACCIDENTS), key=lambda fit: fit.surprise)
+        second = rounds.finish(start=_ROUNDS_WITHOUT_ACCIDENTS)
+        if second.surprise < first.surprise - _CLEARLY_BETTER:
+            return second
     return first
 
 
@@ -51,17 +57,17 @@ class _Rounds:
     """What one round hands to the next. Arrays run over the rows of all runs in turn."""
 
     def __init__(self, runs: list[Run], shift_deg: float) -> None:
-        self.kernel = KernelPrior(runs)
         self.faults = [RunFaults(run, pooled=len(runs) > 1, trial_shift_deg=shift_deg) for run in runs]
         self.rules = {Unknown.DRIFT: drift_rule(self.faults), Unknown.DEPARTURE: departure_rule(self.faults)}
         self.kinds = np.concatenate([each.kinds for each in self.faults])
         self.rows, self.columns = _places(map(len, runs)), _places(len(each.kinds) for each in self.faults)
         self.noise = np.concatenate([run.errors for run in runs]) ** 2
         self.sole_echo = np.concatenate([run.is_echo & (run.is_echo.sum() == 1) for run in runs])
-        self.forget_scatter_and_drift()
+        self.forget_sizes()
 
-    def forget_scatter_and_drift(self) -> None:
+    def forget_sizes(self) -> None:
         self.faults = [copy(each) for each in self.faults]
+        self.kernel = KernelPrior([each.run for each in self.faults])
         self.priors = {kind: LearntSizes(rule) for kind, rule in self.rules.items()}
         self.scatter = LearntScatter(len(self.noise))
         self.accidents: Accidents | None = None

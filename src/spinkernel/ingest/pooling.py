@@ -1,5 +1,7 @@
 """Pool the acquisitions of one D and N into a kernel."""
 
+from dataclasses import asdict, astuple
+
 import numpy as np
 
 from spinkernel.config.fitting import FitSettings
@@ -58,8 +60,8 @@ def _check(verdict: Verdict) -> None:
         for index, each in enumerate(fit.runs):
             if (alone := Verdict([each.run], verdict.settings)).refusal:
                 raise InputError(alone.refusal)
-            # Its own scatter is no disagreement, and noise fakes some of up to its own size.
-            excess[index] -= each.faults.noise**2 + (
+            # Its own scatter is no disagreement, and noise fakes some of about its own size.
+            excess[index] -= (2 * each.faults.noise) ** 2 + (
                 alone.estimate.fit.runs[0].scatter ** 2 if alone.estimate else 0
             )
         differences = 2 * np.sqrt(departures**2 + np.maximum(excess, 0))
@@ -99,7 +101,8 @@ def _record(runs: list[Run], estimate: Estimate | None) -> KernelRecord:
         rows_needed=None,
     )
     if sequences:
-        record["cycle_us"] = sequences[0].cycle_us
+        fullest = min(sequences, key=lambda sequence: astuple(sequence).count(None))
+        record["cycle_us"], record["sequence"] = fullest.cycle_us, asdict(fullest)
     return record
 
 

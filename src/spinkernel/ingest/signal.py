@@ -8,7 +8,7 @@ import numpy as np
 from spinkernel.config.fitting import FitSettings
 from spinkernel.errors import InputError
 from spinkernel.ingest import line_shape
-from spinkernel.ingest.foreign import Decay, Separation, leak, separate, unseparated, without
+from spinkernel.ingest.foreign import Decay, MeanAndVariation, Separation, leak, unseparated, without
 from spinkernel.vendors.fids import Fids
 
 SHORTEST_WINDOW, LONGEST_WINDOW = 4, 256
@@ -64,9 +64,9 @@ def measure_signal(fids: Fids, cycles: np.ndarray, settings: FitSettings) -> Sig
     mean = np.average(sample, axis=0, weights=variation.weights)[points]
     noise_of_mean = noise * np.linalg.norm(variation.weights) / variation.weights.sum()
     if variation.strength**2 > _loudest_noise(len(sample), width, noise):
-        separation = separate(
-            mean / noise_of_mean, variation.shape[points] * variation.strength / noise, points
-        )
+        both = np.column_stack([mean / noise_of_mean, variation.shape[points] * variation.strength / noise])
+        power = np.median(np.mean(np.abs(residuals[:, length // 2 :]) ** 2, axis=1)) / noise**2
+        separation = MeanAndVariation(points, both, min(power, 2.5) * len(points)).separate()
     else:
         separation = unseparated(mean / noise_of_mean, points)
     weights = np.zeros(length, complex)

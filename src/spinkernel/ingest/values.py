@@ -37,7 +37,7 @@ def kernel_values(fids: Fids, schedule: Schedule, folder: str, settings: FitSett
         values[rows], levels[rows], phases_deg[rows] = signed / level, abs(level), np.degrees(course)
     times_us = (np.arange(fids.data.shape[1]) - fids.group_delay) * fids.dwell_s * 1e6
     shown = slice(max(signal.window.start - 8, 0), 4 * signal.window.stop - 3 * signal.window.start)
-    examples = _example_rows(acquired, values)
+    examples = _example_rows(acquired, values, sound)
     counted, counts = np.unique(schedule.cycles[~schedule.is_reference], return_counts=True)
     return Acquisition(
         folder=folder,
@@ -110,9 +110,10 @@ def _echo_level(signed: np.ndarray, is_echo: np.ndarray, noise: float) -> float:
     return float(np.copysign(max(top, noise), np.sum(np.clip(signed, -top, top) ** 3)))
 
 
-def _example_rows(schedule: Schedule, values: np.ndarray) -> np.ndarray:
-    """The first reference, the first echo, and the rows of the middle and the lowest value."""
-    ranked = np.argsort(values)[: np.isfinite(values).sum()]
-    firsts = [np.flatnonzero(kind)[:1] for kind in (schedule.is_reference, schedule.is_echo)]
-    picks = np.concatenate([*firsts, ranked[len(ranked) // 2 :][:1], ranked[:1]])
-    return np.array(list(dict.fromkeys(picks.tolist())) or [0])
+def _example_rows(schedule: Schedule, values: np.ndarray, sound: np.ndarray) -> np.ndarray:
+    """The first reference and, of the lowest N, the first echo, the row nearest k = ½ and the lowest row."""
+    lowest = schedule.cycles[~schedule.is_reference].min(initial=schedule.cycles.max())
+    rows = np.flatnonzero((schedule.cycles == lowest) & sound & np.isfinite(values))
+    picks = [np.flatnonzero(schedule.is_reference), rows[schedule.is_echo[rows]]]
+    picks += [rows[np.argsort(np.abs(values[rows] - 0.5))], rows[np.argsort(values[rows])]]
+    return np.array(list(dict.fromkeys(int(each[0]) for each in picks if len(each))) or [0])

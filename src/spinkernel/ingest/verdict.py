@@ -80,7 +80,7 @@ class Verdict:
         if worst > self.settings.error_limit:
             return (
                 f"its error reaches {worst:.2g}, above ingest.error_limit ({self.settings.error_limit:g}): "
-                + _REMEDIES[self.estimate.main_cause(self.settings.error_limit)]
+                + _remedy(self.estimate, self.settings.error_limit)
             )
         if self.repair > worst + self.settings.residual_limit:
             return (
@@ -120,6 +120,15 @@ class Verdict:
                 f"valid kernel, which would differ from them by {self.repair:.2g}"
             )
         return ""
+
+
+def _remedy(estimate: Estimate, error_limit: float) -> str:
+    cause = estimate.main_cause(error_limit)
+    if cause is None and any(each.scatter > 2 * rms(each.run.errors) for each in estimate.fit.runs):
+        return (
+            "the rows scatter far beyond their noise, so tune the pulses and check the amplifier's stability"
+        )
+    return _REMEDIES[cause]
 
 
 def _misfit(fitted: FittedRun, limit: float) -> str:

@@ -1,6 +1,6 @@
 """What a kernel file's `settings` hold. They stay plain JSON, so that a file opens without this library."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 
 class SimulationRecord(TypedDict, total=False):
@@ -49,6 +49,8 @@ class FitRecord(TypedDict, total=False):
     frequency_mhz: float
     cycle_us: float
     """Only where a schedule records its sequence."""
+    sequence: dict[str, Any]
+    """The fields of that `RecordedSequence`."""
     findings: list[str]
     """The faults that were found, in sentences that start with their folder."""
     dropped_rows: dict[str, list[int]]
