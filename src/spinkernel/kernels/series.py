@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,8 +36,8 @@ class FourierKernel:
     """
 
     coefficients: np.ndarray
-    source: str = Source.SIMULATED
-    settings: Any = field(default_factory=KernelRecord)
+    source: Source = Source.SIMULATED
+    settings: KernelRecord = field(default_factory=KernelRecord)
     unrepaired: np.ndarray | None = None
     incomplete: str = ""
     errors: np.ndarray | None = None
