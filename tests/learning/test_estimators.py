@@ -101,6 +101,11 @@ def test_a_class_of_one_row_does_not_stop_the_tuning():
     assert probabilities.diagonal().min() > 0.8
 
 
+def test_constant_features_predict_the_mean():
+    model = SpinRegressor(**SMALL).fit(np.ones((9, 3)), np.arange(9))
+    np.testing.assert_allclose(model.predict([[1, 1, 1], [5, 0, 2]]), 4)
+
+
 def test_groups_show_the_error_on_a_new_group():
     rng = np.random.default_rng(0)
     groups = np.arange(20).repeat(5)

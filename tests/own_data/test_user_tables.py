@@ -142,6 +142,7 @@ def test_all_problems_are_listed_at_once(read):
             {"group": "batch"},
             "line 2: the group .* missing",
         ),
+        ([*with_column("site", "xy" * 12), "69,120,a,Total"], {}, "line 26: 'Total' marks a summary"),
         (LINES, {"target": "colour"}, "colour.* width, depth, kind"),
         (LINES, {"features": ["height"]}, "no column 'height'"),
         (LINES, {"features": ["width", "kind"]}, "holds the target"),

@@ -17,6 +17,8 @@ _AXIS_LABELS = {"span_deg": "span × √repeats (°)", "tau": "τ", "N": "N", "g
 # In inches: the room that a class needs for its name and its counts, and that of the names beside a panel.
 _CLASS_WIDTH = 0.17
 _NAMES_WIDTH = 1.2
+_LETTER_HEIGHT = 0.04
+"""What each letter of a slanted name adds below a panel."""
 _LONGEST_NAME = 22
 
 
@@ -65,7 +67,8 @@ def held_out_figure(outcome: Outcome) -> Figure:
     across = math.ceil(len(models) / down)
     margin = _NAMES_WIDTH if rows.classes else 0.5
     side = max(least_side, min((PAGE_WIDTH - margin) / across, 3))
-    figure = new_figure(across * side + margin, down * (side + margin))
+    longest = max((len(_short(str(name))) for name in rows.classes), default=2)
+    figure = new_figure(across * side + margin, down * (side + min(margin, 0.4 + _LETTER_HEIGHT * longest)))
     panels: list[Axes] = []
     for index, model in enumerate(models):
         axes = figure.add_subplot(
@@ -81,6 +84,8 @@ def held_out_figure(outcome: Outcome) -> Figure:
         else:
             axes.axline((truth.mean(), truth.mean()), slope=1, color=GREY, linewidth=0.6)
             axes.plot(outcome.predicted[model], truth, "o", color=BLUE, alpha=0.5, markeredgewidth=0)
+            # Both axes get one range, so that a perfect prediction lies on the diagonal.
+            axes.update_datalim(np.c_[truth, outcome.predicted[model]])
             axes.set_box_aspect(1)
         axes.set(title=LABELS[model], xlabel="predicted")
         if index % across:

@@ -38,7 +38,7 @@ class Diagnostics:
 def diagnose(gram: np.ndarray, inputs: np.ndarray, targets: np.ndarray, task: str) -> Diagnostics:
     """`gram` has k(x, x) = 1, and `inputs` are the scaled features that it was made from."""
     between = squareform(gram, checks=False)
-    centred = standardised(gram) if between.min() < 1 - _ROUNDING else np.zeros_like(gram)
+    centred = standardised(gram)
     signals = targets[:, None] if task == "regression" else targets[:, None] == np.unique(targets)
     signals = signals - signals.mean(axis=0)
     squares = np.vdot(centred, centred)

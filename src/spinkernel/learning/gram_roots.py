@@ -11,8 +11,8 @@ from scipy.linalg.lapack import dpstrf
 
 from spinkernel.files.archives import load_archive, save_archive
 
-# A kernel that varies less than this is constant but for rounding, which must not be magnified.
-_LEAST_VARIANCE = 1e-10
+# A kernel that varies less than this is constant but for rounding, so it is scaled to zero.
+_LEAST_VARIANCE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,8 @@ class GramScale:
     @classmethod
     def of(cls, gram: np.ndarray) -> Self:
         means = gram.mean(axis=0)
-        return cls(means, max(gram.diagonal().mean() - means.mean(), _LEAST_VARIANCE))
+        variance = gram.diagonal().mean() - means.mean()
+        return cls(means, variance if variance > _LEAST_VARIANCE else np.inf)
 
     def __call__(self, cross: np.ndarray) -> np.ndarray:
         """`cross` is the kernel between any rows and the training rows."""

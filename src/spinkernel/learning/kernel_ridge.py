@@ -23,8 +23,10 @@ class Ridge:
         if self.groups is not None:
             errors, _ = self.left_out(_Spectrum(standardised(gram)), self.strengths)
             return np.mean(errors**2, axis=1)
-        # The column of zeros stands in where a constant kernel leaves no other.
-        features = np.c_[gram_root(standardised(gram)), np.zeros(len(gram))]
+        root = gram_root(standardised(gram))
+        rows, rank = root.shape
+        # RidgeCV is far quicker on a square matrix than on a nearly square one, and needs at least a column.
+        features = np.pad(root, [(0, 0), (0, rows + 1 - rank if 2 * rank > rows else 1)])
         search = RidgeCV(self.strengths, store_cv_results=True).fit(features, self.targets)
         return search.cv_results_.mean(axis=0)
 

@@ -16,6 +16,7 @@ MIN_CLASS_ROWS = 3
 # Two to test on, and two so that one can be left out in tuning.
 MIN_GROUPS = 4
 
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "mittelwert"}
 _NAME_OF_AN_IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?(id|serial)|index|row|n[or]\.?|#|unnamed: \d+)|.*[a-z](ID|Id)"
 )
@@ -31,6 +32,14 @@ _FEWEST_SERIAL_NUMBERS = 15
 
 def at_rows(table: Table, rows: np.ndarray, cause: str) -> str:
     return f"{table.path}, line {table.lines[rows[0]]}: {cause}{table.further_lines(rows.tolist())}"
+
+
+def summary_row_problems(table: Table) -> Iterator[str]:
+    """A spreadsheet's row of totals would be learnt from as if it were a sample."""
+    for position in range(len(table.names)):
+        *others, last = table.texts(position)
+        if last.casefold().rstrip(":") in _SUMMARIES and last not in others:
+            yield f"{table.path}, line {table.lines[-1]}: {last!r} marks a summary; delete that row"
 
 
 def unlisted_feature_problems(table: Table, name: str, values: np.ndarray) -> Iterator[str]:

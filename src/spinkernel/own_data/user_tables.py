@@ -34,6 +34,7 @@ def read_rows(settings: TableSettings, new_files: Iterable[str] = ()) -> tuple[R
     named = [settings.target, *(settings.features or ()), *settings.ignore, *settings.categories]
     reader = _Reader(settings.file, [*named, settings.group] if settings.group else named, MAX_ROWS)
     table = reader.table
+    reader.problems += checks.summary_row_problems(table)
     target, targets = reader.targets(settings.target, settings.task)
     used = ~missing_in(targets)
     group, groups = reader.groups(settings.group, used)
