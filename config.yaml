@@ -260,15 +260,50 @@ tuning:
 
 # The target `studies`. The paper's tasks follow `simulation`, `datasets`, `ridge` and `svm`.
 studies:
-  # The times that the comparison with a Gaussian chooses from, and that the search for a best τ sweeps.
+  # The times that the search for a best τ sweeps.
   taus: [0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56]
+  # The tasks on which kernels are compared, each drawn anew `datasets.draws` times.
+  synthetic_data:
+    # The paper's four, and three nonlinear tasks from scikit-learn.
+    datasets: [sin, sinc, circles, moons, friedman1, friedman3, hastie]
+    spins: 10
+    # The standard deviation of the noise on a regression's training targets, over that of the targets.
+    label_noise: 0.1
+    # The training rows of scikit-learn's tasks. As many again are held out.
+    rows: 150
   real_data:
     # Any of iris, wine, diabetes and breast_cancer, which scikit-learn ships.
     datasets: [iris, wine, diabetes]
-    # Couplings from a file keep simulation.spins.
-    spins: 12
+    spins: 10
     splits: 20
     test_fraction: 0.25
+  # Learning how much magnetisation the virtual lattice keeps after blocks of pulses at random phases.
+  pulse_response:
+    # The cycles N in a block, and the blocks D. The first train also serves to compare Hamiltonians.
+    trains:
+      - {cycles: 1, blocks: 6}
+      - {cycles: 1, blocks: 2}
+      - {cycles: 1, blocks: 4}
+      - {cycles: 1, blocks: 8}
+      - {cycles: 2, blocks: 4}
+      - {cycles: 3, blocks: 4}
+    # Random states of the lattice for each row. Four times as many halve the noise on the targets.
+    samples: 256
+    training_rows: [15, 30, 60, 120, 240]
+    test_rows: 120
+    splits: 10
+    spins: 6
+    # The spin kernel is tuned among these, and each classical kernel among as many widths.
+    taus: [0.2, 0.28, 0.4, 0.57, 0.8, 1.1, 1.6, 2.3, 3.2]
+    # Fixes the phases, the lattice's states, the splits and the spin kernel's couplings.
+    seed: 0
+  # The Hamiltonians that are compared with Eq. 14, on the synthetic tasks and the first pulse train.
+  hamiltonians:
+    # Each is (ξx, ξy, ξz). These are a dipolar share of 0.1, which the pulse programs can play; the dipolar
+    # coupling about x; and the Ising coupling along x.
+    anisotropies: [[-1, 0.8, 0.2], [-1, 0.5, 0.5], [-1, 0, 0]]
+    # For the synthetic tasks. Ten take about ten times as long.
+    spins: 8
   swap_test:
     tau: 0.03
     # The standard deviation of the noise on each kernel value, as a share of the mean of 1 − k.

@@ -1,8 +1,11 @@
-from spinkernel.figures import study_figures as figures
+from spinkernel.figures import comparison_figures, study_figures
 from spinkernel.figures.style import save_figure
 from spinkernel.files.spreadsheet import write_table
 from spinkernel.open_questions import (
     gaussian_finding,
+    hamiltonian_finding,
+    lattice_finding,
+    response_finding,
     robustness_finding,
     shortcut_finding,
     swap_finding,
@@ -13,11 +16,14 @@ from spinkernel.report.sections import Exhibit, Section, save_section
 from spinkernel.study.jobs import running
 
 STUDIES = {
-    "gaussian": (gaussian_finding.conclude, figures.gaussian_figure),
-    "best_tau": (sweep_finding.conclude, figures.sweep_figure),
-    "swap_test": (swap_finding.conclude, figures.swap_figure),
-    "shortcuts": (shortcut_finding.conclude, figures.shortcut_figure),
-    "robustness": (robustness_finding.conclude, figures.robustness_figure),
+    "gaussian": (gaussian_finding.conclude, comparison_figures.gaussian_figure),
+    "pulse_response": (response_finding.conclude, comparison_figures.response_figure),
+    "hamiltonians": (hamiltonian_finding.conclude, comparison_figures.hamiltonian_figure),
+    "lattice": (lattice_finding.conclude, comparison_figures.lattice_figure),
+    "best_tau": (sweep_finding.conclude, study_figures.sweep_figure),
+    "swap_test": (swap_finding.conclude, study_figures.swap_figure),
+    "shortcuts": (shortcut_finding.conclude, study_figures.shortcut_figure),
+    "robustness": (robustness_finding.conclude, study_figures.robustness_figure),
 }
 
 with running(snakemake):
@@ -26,8 +32,11 @@ with running(snakemake):
     found = conclude(trials)
     write_table(output.table, found.table)
     save_figure(draw(trials, found.table), output.figures)
-    exhibits = (
-        [Exhibit(output.figures[0], found.figure_caption)],
-        [Exhibit(output.table, found.table_caption)],
+    section = Section(
+        found.title,
+        [found.finding, *found.caveats],
+        figures=[Exhibit(output.figures[0], found.figure_caption)],
+        tables=[Exhibit(output.table, found.table_caption)],
+        details=found.details,
     )
-    save_section(output.section, Section(found.title, found.paragraphs, *exhibits))
+    save_section(output.section, section)

@@ -8,14 +8,27 @@ from pandas import DataFrame, concat
 
 from spinkernel.open_questions import (
     gaussian_finding,
+    hamiltonian_finding,
+    lattice_finding,
+    response_finding,
     robustness_finding,
     shortcut_finding,
     swap_finding,
     sweep_finding,
 )
+from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, SPIN
 
 SEEDS = range(20)
 JITTER = np.tile([-1, 1], 10)
+
+
+def scored(scores, **labels):
+    """Trials of each model, from its score or its scores by seed."""
+    shared = {"dataset": "d", "task": "regression", "overlap": 0, "floor_decades": 0, "width_at_edge": False}
+    return concat(
+        DataFrame({"model": model, "seed": SEEDS, "score": score} | shared | labels)
+        for model, score in scores.items()
+    )
 
 
 @pytest.mark.parametrize(
@@ -23,17 +36,62 @@ JITTER = np.tile([-1, 1], 10)
     [
         ("classification", 0.01, 0, "spin"),
         ("classification", -0.01, 0, "Gaussian"),
-        ("classification", 0.001, 0, "undecided"),
-        ("classification", 0.01, 1 / 3, "undecided"),
+        ("classification", 0.001, 0, "neither"),
+        ("classification", 0.01, 1 / 3, "neither"),
         ("regression", 0.01, 0, "Gaussian"),
         ("regression", -0.01, 0, "spin"),
     ],
 )
 def test_the_better_kernel_is_the_one_that_the_interval_shows(task, lead, overlap, better):
-    scores = {"spin_score": 0.8 + lead + 0.01 * JITTER, "gaussian_score": 0.8, "overlap": overlap}
-    choices = {"spin_setting": 0.1, "spin_at_edge": False, "gaussian_at_edge": False}
-    found = gaussian_finding.conclude(DataFrame({"dataset": "d", "task": task} | scores | choices))
+    scores = {SPIN: 0.8 + lead + 0.01 * JITTER, GAUSSIAN: 0.8, LINEAR: 0.7}
+    found = gaussian_finding.conclude(scored(scores, task=task, overlap=overlap))
     assert found.table.better.item() == better
+    assert f"linear kernel on {'d' if task == 'classification' else 'none'}." in found.details[0]
+
+
+def test_a_verdict_that_turns_on_the_floor_of_lambda_is_withheld_and_named():
+    floors = [
+        scored({SPIN: error + 0.01 * JITTER, GAUSSIAN: 0.8, LINEAR: 1}, floor_decades=decades)
+        for decades, error in {0: 0.7, -3: 0.9, 3: 0.7}.items()
+    ]
+    found = gaussian_finding.conclude(concat(floors))
+    assert "Neither kernel is clearly better" in found.finding
+    assert "On d the verdict changes" in found.caveats[0]
+
+
+def test_each_hamiltonian_is_judged_against_eq_14():
+    tables = scored({SPIN: 1, "a": 0.9 + 0.01 * JITTER, "b": 1 + 0.01 * JITTER, GAUSSIAN: 0.9}, source=None)
+    response = [scored({SPIN: 1, "a": 2, "b": rows}, source="virtual", rows=rows) for rows in (2, 3, 4)]
+    found = hamiltonian_finding.conclude(concat([tables, *response], ignore_index=True))
+    assert list(found.table.verdict) == ["better", "level", "worse", "worse"]
+    assert found.table.contrast.iloc[-1] == pytest.approx(3)
+    assert (
+        "in 1 (by at most 10% in error), loses to it in none, and beats a Gaussian in none" in found.finding
+    )
+    assert list(found.table.against_gaussian[:2]) == ["level", "worse"]
+    assert "2 to 3 times" in found.caveats[0]
+
+
+@pytest.mark.parametrize(("spin", "finding"), [(0.02, "has 0.2 times the error"), (0.06, "no train gives")])
+def test_a_win_is_measured_against_the_best_classical_kernel(spin, finding):
+    trains = [
+        scored({SPIN: error, GAUSSIAN: 0.4, "runs": 0.1}, source="virtual", cycles=cycles, blocks=4, rows=30)
+        for cycles, error in {1: spin, 2: 0.15}.items()
+    ]
+    found = response_finding.conclude(concat(trains))
+    assert set(found.table.its_features) == {"runs"}
+    assert finding in found.finding
+    assert "N = 2 (D = 4) it is not" in found.caveats[0]
+    assert "no quantum advantage" in found.caveats[1]
+
+
+def test_the_lattice_is_judged_by_all_its_misses():
+    trials = DataFrame({"axis": list("xxyy"), "measured": 0.5, "virtual": [0.5, 0.5, 0.5, 0.1]})
+    found = lattice_finding.conclude(trials.assign(xi_x=1, xi_y=0, xi_z=-1))
+    assert (
+        "2 measured curves of decaying magnetisation by 0.200 (root mean square), and by 0.40"
+        in found.finding
+    )
 
 
 def test_the_best_time_and_its_equals_are_named():
@@ -44,16 +102,17 @@ def test_the_best_time_and_its_equals_are_named():
     ).assign(task="moons", kernel="plain", noise=0, hard_margin_accuracy=0.5, hard_margin_capped=False)
     found = sweep_finding.conclude(trials)
     assert list(found.table.as_good_as_best) == [False, True, True]
-    assert "best τ is 0.4, at the edge" in found.paragraphs[0]
+    assert "lie at 0.2 to 0.4, 15.0 points" in found.finding
+    assert "best τ is 0.4, at the edge" in found.details[1]
 
 
 @pytest.mark.parametrize(
     ("breaks", "verdict"),
     [
-        (lambda noise, kernel: noise > 0, "Noise can explain it"),
-        (lambda noise, kernel: kernel != "sighted", "The symmetry can explain it"),
+        (lambda noise, kernel: noise > 0, "noise can explain it"),
+        (lambda noise, kernel: kernel != "sighted", "the symmetry can explain it"),
         (lambda noise, kernel: noise > 0 and kernel != "sighted", "symmetry and noise together"),
-        (lambda noise, kernel: False, "Neither"),
+        (lambda noise, kernel: False, "neither"),
     ],
 )
 def test_the_cause_of_a_breakdown_is_the_one_whose_removal_cures_it(breaks, verdict):
@@ -64,21 +123,32 @@ def test_the_cause_of_a_breakdown_is_the_one_whose_removal_cures_it(breaks, verd
     found = swap_finding.conclude(
         trials.assign(hard_margin_hinge_loss=losses, tuned_accuracy=0.9, **distances)
     )
-    assert verdict in found.paragraphs[0]
-    assert "6.0 for swapped pairs, and 2.0 for others" in found.paragraphs[1]
+    assert verdict in found.finding
+    assert "6.0 for swapped pairs, and 2.0 for others" in found.details[1]
 
 
-def test_a_shortcut_is_judged_by_its_deviation():
+@pytest.mark.parametrize("matched_width", [90, 120])
+def test_a_shortcut_is_judged_by_its_deviation(matched_width):
     deviations = {"exact": 0, "trotter": 0.001, "thermal": 0.4}
-    trials = DataFrame(
-        {"components": components, "task": task, "variant": variant, "deviation": deviation}
-        for (components, task), (variant, deviation) in product(
-            [(1, "sin"), (2, "moons")], deviations.items()
-        )
-    ).assign(tau=0.1, setting=1, width_deg=90, held_out=0.5, spins=20, step=0.001, capped=False)
-    trotter, thermal = shortcut_finding.conclude(trials).paragraphs
-    assert "within 0.001" in trotter
-    assert "by up to 0.4" in thermal
+    line = DataFrame({"variant": [*deviations, "matched"], "deviation": [*deviations.values(), 0.05]})
+    line = line.assign(components=1, task="sin", width_deg=[90, 90, 150, matched_width])
+    plane = DataFrame(
+        {"variant": list(deviations), "deviation": [0, 0.001, 0.5], "components": 2, "task": "moons"}
+    )
+    shared = {
+        "tau": 0.1,
+        "own_tau": 0.2,
+        "setting": 1,
+        "held_out": 0.5,
+        "spins": 20,
+        "step": 0.001,
+        "capped": False,
+    }
+    found = shortcut_finding.conclude(concat([line, plane], ignore_index=True).assign(**shared))
+    assert "at most 0.001" in found.finding
+    assert "up to 0.50" in found.finding
+    assert "0.40 at the same τ, and by 0.05 once" in found.caveats[0]
+    assert ("No τ makes" in found.caveats[-1]) == (matched_width != 90)
 
 
 def test_a_trend_is_counted_for_each_draw_of_the_couplings():
@@ -95,3 +165,5 @@ def test_a_trend_is_counted_for_each_draw_of_the_couplings():
         ["2 of 2", "2 of 2"],
         ["2 of 2", "1 of 2"],
     ]
+    assert "1 hold for all" in found.finding
+    assert "or that the held-out error falls" in found.finding

@@ -1,31 +1,111 @@
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
+from spinkernel import SpinKernel, random_couplings
 from spinkernel.config.own_data import TuningSettings
 from spinkernel.config.paper import DatasetSettings, SvmSettings
-from spinkernel.config.studies import SwapTestSettings
+from spinkernel.config.simulation import CouplingSettings
+from spinkernel.config.studies import (
+    PulseTrain,
+    RealDataSettings,
+    ResponseSettings,
+    SwapTestSettings,
+    SyntheticDataSettings,
+)
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.learning.baselines import gaussian_widths
-from spinkernel.open_questions.gaussian_trials import paper_task_trials
+from spinkernel.open_questions.conclusion import contrast
+from spinkernel.open_questions.contest import dataset_trials, gaussian_grams, trials
+from spinkernel.open_questions.lattice_trials import save_response
+from spinkernel.open_questions.matched_width import matched_kernel
+from spinkernel.open_questions.problems import real_problems, synthetic_problems
+from spinkernel.open_questions.response_finding import conclude
+from spinkernel.open_questions.response_trials import SYMMETRIC_FEATURES, learning_curve, response_trials
 from spinkernel.open_questions.sweep_trials import sweep_trials
 from spinkernel.open_questions.variant_trials import largest_deviation
-from spinkernel.paper.datasets import draw_dataset
+from spinkernel.open_questions.variants import GAUSSIAN, LINEAR
+from spinkernel.simulation.spin_system import SpinSystem
+from spinkernel.virtual.lattice_model import LatticeModel
 
 DATASETS = DatasetSettings(draws=2)
 TUNING = TuningSettings(ridge_lambdas=(1e-4, 0.01, 1), svm_penalties=(1, 100), folds=3)
 
 
-@pytest.mark.parametrize("task", ["sinc", "moons"])
-def test_a_gaussian_in_the_spin_kernels_place_ties_with_the_gaussian(task):
-    spread = draw_dataset(task, DATASETS, 0).training.x.var(axis=0).sum()
-    kernels = {width: partial(rbf_kernel, gamma=width / spread) for width in gaussian_widths(3)}
-    trial = next(paper_task_trials(task, kernels, DATASETS, TUNING))
-    for part in ("score", "setting", "strength"):
-        assert trial[f"spin_{part}"] == pytest.approx(trial[f"gaussian_{part}"])
+def drawn(name, **settings):
+    return list(synthetic_problems(SyntheticDataSettings((name,), **settings), DATASETS))
+
+
+def test_only_training_targets_get_noise():
+    clean, noisy = (drawn("sin", label_noise=noise)[0] for noise in (0, 0.1))
+    noise, (split,) = noisy.targets - clean.targets, clean.splits
+    assert not noise[split.test].any()
+    assert noise[split.training].std() / clean.targets.std() == pytest.approx(0.1, rel=0.3)
+
+
+@pytest.mark.parametrize("name", ["friedman1", "friedman3", "hastie"])
+def test_the_added_datasets_are_nonlinear(name):
+    problems = synthetic_problems(SyntheticDataSettings((name,)), DatasetSettings(draws=5))
+    found = pd.DataFrame(dataset_trials(problems, None, TUNING))
+    assert contrast(found[found.floor_decades == 0], GAUSSIAN, LINEAR).lead == 1
+
+
+@pytest.mark.parametrize("name", ["iris", "diabetes"])
+def test_test_targets_decide_no_setting(name):
+    (problem,) = real_problems(RealDataSettings((name,), splits=1))
+    targets, grams = problem.targets.copy(), gaussian_grams(problem.features, 3)
+    targets[problem.splits[0].test] = 0
+    honest, spoilt = (
+        next(trials(each, "", grams, TUNING)) for each in (problem, replace(problem, targets=targets))
+    )
+    assert {key for key in honest if honest[key] != spoilt[key]} == {"score"}
+
+
+def test_without_noise_the_floor_of_lambda_decides_the_error():
+    problem = drawn("sin", label_noise=0)[0]
+    grams = gaussian_grams(problem.features, 9)
+    main, lower, higher = trials(problem, "", grams, TuningSettings(), other_floors=True)
+    assert [each["strength"] for each in (lower, main, higher)] == pytest.approx([1e-9, 1e-6, 1e-3])
+    assert 3 * lower["score"] < main["score"] < higher["score"] / 3
+    assert main == next(trials(problem, "", grams, TuningSettings()))
+
+
+@pytest.mark.parametrize("name", list(SYMMETRIC_FEATURES)[1:])
+def test_the_symmetric_features_ignore_a_common_turn_and_no_other(name):
+    features, arrows = SYMMETRIC_FEATURES[name], np.exp(2j * np.random.default_rng(0).uniform(0, 3, (5, 4)))
+    np.testing.assert_allclose(features(arrows * 1j), features(arrows))
+    assert not np.allclose(features(arrows * [1j, 1, 1, 1]), features(arrows))
+
+
+def test_a_learning_curve_grows_its_training_rows_beside_one_test():
+    settings = ResponseSettings(training_rows=(20, 10), test_rows=15, splits=2)
+    small, large, other, _ = learning_curve("", np.zeros((35, 2)), np.zeros(35), settings).splits
+    assert set(small.training) < set(large.training) == set(range(35)) - set(small.test)
+    assert set(small.test) == set(large.test) != set(other.test)
+
+
+def test_the_spin_kernel_halves_the_best_classical_error_at_one_cycle(tmp_path):
+    """On other phases, states and couplings than the default study's."""
+    settings, path = (
+        ResponseSettings(training_rows=(60,), test_rows=60, splits=3),
+        str(tmp_path / "response.npz"),
+    )
+    save_response(path, LatticeModel(60, 3, 200, 30, seed=7), PulseTrain(cycles=1, blocks=5), rows=120)
+    spins = SpinSystem(6, CouplingSettings(seed=7), state="thermal")
+    found = [
+        row for system in (spins, None) for row in response_trials([path], system, settings, TuningSettings())
+    ]
+    assert conclude(pd.DataFrame(found)).table.ratio.item() < 0.5
+
+
+@pytest.mark.parametrize("tau", [0, 0.1, 0.4])
+def test_the_matched_kernel_has_the_pure_ones_area(tau):
+    pure, x = SpinKernel(random_couplings(8), tau), np.linspace(0, np.pi, 64, endpoint=False)[:, None]
+    matched = matched_kernel(pure.series(1), SpinSystem(8, CouplingSettings(), state="thermal"))
+    thermal = SpinKernel(random_couplings(8), matched.settings["tau"], state="thermal")
+    assert 1 - thermal(x).mean() == pytest.approx(1 - pure(x).mean(), rel=0.01, abs=1e-12)
 
 
 def test_the_swap_test_catches_a_kernel_that_is_blind_to_swaps():
@@ -33,9 +113,9 @@ def test_the_swap_test_catches_a_kernel_that_is_blind_to_swaps():
         return rbf_kernel(np.sort(x), np.sort(y), gamma=30)
 
     settings = SwapTestSettings(tau=1, noise=0.01), DATASETS, TUNING, SvmSettings(max_iterations=5000)
-    trials = pd.DataFrame(sweep_trials(blind, 1, *settings))
-    accuracy = trials[trials.noise == 0].groupby(["task", "kernel"]).tuned_accuracy.mean()
-    assert trials.swapped_distance.max() == pytest.approx(0)
+    found = pd.DataFrame(sweep_trials(blind, 1, *settings))
+    accuracy = found[found.noise == 0].groupby(["task", "kernel"]).tuned_accuracy.mean()
+    assert found.swapped_distance.max() == pytest.approx(0)
     assert accuracy.moons.sighted > 0.95 > 0.85 > accuracy.moons.blind
     assert min(accuracy.circles.sighted, accuracy.circles.blind) > 0.95
 

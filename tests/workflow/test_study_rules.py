@@ -1,16 +1,19 @@
 import pandas as pd
 from scratch_study import Study, jobs_in
 
+from spinkernel import load_kernel
+from spinkernel.open_questions.variant_trials import largest_deviation
 from spinkernel.report.sections import load_section
 
 
 def test_the_workflow_concludes_every_study(tmp_path):
-    study = Study(tmp_path, {"simulation": {"spins": 6}, "studies": {"robustness": {"spins": [6]}}})
+    study = Study(tmp_path, {"simulation": {"spins": 6}})
     study.run("studies")
     sections = [load_section(path) for path in (study.results / "studies").glob("*.json")]
-    assert len(sections) == 5
+    assert len(sections) == 8
     for section in sections:
-        assert " nan" not in " ".join(section.paragraphs)
+        assert " nan" not in " ".join([*section.paragraphs, *section.details])
+        assert section.title.endswith("?")
         assert all((tmp_path / each.path).stat().st_size for each in [*section.figures, *section.tables])
     shortcuts = pd.read_csv(study.results / "studies/shortcuts.csv")
     assert (shortcuts.trotter_deviation.between(1e-9, 0.01) & (shortcuts.thermal_deviation > 0.01)).all()
@@ -25,4 +28,16 @@ def test_the_workflow_concludes_every_study(tmp_path):
     assert "better than a Gaussian" in report.read_text(encoding="utf-8")
     assert "survive other couplings" not in report.read_text(encoding="utf-8")
     jobs = jobs_in(study.run("studies_alone", "--dry-run"))
-    assert jobs["simulate_study_kernel"] == 3
+    assert jobs["simulate_variant_1d"] == jobs["simulate_variant_2d"] == 1
+    assert not [name for name in jobs if name.startswith("compare")]
+
+
+def test_the_shortcuts_are_still_tested_when_the_simulation_has_another_hamiltonian(tmp_path):
+    study = Study(tmp_path, {"simulation": {"spins": 4, "anisotropy": [-1, 0.6, 0.4], "step": None}})
+    kernels = {
+        name: f"results/studies/kernels/{name}/D2_tau0.3.npz" for name in ("exact", "trotter", "sweep")
+    }
+    study.run(*kernels.values())
+    exact, trotter, swept = (load_kernel(tmp_path / path) for path in kernels.values())
+    assert 0 < largest_deviation(trotter, exact) < 1e-4
+    assert list(swept.settings["anisotropy"]) == [-1, 0.6, 0.4]

@@ -1,8 +1,9 @@
-# Four studies of the questions that the paper leaves open.
+# Studies of the questions that the paper leaves open.
 
 from spinkernel.kernels.identity import Source
-from spinkernel.open_questions.variants import EXACT, KERNEL_FILE, kernel_file
-from spinkernel.planning.questions_plan import PAPER_TASKS, REAL_SHAPES, TRIALS
+from spinkernel.open_questions.variants import EXACT, KERNEL_FILE, MATCHED, kernel_file
+from spinkernel.planning.contest_plan import RESPONSE_FILE, TRIALS
+from spinkernel.planning.variant_plan import SWEEP
 from spinkernel.study.inputs import users_file
 
 
@@ -11,89 +12,116 @@ rule studies_alone:
         plan.questions.sections,
 
 
-rule simulate_study_kernel:
-    input:
-        couplings=lambda wildcards: users_file(plan.questions.systems[wildcards.variant].couplings.file),
+rule compare_on_synthetic_data:
     output:
-        kernel=KERNEL_FILE,
+        trials=f"{TRIALS}/synthetic_{{model}}.csv",
     log:
-        "results/logs/studies/kernel_{variant}_{kernel}.log",
-    wildcard_constraints:
-        kernel=Source.SIMULATED.name_pattern,
+        "results/logs/studies/synthetic_{model}.log",
     conda:
         ENVIRONMENT
-    threads: plan.questions.kernel_size.threads
     resources:
-        mem_mb=plan.questions.kernel_size.memory_mb,
-        runtime=plan.questions.kernel_size.runtime,
+        mem_mb=plan.questions.contests.synthetic_size.memory_mb,
+        runtime=plan.questions.contests.synthetic_size.runtime,
     params:
-        system=lambda wildcards: plan.questions.systems[wildcards.variant],
-        unused_code=plan.questions.real_system.unused_code,
+        system=plan.questions.contests.synthetic_system,
+        settings=plan.config.studies.synthetic_data,
+        datasets=plan.questions.repeated_datasets,
+        tuning=plan.config.tuning,
     script:
-        "../../scripts/simulate_study_kernel.py"
-
-
-rule simulate_real_grams:
-    input:
-        couplings=plan.simulation.couplings_file,
-    output:
-        grams="results/studies/grams/{dataset}.npz",
-    log:
-        "results/logs/studies/grams_{dataset}.log",
-    conda:
-        ENVIRONMENT
-    threads: plan.questions.real_grams_size.threads
-    resources:
-        mem_mb=plan.questions.real_grams_size.memory_mb,
-        runtime=plan.questions.real_grams_size.runtime,
-    params:
-        system=plan.questions.real_system,
-        taus=plan.questions.taus,
-        unused_code=plan.questions.real_system.unused_code,
-    script:
-        "../../scripts/simulate_real_grams.py"
+        "../../scripts/compare_on_synthetic_data.py"
 
 
 rule compare_on_real_data:
-    input:
-        grams=rules.simulate_real_grams.output.grams,
     output:
-        trials=f"{TRIALS}/gaussian_{{dataset}}.csv",
+        trials=f"{TRIALS}/real_{{model}}.csv",
     log:
-        "results/logs/studies/compare_on_{dataset}.log",
-    wildcard_constraints:
-        dataset="|".join(REAL_SHAPES),
+        "results/logs/studies/real_{model}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=plan.questions.contests.real_size.memory_mb,
+        runtime=plan.questions.contests.real_size.runtime,
     params:
-        splits=plan.config.studies.real_data.splits,
-        test_fraction=plan.config.studies.real_data.test_fraction,
+        system=plan.questions.contests.real_system,
+        settings=plan.config.studies.real_data,
         tuning=plan.config.tuning,
     script:
         "../../scripts/compare_on_real_data.py"
 
 
-rule compare_on_paper_task:
-    input:
-        kernels=plan.questions.task_kernels,
+rule model_pulse_response:
     output:
-        trials=f"{TRIALS}/gaussian_{{dataset}}.csv",
+        response=RESPONSE_FILE,
     log:
-        "results/logs/studies/compare_on_{dataset}.log",
-    wildcard_constraints:
-        dataset="|".join(PAPER_TASKS),
+        "results/logs/studies/response_N{cycles}_D{blocks}.log",
     conda:
         ENVIRONMENT
     params:
-        datasets=plan.questions.repeated_datasets,
+        model=plan.questions.contests.lattice,
+        rows=plan.questions.contests.response_rows,
+    script:
+        "../../scripts/model_pulse_response.py"
+
+
+rule compare_on_pulse_response:
+    input:
+        responses=plan.questions.contests.response_files,
+    output:
+        trials=f"{TRIALS}/response_{{model}}.csv",
+    log:
+        "results/logs/studies/learn_response_{model}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=plan.questions.contests.response_size.memory_mb,
+        runtime=plan.questions.contests.response_size.runtime,
+    params:
+        system=plan.questions.contests.response_system,
+        settings=plan.config.studies.pulse_response,
         tuning=plan.config.tuning,
     script:
-        "../../scripts/compare_on_paper_task.py"
+        "../../scripts/compare_on_pulse_response.py"
+
+
+rule correlate_lattice:
+    output:
+        trials=f"{TRIALS}/lattice.csv",
+    log:
+        "results/logs/studies/lattice.log",
+    conda:
+        ENVIRONMENT
+    params:
+        cells=plan.virtual.settings.model.cells,
+        seed=plan.virtual.settings.model.seed,
+    script:
+        "../../scripts/correlate_lattice.py"
+
+
+rule simulate_swept_kernel:
+    input:
+        couplings=plan.simulation.couplings_file,
+    output:
+        kernels=[KERNEL_FILE.replace("{variant}", SWEEP)],
+    log:
+        "results/logs/studies/swept_{kernel}.log",
+    wildcard_constraints:
+        kernel=Source.SIMULATED.name_pattern,
+    conda:
+        ENVIRONMENT
+    threads: plan.questions.variants.sweep_size.threads
+    resources:
+        mem_mb=plan.questions.variants.sweep_size.memory_mb,
+        runtime=plan.questions.variants.sweep_size.runtime,
+    params:
+        system=plan.questions.variants.swept,
+        unused_code=plan.questions.variants.swept.unused_code,
+    script:
+        "../../scripts/simulate_study_kernels.py"
 
 
 rule sweep_classification:
     input:
-        kernel=lambda wildcards: kernel_file(EXACT, 2, float(wildcards.tau)),
+        kernel=lambda wildcards: kernel_file(SWEEP, 2, float(wildcards.tau)),
     output:
         trials=f"{TRIALS}/sweep_tau{{tau}}.csv",
     log:
@@ -109,9 +137,66 @@ rule sweep_classification:
         "../../scripts/sweep_classification.py"
 
 
+rule simulate_variant_1d:
+    input:
+        couplings=lambda wildcards: users_file(
+            plan.questions.variants.systems[wildcards.variant].couplings.file
+        ),
+    output:
+        kernels=plan.questions.variants.files(1),
+    log:
+        "results/logs/studies/{variant}_D1.log",
+    wildcard_constraints:
+        variant="|".join(plan.questions.variants.systems),
+    conda:
+        ENVIRONMENT
+    threads: plan.questions.variants.sizes[1].threads
+    resources:
+        mem_mb=plan.questions.variants.sizes[1].memory_mb,
+        runtime=plan.questions.variants.sizes[1].runtime,
+    params:
+        system=lambda wildcards: plan.questions.variants.systems[wildcards.variant],
+        unused_code=plan.questions.variants.swept.unused_code,
+    script:
+        "../../scripts/simulate_study_kernels.py"
+
+
+use rule simulate_variant_1d as simulate_variant_2d with:
+    output:
+        kernels=plan.questions.variants.files(2),
+    log:
+        "results/logs/studies/{variant}_D2.log",
+    threads: plan.questions.variants.sizes[2].threads
+    resources:
+        mem_mb=plan.questions.variants.sizes[2].memory_mb,
+        runtime=plan.questions.variants.sizes[2].runtime,
+
+
+rule match_widths:
+    input:
+        pure=plan.questions.variants.files(1, EXACT),
+    output:
+        kernels=plan.questions.variants.files(1, MATCHED),
+    log:
+        "results/logs/studies/match_widths.log",
+    conda:
+        ENVIRONMENT
+    threads: plan.questions.variants.matching_size.threads
+    resources:
+        mem_mb=plan.questions.variants.matching_size.memory_mb,
+        runtime=plan.questions.variants.matching_size.runtime,
+    params:
+        system=plan.questions.variants.thermal,
+        unused_code=plan.questions.variants.swept.unused_code,
+    script:
+        "../../scripts/match_widths.py"
+
+
 rule fit_variants:
     input:
-        kernels=lambda wildcards: [variant.path for variant in plan.questions.variants(wildcards.study)],
+        kernels=lambda wildcards: [
+            variant.path for variant in plan.questions.variants.fitted(wildcards.study)
+        ],
     output:
         trials=f"{TRIALS}/{{study}}.csv",
     log:
@@ -121,7 +206,7 @@ rule fit_variants:
     conda:
         ENVIRONMENT
     params:
-        variants=lambda wildcards: plan.questions.variants(wildcards.study),
+        variants=lambda wildcards: plan.questions.variants.fitted(wildcards.study),
         datasets=plan.config.datasets,
         ridge=plan.config.ridge,
         svm=plan.config.svm,

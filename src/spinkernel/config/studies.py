@@ -1,23 +1,91 @@
 """The section `studies`."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from annotated_types import Ge, MinLen
+from annotated_types import Ge, Interval, MinLen
 
-from spinkernel.config.value_types import NO_REPEATS, LearningSpins, Positive, SplitSeed, TestFraction
+from spinkernel.config.value_types import (
+    NO_REPEATS,
+    Candidates,
+    LearningSpins,
+    NotNegative,
+    Positive,
+    Seed,
+    SplitSeed,
+    TestFraction,
+)
+from spinkernel.hamiltonian import DOUBLE_QUANTUM
 
 RealDataset = Literal["iris", "wine", "diabetes", "breast_cancer"]
+SyntheticDataset = Literal["sin", "sinc", "circles", "moons", "friedman1", "friedman3", "hastie"]
+Rows = Annotated[int, Interval(ge=10, le=2000)]
+
+
+@dataclass(frozen=True)
+class SyntheticDataSettings:
+    """The tasks on which kernels are compared, each drawn anew `datasets.draws` times."""
+
+    datasets: Annotated[tuple[SyntheticDataset, ...], MinLen(1), NO_REPEATS] = get_args(SyntheticDataset)
+    """The paper's four, and three nonlinear tasks from scikit-learn."""
+    spins: LearningSpins = 10
+    label_noise: NotNegative = 0.1
+    """The standard deviation of the noise on a regression's training targets, over that of the targets."""
+    rows: Rows = 150
+    """The training rows of scikit-learn's tasks. As many again are held out."""
 
 
 @dataclass(frozen=True)
 class RealDataSettings:
     datasets: Annotated[tuple[RealDataset, ...], NO_REPEATS] = ("iris", "wine", "diabetes")
     """Any of iris, wine, diabetes and breast_cancer, which scikit-learn ships."""
-    spins: LearningSpins = 12
-    """Couplings from a file keep simulation.spins."""
+    spins: LearningSpins = 10
     splits: Annotated[int, Ge(2)] = 20
     test_fraction: TestFraction = 0.25
+
+
+@dataclass(frozen=True, order=True)
+class PulseTrain:
+    cycles: Annotated[int, Interval(ge=1, le=10)]
+    blocks: Annotated[int, Interval(ge=2, le=30)]
+
+
+@dataclass(frozen=True)
+class ResponseSettings:
+    """Learning how much magnetisation the virtual lattice keeps after blocks of pulses at random phases."""
+
+    trains: Annotated[tuple[PulseTrain, ...], MinLen(1), NO_REPEATS] = (
+        PulseTrain(1, 6), PulseTrain(1, 2), PulseTrain(1, 4), PulseTrain(1, 8),
+        PulseTrain(2, 4), PulseTrain(3, 4),
+    )  # fmt: skip
+    """The cycles N in a block, and the blocks D. The first train also serves to compare Hamiltonians."""
+    samples: Annotated[int, Interval(ge=1, le=100_000)] = 256
+    """Random states of the lattice for each row. Four times as many halve the noise on the targets."""
+    training_rows: Annotated[tuple[Rows, ...], MinLen(1), NO_REPEATS] = (15, 30, 60, 120, 240)
+    test_rows: Rows = 120
+    splits: Annotated[int, Ge(2)] = 10
+    spins: LearningSpins = 6
+    taus: Candidates = (0.2, 0.28, 0.4, 0.57, 0.8, 1.1, 1.6, 2.3, 3.2)
+    """The spin kernel is tuned among these, and each classical kernel among as many widths."""
+    seed: Seed = 0
+    """Fixes the phases, the lattice's states, the splits and the spin kernel's couplings."""
+
+
+@dataclass(frozen=True)
+class HamiltonianSettings:
+    """The Hamiltonians that are compared with Eq. 14, on the synthetic tasks and the first pulse train."""
+
+    anisotropies: Annotated[tuple[tuple[float, float, float], ...], MinLen(1), NO_REPEATS] = (
+        (-1, 0.8, 0.2), (-1, 0.5, 0.5), (-1, 0, 0),
+    )  # fmt: skip
+    """Each is (ξx, ξy, ξz). These are a dipolar share of 0.1, which the pulse programs can play; the dipolar
+    coupling about x; and the Ising coupling along x."""
+    spins: LearningSpins = 8
+    """For the synthetic tasks. Ten take about ten times as long."""
+
+    def __post_init__(self) -> None:
+        if set(self.anisotropies) == {DOUBLE_QUANTUM}:
+            raise ValueError("anisotropies holds only Eq. 14, with which the others are compared")
 
 
 @dataclass(frozen=True)
@@ -41,7 +109,10 @@ class StudySettings:
     taus: Annotated[tuple[Positive, ...], MinLen(2), NO_REPEATS] = (
         0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56,
     )  # fmt: skip
-    """The times that the comparison with a Gaussian chooses from, and that the search for a best τ sweeps."""
+    """The times that the search for a best τ sweeps."""
+    synthetic_data: SyntheticDataSettings = SyntheticDataSettings()
     real_data: RealDataSettings = RealDataSettings()
+    pulse_response: ResponseSettings = ResponseSettings()
+    hamiltonians: HamiltonianSettings = HamiltonianSettings()
     swap_test: SwapTestSettings = SwapTestSettings()
     robustness: RobustnessSettings = RobustnessSettings()

@@ -1,27 +1,14 @@
-"""A figure for each study, from its trials and the tables of its conclusion."""
+"""The figures of the studies of the paper's own protocol, each from its trials and its conclusion's table."""
+
+from itertools import product
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from pandas import DataFrame, Series
 
 from spinkernel.figures.labels import mark_decades
-from spinkernel.figures.style import BLUE, COLOURS, GREY, PAGE_WIDTH, VERMILION, new_figure
-
-
-def gaussian_figure(trials: DataFrame, table: DataFrame) -> Figure:
-    figure = new_figure(PAGE_WIDTH, 2.2)
-    errors, accuracies = figure.subplots(1, 2)
-    for axes, measure, scale, parity in ((errors, "RMS error", 1, 1), (accuracies, "accuracy", 100, 0)):
-        rows = table[table.measure == measure]
-        _intervals(axes, list(rows.dataset), scale * rows.contrast, scale * rows.low, scale * rows.high)
-        axes.axvline(parity, color=GREY, linewidth=0.6)
-    errors.set(title="(a) regression: left favours the spin kernel", xscale="log")
-    errors.set_xlabel("RMS error, spin over Gaussian")
-    errors.xaxis.set_major_formatter("{x:g}")
-    errors.tick_params(which="minor", labelbottom=False)
-    accuracies.set_title("(b) classification: right favours the spin kernel")
-    accuracies.set_xlabel("accuracy, spin less Gaussian (percentage points)")
-    return figure
+from spinkernel.figures.style import BLUE, COLOURS, GREEN, GREY, PAGE_WIDTH, VERMILION, new_figure
 
 
 def sweep_figure(trials: DataFrame, table: DataFrame) -> Figure:
@@ -56,33 +43,27 @@ def swap_figure(trials: DataFrame, table: DataFrame) -> Figure:
 
 
 def shortcut_figure(trials: DataFrame, table: DataFrame) -> Figure:
-    figure = new_figure(PAGE_WIDTH, 2.5)
+    figure = new_figure(PAGE_WIDTH, 2.6)
     deviation, width, error = figure.subplots(1, 3)
+    colours = {"exact": BLUE, "thermal": VERMILION, "matched": GREEN, "trotter": GREY}
     for components, rows in table.groupby("components"):
         kernels, form = rows.groupby("tau").first(), "o-" if components == 1 else "s--"
-        deviation.semilogy(
-            kernels.thermal_deviation, form, color=VERMILION, label=f"thermal, D = {components}"
-        )
-        deviation.semilogy(kernels.trotter_deviation, form, color=GREY, label=f"Trotter, D = {components}")
+        for variant in ("thermal", "matched", "trotter"):
+            deviation.semilogy(kernels[f"{variant}_deviation"], form, color=colours[variant])
     lines = table[table.components == 1]
-    for state, variant, colour in (("pure", "exact", BLUE), ("thermal", "thermal", VERMILION)):
-        width.plot(lines.groupby("tau")[f"{state}_width_deg"].first(), "o-", color=colour, label=state)
-        for task, form in (("sin", "o-"), ("sinc", "s--")):
-            rows = lines[lines.task == task]
-            error.semilogy(
-                rows.tau, rows[f"held_out_{variant}"], form, color=colour, label=f"{state}, {task}"
-            )
-    deviation.set(title="(a)", xlabel="τ", ylabel="largest difference in k")
+    for state, variant in (("pure", "exact"), ("thermal", "thermal")):
+        width.plot(lines.groupby("tau")[f"{state}_width_deg"].first(), "o-", color=colours[variant])
+    for (task, form), variant in product((("sin", "o-"), ("sinc", "s--")), ("exact", "thermal", "matched")):
+        rows = lines[lines.task == task]
+        error.semilogy(rows.tau, rows[f"held_out_{variant}"], form, color=colours[variant])
+    deviation.set(title="(a) solid: D = 1, dashed: D = 2", xlabel="τ", ylabel="largest difference in k")
     width.set(title="(b)", xlabel="τ", ylabel="width (degrees)")
-    error.set(title="(c)", xlabel="τ", ylabel="held-out mean squared error")
-    deviation.legend()
-    width.legend()
-    error.set_ylim(top=300 * error.get_ylim()[1])
-    error.legend(
-        loc="upper center", ncols=2, columnspacing=0.6, handlelength=1.6, handletextpad=0.3, fontsize=6
-    )
+    error.set(title="(c) solid: sin, dashed: sinc", xlabel="τ", ylabel="held-out mean squared error")
     for axes in (deviation, error):
         mark_decades(axes.yaxis)
+    names = ["pure", "thermal at the same τ", "thermal at the same width", "pure in Trotter steps"]
+    handles = [Line2D([], [], color=colour) for colour in colours.values()]
+    figure.legend(handles, names, loc="outside lower center", ncols=4)
     return figure
 
 

@@ -1,1 +1,1 @@
-"""Four studies of the questions that the paper leaves open. Each has its trials and its finding."""
+"""Studies of the questions that the paper leaves open. Each has its trials, and a finding drawn from them."""

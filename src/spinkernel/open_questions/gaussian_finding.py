@@ -1,71 +1,87 @@
-"""Study 1: is the spin kernel better than a Gaussian?"""
+"""Is the spin kernel better than a Gaussian?"""
 
 from typing import Any
 
-import numpy as np
 from pandas import DataFrame
 
-from spinkernel.learning.scores import mean_interval
-from spinkernel.open_questions.conclusion import Conclusion
+from spinkernel.open_questions.conclusion import (
+    MEASURES,
+    PROTOCOL,
+    TURNS_ON_THE_FLOOR,
+    Conclusion,
+    at_main_floor,
+    contrast,
+    counted,
+    largest_gaps,
+    mean_score,
+    verdict,
+)
+from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, SPIN
 from spinkernel.report.typesetting import joined
-
-SPIN, GAUSSIAN, NEITHER = "spin", "Gaussian", "undecided"
 
 
 def conclude(trials: DataFrame) -> Conclusion:
-    table = DataFrame(_compare(str(name), rows) for name, rows in trials.groupby("dataset", sort=False))
-    named = {
-        winner: joined(f"{row.dataset} ({_gap(row)})" for row in table[table.better == winner].itertuples())
-        for winner in (SPIN, GAUSSIAN)
-    }
-    count = table.better.value_counts()
-    paragraphs = [
-        f"Of {len(table)} datasets, the spin kernel is better on {count.get(SPIN, 0)} and the Gaussian on "
-        f"{count.get(GAUSSIAN, 0)}. For the spin kernel: {named[SPIN]}. For the Gaussian: {named[GAUSSIAN]}. "
-        f"The interval leaves it open on {joined(table.dataset[table.better == NEITHER])}.",
-        "Both kernels see the same angles, splits and folds, and choose among equally many widths and the "
-        "same values of regularisation, on training rows alone. The intervals are 95 % intervals of the "
-        "paired difference, one for each dataset, and allow for the rows that splits of real data share.",
-    ]
-    if len(limited := table.dataset[(table.spin_at_edge > 0.5) | (table.gaussian_at_edge > 0.5)]):
-        paragraphs.append(
-            f"On {joined(limited)} most trials chose a value at the edge of a grid, so a wider grid may "
-            "change the comparison there."
+    by_dataset = trials.groupby("dataset", sort=False)
+    table = DataFrame(_compare(str(name), rows) for name, rows in by_dataset)
+    ahead, behind = (table[table.better == winner] for winner in ("spin", GAUSSIAN))
+    if len(ahead) or len(behind):
+        finding = (
+            f"Of {len(table)} datasets, the spin kernel is clearly better on {counted(ahead)}, and a "
+            f"Gaussian on {counted(behind)}."
         )
-    caption = (
-        "Held-out scores. For accuracy, the mean and the spin kernel's lead; for the RMS error, the "
-        "geometric mean and the spin kernel's error over the Gaussian's. The last columns give the median τ "
-        "and the share of trials that chose the edge of a grid."
-    )
+    else:
+        finding = (
+            f"Neither kernel is clearly better on any of {len(table)} datasets, and their mean scores differ "
+            f"by at most {largest_gaps(table)}."
+        )
+    caveats = []
+    if len(unsteady := table.dataset[table.better == TURNS_ON_THE_FLOOR]):
+        caveats.append(
+            f"On {joined(unsteady)} the verdict changes with the least λ tried, so it counts for neither."
+        )
+    nonlinear = [
+        name for name, rows in by_dataset if contrast(at_main_floor(rows), GAUSSIAN, LINEAR).lead > 0
+    ]
+    details = [
+        f"The Gaussian clearly beats the linear kernel on {joined(nonlinear)}. Any other dataset is nearly "
+        "linear, and says little about a kernel.",
+        "The spin kernel is that of Eq. 14 on randomly coupled spins, with the estimators' encoding: "
+        "features are turns between the stages, τ is long, and the span is tuned. Synthetic regression "
+        "tasks have noise on their training targets, and are scored against the true function.",
+        PROTOCOL,
+        "Each regression is judged again with the grid of λ reaching a thousand times lower, and ending a "
+        "thousand times higher. A kernel is called better only if all three grids agree.",
+        *_edge_note(at_main_floor(trials)),
+    ]
     return Conclusion(
         "Is the spin kernel better than a Gaussian?",
-        paragraphs,
+        finding,
         table,
-        caption,
+        "Mean held-out scores. The contrast is the spin kernel's error over the Gaussian's, or its accuracy "
+        "less the Gaussian's, with its 95 % interval.",
         "The tuned spin kernel against the tuned Gaussian on held-out rows, with 95 % intervals.",
+        details,
+        caveats,
     )
 
 
-def _compare(name: str, rows: DataFrame) -> dict[str, Any]:
-    regression = rows.task.iloc[0] == "regression"
-    # Errors of noise-free functions differ by orders of magnitude, so their logarithms are compared.
-    forth, back = (np.log, np.exp) if regression else (np.asarray, np.asarray)
-    spin, gaussian = forth(rows.spin_score), forth(rows.gaussian_score)
-    mean, low, high = mean_interval(spin - gaussian, rows.overlap.iloc[0])
+def _compare(name: str, trials: DataFrame) -> dict[str, Any]:
+    main = at_main_floor(trials)
+    gap = contrast(main, SPIN, GAUSSIAN)
+    models = {"linear": LINEAR, "gaussian": GAUSSIAN, "spin": SPIN}
     return {
         "dataset": name,
-        "measure": "RMS error" if regression else "accuracy",
-        "trials": len(rows),
-        "spin": float(back(spin.mean())),
-        "gaussian": float(back(gaussian.mean())),
-        **{key: float(back(value)) for key, value in (("contrast", mean), ("low", low), ("high", high))},
-        "better": NEITHER if low <= 0 <= high else SPIN if (mean < 0) == regression else GAUSSIAN,
-        "tau": rows.spin_setting.quantile(0.5, interpolation="lower"),
-        "spin_at_edge": rows.spin_at_edge.mean(),
-        "gaussian_at_edge": rows.gaussian_at_edge.mean(),
+        "measure": MEASURES[main.task.iloc[0]],
+        **{column: mean_score(main[main.model == model]) for column, model in models.items()},
+        "contrast": gap.contrast,
+        "low": gap.low,
+        "high": gap.high,
+        "better": verdict(trials, SPIN, GAUSSIAN, [GAUSSIAN, "neither", "spin"]),
     }
 
 
-def _gap(row: Any) -> str:
-    form = ".1%" if row.measure == "accuracy" else ".3g"
-    return f"{row.measure} {row.spin:{form}} against the Gaussian's {row.gaussian:{form}}"
+def _edge_note(trials: DataFrame) -> list[str]:
+    shares = trials.groupby(["dataset", "model"], sort=False).width_at_edge.mean()
+    limited = shares[shares > 0.5].index.unique("dataset")
+    note = f"On {joined(limited)}, a kernel mostly chose the end of its grid of widths, which may limit it."
+    return [note] if len(limited) else []

@@ -1,4 +1,4 @@
-"""Study 4: do the paper's trends survive other couplings and other numbers of spins?"""
+"""Do the paper's trends survive other couplings and other numbers of spins?"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -36,7 +36,11 @@ def conclude(trials: DataFrame) -> Conclusion:
     cells = (counts["sum"].astype(str) + " of " + counts["size"].astype(str)).unstack("spins", sort=False)
     table = cells.add_suffix("_spins").reset_index()
     draws = trials.seed.nunique()
-    paragraphs = [
+    steady = systems.groupby("trend", sort=False).holds.all()
+    finding = f"Of {len(steady)} claims about τ, {steady.sum()} hold for all couplings, sizes and settings"
+    if not steady.all():
+        finding += f"; it is not always true that {', or that '.join(steady.index[~steady])}"
+    details = [
         f"A system is one of {trials.coupling_seed.nunique()} draws of the couplings, at "
         f"{listed(sorted(set(trials.spins)))} spins. "
         + " ".join(_sentence(str(trend), rows) for trend, rows in systems.groupby("trend", sort=False)),
@@ -49,11 +53,12 @@ def conclude(trials: DataFrame) -> Conclusion:
     ]
     return Conclusion(
         "Do the trends survive other couplings and other sizes?",
-        paragraphs,
+        f"{finding}.",
         table,
         "In how many draws of the couplings each trend with τ holds.",
         "A line for each draw of the couplings: the width of the kernel, and the median held-out error of "
         "the paper's regression at the main floor of λ.",
+        details,
     )
 
 

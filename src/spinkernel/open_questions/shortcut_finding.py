@@ -1,64 +1,71 @@
-"""Study 3: how good are the paper's shortcuts, Trotter steps and the pure state?"""
+"""How good are the paper's shortcuts, Trotter steps and the pure state?"""
 
 from pandas import DataFrame
 
 from spinkernel.open_questions.conclusion import Conclusion, capped_note, extent
+from spinkernel.open_questions.variants import MATCHED
 
-# What two kernels may differ by and still count as one: the accuracy of the thermal estimate.
-TOLERANCE = 0.005
+_MATCHED_WITHIN_DEG = 1
+_SUBJECTS = {"trotter": "The Trotter kernel", "thermal": "The thermal kernel", MATCHED: "That matched kernel"}
 
 
 def conclude(trials: DataFrame) -> Conclusion:
     main = trials[trials.setting == trials.groupby("task").setting.transform("first")]
     medians = main.groupby(["components", "task", "tau", "variant"])[
-        ["deviation", "width_deg", "held_out"]
+        ["deviation", "width_deg", "held_out", "own_tau"]
     ].median()
     wide = medians.unstack("variant")
     table = DataFrame(
         {
             "trotter_deviation": wide.deviation.trotter,
             "thermal_deviation": wide.deviation.thermal,
+            "matched_deviation": wide.deviation[MATCHED],
+            "matched_tau": wide.own_tau[MATCHED],
             "pure_width_deg": wide.width_deg.exact,
             "thermal_width_deg": wide.width_deg.thermal,
-            **{f"held_out_{variant}": wide.held_out[variant] for variant in ("trotter", "exact", "thermal")},
+            **{f"held_out_{variant}": wide.held_out[variant] for variant in ("exact", "thermal", MATCHED)},
         }
     ).reset_index()
-    lines, planes = (table[table.components == components] for components in (1, 2))
-    spins, step = trials.spins.iloc[0], trials.step.max()
-    paragraphs = [
-        f"At {spins} spins, Trotter steps of {step:g} {_verdict(table.trotter_deviation.max())} exact "
-        f"evolution. {_consequences(lines, planes, 'trotter', 'The Trotter kernel')}",
-        f"The pure state and Eq. 11 {_verdict(table.thermal_deviation.max())} each other. The pure kernel's "
-        f"width is {extent(lines.pure_width_deg, '.0f')}°, and the thermal kernel's "
-        f"{extent(lines.thermal_width_deg, '.0f')}°. "
-        + _consequences(lines, planes, "thermal", "The thermal kernel"),
+    lines = table[table.components == 1]
+    finding = (
+        f"Trotter steps change k by at most {table.trotter_deviation.max():.1g}, and the pure state differs "
+        f"from the thermal one, which NMR measures, by up to {table.thermal_deviation.max():.2f}."
+    )
+    caveats = [
+        f"In one component the two states differ by up to {lines.thermal_deviation.max():.2f} at the same τ, "
+        f"and by {lines.matched_deviation.max():.2f} once the thermal kernel is given the time to become as "
+        f"narrow. {_consequences(wide.held_out, MATCHED)}"
+    ]
+    if (unmatched := (wide.width_deg[MATCHED] - wide.width_deg.exact).abs().max()) > _MATCHED_WITHIN_DEG:
+        caveats.append(f"No τ makes it quite as narrow: the widths differ by up to {unmatched:.0f}°.")
+    details = [
+        f"The shortcuts are tested on the paper's own Hamiltonian, Eq. 14, at {trials.spins.iloc[0]} spins "
+        f"and with Trotter steps of {trials.step.max():g}. The width is the area under k over one period. "
+        f"It is {extent(lines.pure_width_deg, '.0f')}° for the pure kernel, and "
+        f"{extent(lines.thermal_width_deg, '.0f')}° for the thermal one at the same τ. The matched kernel "
+        f"is the thermal one at τ = {extent(lines.matched_tau)}, where it has the pure one's width.",
+        " ".join(_consequences(wide.held_out, variant) for variant in ("trotter", "thermal")),
         *capped_note(main),
     ]
-    caption = (
-        "The largest difference in k from the pure, exactly evolved kernel; the area under k over one "
-        "period; and the median held-out score of the paper's fits: the mean squared error for sin and sinc, "
-        "else the accuracy."
-    )
     return Conclusion(
         "How good are the paper's shortcuts?",
-        paragraphs,
+        finding,
         table,
-        caption,
+        "The largest difference in k from the pure, exactly evolved kernel; the widths; and the median "
+        "held-out score of the paper's fits: the mean squared error for sin and sinc, else the accuracy.",
         "(a) The largest difference in k from the pure, exactly evolved kernel. (b) The width of the kernel "
         "of one component. (c) The median held-out error of the paper's regression.",
+        details,
+        caveats,
     )
 
 
-def _verdict(deviation: float) -> str:
-    if deviation <= TOLERANCE:
-        return f"agree within {deviation:.1g} in k with"
-    return f"differ by up to {deviation:.2g} in k from"
-
-
-def _consequences(lines: DataFrame, planes: DataFrame, variant: str, subject: str) -> str:
-    ratios = [float(f"{ratio:.2g}") for ratio in lines[f"held_out_{variant}"] / lines.held_out_exact]
-    gains = 100 * (planes[f"held_out_{variant}"] - planes.held_out_exact)
+def _consequences(held_out: DataFrame, variant: str) -> str:
+    lines, planes = held_out.loc[1], held_out.loc[2]
+    ratios = [float(f"{ratio:.2g}") for ratio in lines[variant] / lines.exact]
+    gains = 100 * (planes[variant] - planes.exact).dropna()
+    accuracy = f", and changes the held-out accuracy by {extent(gains, '+.1f')} points" if len(gains) else ""
     return (
-        f"{subject} has {extent(ratios, ',g')} times the held-out regression error of the pure, exact one, "
-        f"and changes the held-out accuracy by {extent(gains, '+.1f')} points."
+        f"{_SUBJECTS[variant]} has {extent(ratios, ',g')} times the "
+        f"held-out regression error of the pure, exact one{accuracy}."
     )

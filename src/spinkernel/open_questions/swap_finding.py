@@ -1,4 +1,4 @@
-"""Study 2, continued: does the swap symmetry explain the paper's failed moon fit?"""
+"""Does the swap symmetry explain the paper's failed moon fit?"""
 
 from typing import Any
 
@@ -21,11 +21,12 @@ def conclude(trials: DataFrame) -> Conclusion:
     )
     return Conclusion(
         "Does the swap symmetry explain the moon failure?",
-        [_breakdown(table), _symmetry(trials.groupby("tau", as_index=False).first(), table)],
+        f"{_cost(table)}; as for a fit that breaks down as the paper's did, {_cause(table)}.",
         table,
         caption,
         "(a) How well the kernel tells a point from its mirror image, and from any other point. "
         "(b) The accuracy that a kernel gains by telling mirror images apart, with 95 % intervals.",
+        [_breakdowns(table), _symmetry(trials.groupby("tau", as_index=False).first(), table)],
     )
 
 
@@ -51,29 +52,37 @@ def _symmetry(by_tau: DataFrame, table: DataFrame) -> str:
     gains = joined(
         f"{100 * gain:+.1f} points for {case}" for gain, case in zip(table.gain, cases, strict=True)
     )
-    harmed = joined(case for low, case in zip(table.low, cases, strict=True) if low > 0)
     return (
         f"Between τ = {first[0]:g} and {second[0]:g}, 1 − k grows as τ to the power {swapped:.1f} for "
         f"swapped pairs, and {other:.1f} for others. At τ = {table.tau.iloc[0]:g}, telling mirror images "
-        f"apart changes the accuracy by {gains}. So the symmetry costs accuracy for {harmed}."
+        f"apart changes the accuracy by {gains}."
     )
 
 
-def _breakdown(table: DataFrame) -> str:
+def _cost(table: DataFrame) -> str:
+    clean = table[table.task == "moons"].iloc[0]
+    cost = f"{100 * clean.gain:.0f} points of accuracy" if clean.low > 0 else "no clear accuracy"
+    return f"At τ = {clean.tau:g}, confusing (x₁, x₂) with (x₂, x₁) costs the moons {cost}"
+
+
+def _cause(table: DataFrame) -> str:
     clean, noisy = (row for _, row in table[table.task == "moons"].iterrows())
-    circles = table[table.task == "circles"].iloc[-1]
     if 2 * clean.breakdowns_plain > clean.draws:
         cured = 2 * clean.breakdowns_sighted <= clean.draws
-        verdict = "The symmetry can explain it" if cured else "It fails without noise or symmetry as well"
-    elif 2 * noisy.breakdowns_plain <= noisy.draws:
-        verdict = "Neither the symmetry nor this much noise brings it about"
-    elif 2 * noisy.breakdowns_sighted > noisy.draws:
-        verdict = "Noise can explain it, and the symmetry is not needed"
-    else:
-        verdict = "It takes the symmetry and noise together"
+        return "the symmetry can explain it" if cured else "it happens without noise or symmetry as well"
+    if 2 * noisy.breakdowns_plain <= noisy.draws:
+        return "neither the symmetry nor this much noise brings it about"
+    if 2 * noisy.breakdowns_sighted > noisy.draws:
+        return "noise can explain it, and the symmetry is not needed"
+    return "it takes the symmetry and noise together"
+
+
+def _breakdowns(table: DataFrame) -> str:
+    clean, noisy = (row for _, row in table[table.task == "moons"].iterrows())
+    circles = table[table.task == "circles"].iloc[-1]
     return (
         "The paper's failure was a breakdown: a hinge loss above 1 on the training points. With a hard "
         f"margin, the moon fit breaks down in {clean.breakdowns_plain} of {clean.draws} draws without noise. "
         f"With unrepaired noise it does in {noisy.breakdowns_plain}, and in {noisy.breakdowns_sighted} once "
-        f"the kernel tells mirror images apart; the circle fit does in {circles.breakdowns_plain}. {verdict}."
+        f"the kernel tells mirror images apart; the circle fit does in {circles.breakdowns_plain}."
     )

@@ -1,4 +1,4 @@
-"""Study 2: classification over a wide range of τ, and the swap symmetry put to a test."""
+"""Classification over a wide range of τ, and the swap symmetry put to a test."""
 
 from collections.abc import Iterator
 from itertools import product

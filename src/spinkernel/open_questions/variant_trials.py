@@ -1,4 +1,4 @@
-"""Studies 3 and 4: the paper's own fits, on variants of its kernel."""
+"""For the studies of shortcuts and of trends: the paper's own fits, on variants of its kernel."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -37,7 +37,7 @@ def variant_trials(
         labels |= {"width_deg": width_deg(kernel) if kernel.components == 1 else None}
         if compared:
             exact = load_kernel(replace(variant, variant=EXACT).path)
-            labels |= {"deviation": largest_deviation(kernel, exact)}
+            labels |= {"deviation": largest_deviation(kernel, exact), "own_tau": kernel.settings["tau"]}
         for task, of_task in draws[kernel.components].items():
             for seed, dataset in of_task.items():
                 for fit in _fits(kernel, dataset, ridge, svm):

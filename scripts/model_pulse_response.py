@@ -1,0 +1,7 @@
+from spinkernel.config.studies import PulseTrain
+from spinkernel.open_questions.lattice_trials import save_response
+from spinkernel.study.jobs import running
+
+with running(snakemake):
+    train = PulseTrain(int(snakemake.wildcards.cycles), int(snakemake.wildcards.blocks))
+    save_response(snakemake.output.response, snakemake.params.model, train, snakemake.params.rows)

@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from spinkernel.kernels.identity import KernelId, Source
+from spinkernel.kernels.storage import save_kernel
+from spinkernel.simulation.configured import spin_kernel
+from spinkernel.study.jobs import running
+
+with running(snakemake):
+    for path in snakemake.output.kernels:
+        wanted = KernelId.named(Source.SIMULATED, Path(path).stem)
+        # Without the standard error of a thermal kernel, which would cost eight times the kernel itself.
+        save_kernel(path, spin_kernel(snakemake.params.system, wanted.time).series(wanted.components))

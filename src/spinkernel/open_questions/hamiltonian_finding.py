@@ -1,0 +1,80 @@
+"""Does another Hamiltonian give a better kernel?"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pandas import DataFrame, concat
+
+from spinkernel.open_questions.conclusion import (
+    MEASURES,
+    PROTOCOL,
+    TURNS_ON_THE_FLOOR,
+    Conclusion,
+    at_main_floor,
+    contrast,
+    counted,
+    extent,
+    mean_score,
+    verdict,
+)
+from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, SPIN
+
+_RESPONSE = "virtual pulse response"
+_WORDS = ("worse", "level", "better")
+
+
+def conclude(trials: DataFrame) -> Conclusion:
+    responses = trials[trials.source.notna()]
+    rows = int(responses.rows.quantile(0.5, interpolation="lower"))
+    response = responses[responses.rows == rows]
+    tasks = concat([trials[trials.source.isna()], response.assign(dataset=_RESPONSE)])
+    table = DataFrame(row for _, each in tasks.groupby("dataset", sort=False) for row in _compare(each))
+    synthetic = table[table.dataset != _RESPONSE]
+    ahead, behind = (synthetic[synthetic.verdict == word] for word in ("better", "worse"))
+    finding = (
+        f"Of {len(synthetic)} comparisons on synthetic tasks, another Hamiltonian clearly beats Eq. 14 in "
+        f"{counted(ahead)}, loses to it in {counted(behind)}, and beats a Gaussian in "
+        f"{(synthetic.against_gaussian == 'better').sum() or 'none'}."
+    )
+    caveats = [
+        "On the virtual lattice's response to pulses, which follows Eq. 14, the others have "
+        f"{extent(table.contrast[table.dataset == _RESPONSE])} times its error."
+    ]
+    if unsteady := (table[["verdict", "against_gaussian"]] == TURNS_ON_THE_FLOOR).sum().sum():
+        caveats.append(
+            f"Verdicts that change with the least λ tried count for no side. The table has {unsteady}."
+        )
+    details = [
+        "Each Hamiltonian is Σ d (ξx IxIx + ξy IyIy + ξz IzIz) on the same random couplings, evolved "
+        "exactly. Eq. 14 is ξ = (−1, 1, 0). The tasks and their encoding are the synthetic ones of the "
+        "comparison with a Gaussian. The last is the virtual lattice's response to pulses, at "
+        f"{response.dataset.iloc[0]} and {rows} training rows.",
+        PROTOCOL,
+    ]
+    return Conclusion(
+        "Does another Hamiltonian give a better kernel?",
+        finding,
+        table,
+        "Mean held-out scores. The contrast is the error over that of Eq. 14, or the accuracy less that of "
+        "Eq. 14, with its 95 % interval. The last column is the same verdict against a tuned Gaussian.",
+        "Each Hamiltonian's tuned kernel against that of Eq. 14 on held-out rows, with 95 % intervals.",
+        details,
+        caveats,
+    )
+
+
+def _compare(trials: DataFrame) -> Iterator[dict[str, Any]]:
+    main, has_gaussian = at_main_floor(trials), (trials.model == GAUSSIAN).any()
+    for model, rows in main[~main.model.isin([SPIN, GAUSSIAN, LINEAR])].groupby("model", sort=False):
+        gap = contrast(main, str(model), SPIN)
+        yield {
+            "dataset": rows.dataset.iloc[0],
+            "measure": MEASURES[rows.task.iloc[0]],
+            "hamiltonian": model,
+            "score": mean_score(rows),
+            "contrast": gap.contrast,
+            "low": gap.low,
+            "high": gap.high,
+            "verdict": verdict(trials, str(model), SPIN, _WORDS),
+            "against_gaussian": verdict(trials, str(model), GAUSSIAN, _WORDS) if has_gaussian else None,
+        }
