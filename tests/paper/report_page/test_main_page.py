@@ -66,7 +66,7 @@ def contents(source="measured", sample="", own_tables=()):
 def test_a_users_own_results_come_first_and_every_link_has_its_target(tmp_path, made, order):
     write_report("report.html", made)
     page = (tmp_path / "report.html").read_text()
-    places = [page.index(text) for text in ["It clips.", *order[1:]]]
+    places = [page.index(text) for text in ["N = 2 is incomplete.", *order[1:], "It clips."]]
     assert places == sorted(places) and page.index(order[0]) < places[1]
     targets = re.findall(r' id="([^"]+)"', page)
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(targets) and len(set(targets)) == len(targets)

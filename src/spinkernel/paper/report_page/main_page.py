@@ -64,9 +64,8 @@ class ReportContents:
 
     @property
     def attention(self) -> list[str]:
-        """Every section's lines, each once."""
-        sections = *self.own_tables, *self.samples, *self.acquisitions, *self.studies
-        return list(dict.fromkeys(line for section in sections for line in section.attention))
+        """For the first screen. The sections on the samples sum up those on single acquisitions."""
+        return _attention(*self.own_tables, *self.samples, *self.studies)
 
     @property
     def tallies(self) -> dict[str, str]:
@@ -115,7 +114,8 @@ def write_summary(path: str | PathLike[str], contents: ReportContents) -> None:
         made.append("Scores on your own table")
     if contents.studies:
         made.append(f"Studies of open questions: {len(contents.studies)}")
-    Path(path).write_text(json.dumps({"made": made, "attention": contents.attention}, indent=1))
+    attention = _attention(*contents.own_tables, *contents.samples, *contents.studies, *contents.acquisitions)
+    Path(path).write_text(json.dumps({"made": made, "attention": attention}, indent=1))
 
 
 def within_budget(sections: Sequence[Section], budget: int) -> Iterator[Section]:
@@ -131,6 +131,10 @@ def within_budget(sections: Sequence[Section], budget: int) -> Iterator[Section]
             yield replace(section, paragraphs=[*section.paragraphs, *notes], figures=[])
         else:
             yield section
+
+
+def _attention(*sections: Section) -> list[str]:
+    return list(dict.fromkeys(line for section in sections for line in section.attention))
 
 
 def _counted(count: int, verdict: str) -> str:
