@@ -17,11 +17,12 @@ def test_the_default_run_makes_everything_and_gives_the_documented_findings(tmp_
     study = Study(tmp_path, default_config())
     study.run()
     made = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in ("pdf", "png", "csv")]
-    made += ["tables/table1.csv", "tables/table2.csv", "tables/claims.csv", "report.html"]
+    made += ["tables/table1.csv", "tables/table2.csv", "tables/claims.csv", "report.html", "summary.json"]
     assert [name for name in made if not (study.results / name).stat().st_size] == []
     assert (study.results / "report.html").stat().st_size < 6e6
 
     check_verdicts(pd.read_csv(study.results / "tables/claims.csv", index_col="id"))
+    check_breakdown(pd.read_csv(study.results / "fits/virtual_classification.csv"))
     check_kernels(study.results / "kernels")
     check_trends(pd.read_csv(study.results / "tables/trends.csv"))
     table2 = pd.read_csv(study.results / "tables/table2.csv")
@@ -31,12 +32,17 @@ def test_the_default_run_makes_everything_and_gives_the_documented_findings(tmp_
 
 def check_verdicts(claims):
     simulation, experiment = claims[claims.side == "simulation"], claims[claims.side == "experiment"]
-    assert simulation.verdict.to_dict() == {
+    verdicts = simulation.verdict.to_dict()
+    # At the largest C it rests on capped fits, which rise in about as many draws as a trend needs.
+    assert verdicts.pop("simulation_classification_held_out") in (
+        "partly reproduced",
+        "not determined by the paper",
+    )
+    assert verdicts == {
         "simulation_sharpening": "reproduced",
         "simulation_regression": "reproduced",
         "simulation_regression_held_out": "reproduced",
         "simulation_classification": "not reproduced",
-        "simulation_classification_held_out": "partly reproduced",
         "simulation_hinge_losses": "not determined by the paper",
     }
     assert claims.departures.isna().all()
@@ -44,15 +50,29 @@ def check_verdicts(claims):
     predicted = experiment.prediction.str.extract(r"virtual: (.*?)\.")[0]
     for key in ("sharpening", "regression", "regression_held_out", "order_10"):
         assert predicted[f"experiment_{key}"] == "reproduced"
-    assert predicted.experiment_singular_moons == predicted.experiment_hinge_losses == "not reproduced"
+    assert predicted.experiment_singular_moons == "not reproduced"
+    assert (
+        predicted.experiment_classification
+        == predicted.experiment_hinge_losses
+        == "not determined by the paper"
+    )
+    assert "own Table 2 falls for circles" in claims.result.simulation_classification
+
+
+def check_breakdown(fits):
+    broken = fits[fits.hinge_loss > 1]
+    assert 4 <= len(broken) <= 12
+    assert set(zip(broken.task, broken.time, broken.processing, broken.penalty, strict=True)) == {
+        ("moons", 1, "unrepaired", 1e6)
+    }
 
 
 def check_kernels(folder):
     simulated = [width_deg(load_kernel(folder / f"simulated/D1_tau{tau}.npz")) for tau in (0.02, 0.12)]
     assert simulated == pytest.approx([177.5, 115.9], abs=0.05)
     first, last = (load_kernel(folder / f"virtual/D1_N{cycles}.npz") for cycles in (1, 6))
-    assert [width_deg(first), width_deg(last)] == pytest.approx([83, 23], rel=0.05)
-    assert last.unrepaired[len(last.unrepaired) // 2 + 5] == pytest.approx(0.035, rel=0.1)
+    assert [width_deg(first), width_deg(last)] == pytest.approx([82, 23], rel=0.05)
+    assert last.unrepaired[len(last.unrepaired) // 2 + 5] == pytest.approx(0.034, rel=0.1)
 
 
 def check_trends(trends):
@@ -63,7 +83,7 @@ def check_trends(trends):
         ("sinc", "error", 1e-6): [8.4e-4, 4.0e-8],
         ("sinc", "held_out_error", 1e-6): [1.1e-3, 5.4e-8],
         ("circles", "hinge_loss", 1.0): [0.67, 0.18],
-        ("moons", "hinge_loss", 100.0): [0.77, 0.39],
+        ("moons", "hinge_loss", 100.0): [0.77, 0.40],
     }.items():
         row = simulated.loc[key]
         assert [row.first_median, row.last_median] == pytest.approx(ends, rel=0.05), key

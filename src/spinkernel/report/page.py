@@ -17,7 +17,7 @@ from spinkernel.report.typesetting import typeset, typeset_cell
 
 MAX_TABLE_ROWS = 100
 # Beside a figure, a longer table is folded away.
-UNFOLDED_TABLE_ROWS = 20
+UNFOLDED_TABLE_ROWS = 12
 # Larger ones are colour maps, which WebP holds in a quarter of the space. Line art stays lossless.
 LARGEST_PNG_BYTES = 300_000
 _TEMPLATES = Path(__file__).with_name("templates")
