@@ -69,7 +69,7 @@ def documented_tables(tables):
         ]
         for row in tables["swap_test"].itertuples()
     )
-    line = tables["shortcuts"].query("task == 'sin'")
+    line = tables["shortcuts"].query("components == 1")
     yield rows(
         [name, *(number(value, digits) for value in values)]
         for name, values, digits in [

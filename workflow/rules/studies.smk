@@ -163,7 +163,7 @@ rule simulate_variant_1d:
 
 use rule simulate_variant_1d as simulate_variant_2d with:
     output:
-        kernels=plan.questions.variants.files(2),
+        kernels=update(plan.questions.variants.files(2)),
     log:
         "results/logs/studies/{variant}_D2.log",
     threads: plan.questions.variants.sizes[2].threads

@@ -23,7 +23,7 @@ rule model_adamantane_1d:
 
 use rule model_adamantane_1d as model_adamantane_2d with:
     output:
-        kernels=plan.virtual.model_files(2),
+        kernels=update(plan.virtual.model_files(2)),
     log:
         "results/logs/model_adamantane/D2.log",
     params:

@@ -9,6 +9,7 @@ from pandas import DataFrame, Series
 
 from spinkernel.figures.labels import mark_decades
 from spinkernel.figures.style import BLUE, COLOURS, GREEN, GREY, PAGE_WIDTH, VERMILION, new_figure
+from spinkernel.open_questions.shortcut_finding import held_out_scores
 
 
 def sweep_figure(trials: DataFrame, table: DataFrame) -> Figure:
@@ -47,15 +48,15 @@ def shortcut_figure(trials: DataFrame, table: DataFrame) -> Figure:
     deviation, width, error = figure.subplots(1, 3)
     colours = {"exact": BLUE, "thermal": VERMILION, "matched": GREEN, "trotter": GREY}
     for components, rows in table.groupby("components"):
-        kernels, form = rows.groupby("tau").first(), "o-" if components == 1 else "s--"
+        kernels, form = rows.set_index("tau"), "o-" if components == 1 else "s--"
         for variant in ("thermal", "matched", "trotter"):
             deviation.semilogy(kernels[f"{variant}_deviation"], form, color=colours[variant])
     lines = table[table.components == 1]
     for state, variant in (("pure", "exact"), ("thermal", "thermal")):
-        width.plot(lines.groupby("tau")[f"{state}_width_deg"].first(), "o-", color=colours[variant])
+        width.plot(lines.tau, lines[f"{state}_width_deg"], "o-", color=colours[variant])
+    scores = held_out_scores(trials).loc[1]
     for (task, form), variant in product((("sin", "o-"), ("sinc", "s--")), ("exact", "thermal", "matched")):
-        rows = lines[lines.task == task]
-        error.semilogy(rows.tau, rows[f"held_out_{variant}"], form, color=colours[variant])
+        error.semilogy(scores.loc[task][variant], form, color=colours[variant])
     deviation.set(title="(a) solid: D = 1, dashed: D = 2", xlabel="τ", ylabel="largest difference in k")
     width.set(title="(b)", xlabel="τ", ylabel="width (degrees)")
     error.set(title="(c) solid: sin, dashed: sinc", xlabel="τ", ylabel="held-out mean squared error")

@@ -10,20 +10,17 @@ _SUBJECTS = {"trotter": "The Trotter kernel", "thermal": "The thermal kernel", M
 
 
 def conclude(trials: DataFrame) -> Conclusion:
-    main = trials[trials.setting == trials.groupby("task").setting.transform("first")]
-    medians = main.groupby(["components", "task", "tau", "variant"])[
-        ["deviation", "width_deg", "held_out", "own_tau"]
-    ].median()
-    wide = medians.unstack("variant")
+    scores = held_out_scores(trials)
+    kernels = trials.groupby(["components", "tau", "variant"])[["deviation", "width_deg", "own_tau"]].first()
+    wide = kernels.unstack("variant")
     table = DataFrame(
         {
-            "trotter_deviation": wide.deviation.trotter,
-            "thermal_deviation": wide.deviation.thermal,
-            "matched_deviation": wide.deviation[MATCHED],
+            **{
+                f"{variant}_deviation": wide.deviation[variant] for variant in ("trotter", "thermal", MATCHED)
+            },
             "matched_tau": wide.own_tau[MATCHED],
             "pure_width_deg": wide.width_deg.exact,
             "thermal_width_deg": wide.width_deg.thermal,
-            **{f"held_out_{variant}": wide.held_out[variant] for variant in ("exact", "thermal", MATCHED)},
         }
     ).reset_index()
     lines = table[table.components == 1]
@@ -34,7 +31,7 @@ def conclude(trials: DataFrame) -> Conclusion:
     caveats = [
         f"In one component the two states differ by up to {lines.thermal_deviation.max():.2f} at the same τ, "
         f"and by {lines.matched_deviation.max():.2f} once the thermal kernel is given the time to become as "
-        f"narrow. {_consequences(wide.held_out, MATCHED)}"
+        f"narrow. {_consequences(scores, MATCHED)}"
     ]
     if (unmatched := (wide.width_deg[MATCHED] - wide.width_deg.exact).abs().max()) > _MATCHED_WITHIN_DEG:
         caveats.append(f"No τ makes it quite as narrow: the widths differ by up to {unmatched:.0f}°.")
@@ -44,20 +41,30 @@ def conclude(trials: DataFrame) -> Conclusion:
         f"It is {extent(lines.pure_width_deg, '.0f')}° for the pure kernel, and "
         f"{extent(lines.thermal_width_deg, '.0f')}° for the thermal one at the same τ. The matched kernel "
         f"is the thermal one at τ = {extent(lines.matched_tau)}, where it has the pure one's width.",
-        " ".join(_consequences(wide.held_out, variant) for variant in ("trotter", "thermal")),
-        *capped_note(main),
+        " ".join(_consequences(scores, variant) for variant in ("trotter", "thermal")),
+        *capped_note(_at_main_setting(trials)),
     ]
     return Conclusion(
         "How good are the paper's shortcuts?",
         finding,
         table,
-        "The largest difference in k from the pure, exactly evolved kernel; the widths; and the median "
-        "held-out score of the paper's fits: the mean squared error for sin and sinc, else the accuracy.",
+        "The largest difference in k from the pure, exactly evolved kernel, and the widths. The matched "
+        "kernel is the thermal one at the τ that makes it as narrow as the pure one.",
         "(a) The largest difference in k from the pure, exactly evolved kernel. (b) The width of the kernel "
         "of one component. (c) The median held-out error of the paper's regression.",
         details,
         caveats,
     )
+
+
+def held_out_scores(trials: DataFrame) -> DataFrame:
+    """The median of the paper's fits, with a column for each variant and a row for each task and τ."""
+    fits = _at_main_setting(trials).groupby(["components", "task", "tau", "variant"])
+    return fits.held_out.median().unstack("variant")
+
+
+def _at_main_setting(trials: DataFrame) -> DataFrame:
+    return trials[trials.setting == trials.groupby("task").setting.transform("first")]
 
 
 def _consequences(held_out: DataFrame, variant: str) -> str:
