@@ -60,21 +60,26 @@ def edit(study, name, old="", new=""):
 
 
 @pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    root = tmp_path_factory.mktemp("finished")
-    kept = shutil.ignore_patterns(".*", "__pycache__", "results", "raw_data", "tests", "docs")
-    shutil.copytree(PROJECT, root / "project", ignore=kept)
-    study = open_study(root)
+def workplace(tmp_path_factory):
+    """Every test works at this one path, since Numba compiles anew for code at another."""
+    return tmp_path_factory.mktemp("workplace")
+
+
+@pytest.fixture(scope="module")
+def finished(workplace, tmp_path_factory):
+    kept = shutil.ignore_patterns(".*", "results", "raw_data", "tests", "docs")
+    shutil.copytree(PROJECT, workplace / "project", ignore=kept)
+    study = open_study(workplace)
     acquire(study, "first", 1)
     acquire(study, "second", 2, seed=1)
     study.run()
-    return study
+    return open_study(shutil.copytree(workplace, tmp_path_factory.mktemp("finished"), dirs_exist_ok=True))
 
 
 @pytest.fixture
-def study(finished, tmp_path):
-    shutil.copytree(finished.folder.parent, tmp_path, dirs_exist_ok=True)
-    return open_study(tmp_path)
+def study(finished, workplace):
+    shutil.rmtree(workplace)
+    return open_study(shutil.copytree(finished.folder.parent, workplace))
 
 
 def test_touched_and_rewritten_files_run_nothing(study):
@@ -171,53 +176,64 @@ def test_every_result_outlasts_a_failure_of_its_job(study):
     assert [path for path in outputs if not path.endswith(" (update)")] == []
 
 
-def test_one_more_tau(study):
+def test_until_stops_early_and_deletes_nothing(study, finished):
+    shutil.rmtree(study.raw_data / "first")
+    acquire(study, "third", 3, seed=2)
+    assert jobs_in(study.run("--until", "fit_kernel")).keys() == {"ingest_acquisition", "fit_kernel"}
+    assert contents(study.results).keys() > contents(finished.results).keys()
+
+
+def one_more_tau(study):
     study.configure({"simulation": {"taus_1d": [0.2, 0.3, 0.4]}})
-    jobs = jobs_in(study.run())
     learning = {"fit_simulated_regression", "plot_regression", "plot_simulated_kernels"}
-    assert jobs == dict.fromkeys({"simulate_kernel", *learning, *SUMMARIES}, 1)
-    assert_as_clean(study)
+    assert jobs_in(study.run()) == dict.fromkeys({"simulate_kernel", *learning, *SUMMARIES}, 1)
 
 
-def test_dataset_and_svm_settings(study):
+def dataset_and_svm_settings(study):
     study.configure({"datasets": {"regression": {"held_out_points": 30}}, "svm": {"other_penalties": [3.0]}})
     jobs = jobs_in(study.run())
     assert jobs.keys() >= {"fit_simulated_regression", "fit_experimental_classification"}
     assert not jobs.keys() & KERNEL_MAKERS
-    assert_as_clean(study)
 
 
-def test_the_angle_grid(study, finished):
+def the_angle_grid(study):
+    kernels = contents(study.results / "kernels")
     study.configure(
         {"spectrometer": {"campaign": {"grids_1d": [{"cycles": n, "points": 16} for n in (1, 2)]}}}
     )
     programs = {"plan_schedules", "write_pulse_programs", "replay_pulse_programs"}
     assert jobs_in(study.run()).keys() == {*programs, "write_report", "all"}
-    assert contents(study.results / "kernels") == contents(finished.results / "kernels")
-    assert_as_clean(study)
+    assert contents(study.results / "kernels") == kernels
 
 
-def test_plotting_code(study, finished):
+def plotting_code(study):
+    figures = contents(study.results / "figures")
     edit(study, "src/spinkernel/figures/style.py", '"font.size": 8', '"font.size": 7.5')
     others = {name for name in jobs_in(study.run()) if not name.startswith("plot_")}
     assert others == {"draw_quality_page", "count_spins", "write_report", "all"}
-    assert contents(study.results / "figures") != contents(finished.results / "figures")
+    assert contents(study.results / "figures") != figures
+
+
+def engine_code(study):
+    kernels = contents(study.results / "kernels")
+    edit(study, "src/spinkernel/engines/qulacs.py")
+    assert jobs_in(study.run("--dry-run")).keys() == {"check_engines", "all"}
+    edit(study, "src/spinkernel/engines/propagator.py", "couplings * tau /", "couplings * tau * 1.01 /")
+    jobs = jobs_in(study.run())
+    assert (jobs["simulate_kernel"], jobs.keys() & KERNEL_MAKERS) == (4, SIMULATION)
+    assert contents(study.results / "kernels") != kernels
+
+
+def test_each_change_runs_its_own_jobs_and_all_end_as_a_clean_run(study):
+    """One after another, since a clean run to compare with takes as long as several changes."""
+    for change in (one_more_tau, engine_code, plotting_code, dataset_and_svm_settings, the_angle_grid):
+        change(study)
     assert_as_clean(study)
 
 
 def test_comments_and_docstrings_run_nothing(study):
     edit(study, "src/spinkernel/errors.py", '"""', '# A comment.\n"""Another docstring. ')
     assert not jobs_in(study.run("--dry-run"))
-
-
-def test_engine_code(study, finished):
-    edit(study, "src/spinkernel/engines/qulacs.py")
-    assert jobs_in(study.run()).keys() == {"check_engines", "all"}
-    edit(study, "src/spinkernel/engines/propagator.py", "couplings * tau /", "couplings * tau * 1.01 /")
-    jobs = jobs_in(study.run())
-    assert (jobs["simulate_kernel"], jobs.keys() & KERNEL_MAKERS) == (3, SIMULATION)
-    assert contents(study.results / "kernels") != contents(finished.results / "kernels")
-    assert_as_clean(study)
 
 
 def test_a_faulty_vector_routine_is_compiled_anew_and_fails_the_run(study):

@@ -28,7 +28,7 @@ use rule simulate_kernel as simulate_own_kernel with:
         couplings=plan.simulation.couplings_file,
         pieces=plan.own_data.series.pieces,
     output:
-        kernel=own_data_plan.KERNEL,
+        kernel=update(own_data_plan.KERNEL),
     log:
         "results/logs/own_data/kernel_{kernel}.log",
     threads: plan.own_data.series.kernel_size.threads

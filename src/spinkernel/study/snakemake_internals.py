@@ -117,6 +117,8 @@ def extend_planning(
     def build_and_review() -> None:
         build_dag()
         dag = workflow.dag
+        # Drops the jobs that --until and --omit-from leave out.
+        dag.cleanup()
         trusted = [job for job in dag.jobs if not dag.needrun(job)]
         doubted = [job for job in trusted if not is_done(job.rule.name, frozenset(job.wildcards.items()))]
         if doubted:
