@@ -12,6 +12,7 @@ from acquisitions import (
     record,
     scattered,
     schedule_of,
+    spin_kernel,
     wave_kernel,
 )
 
@@ -141,3 +142,11 @@ def test_the_folder_at_fault_is_named_and_not_its_partner():
     stuck = acquire(lambda forward, _: np.ones(len(forward)), SCHEDULE, "stuck", seed=1)
     with pytest.raises(InputError, match=r"^stuck: .*the phases did not step"):
         fitted(acquire(NEGATIVE, SCHEDULE, "good"), stuck)
+
+
+@pytest.mark.parametrize("rows", [3, 4, 7])
+def test_a_part_that_has_barely_begun_does_no_harm(rows):
+    truth, schedule = spin_kernel(spins=5, tau=1.2), schedule_of(scattered(2, 100, seed=1))
+    finished = acquire(truth, schedule_of(scattered(2, 200)), "finished")
+    begun = ingested(record(truth, schedule[:rows], seed=1), schedule, "begun")
+    assert largest_error(fitted(finished, begun), truth) < 0.006

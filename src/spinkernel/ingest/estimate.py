@@ -1,8 +1,9 @@
 """What a fit says of the kernel: its coefficients, its error at every angle, and where that error comes from.
 
-The prior lets every term have either sign, but intensities are positive. Whatever the rows leave open of them
-is therefore expected to be missing, and all in one direction. That part, the *shortfall*, is added to the
-estimate, and to its error in full.
+The prior pulls every term towards zero, as far as the rows leave it open. That blunts a sharp peak, where all
+terms pull one way: intensities are positive, and the other terms tend to have the sign that the fit gives
+them. What is thus expected to be missing, the *shortfall*, is added to the estimate, and to its error in
+full.
 """
 
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ BAND = 1.96
 """The half-width of the 95% band, in standard errors."""
 _GRIDS = {1: (1, 1, 720), 2: (32, 32, 64)}
 _TERMS_AT_ONCE = 128
+# A term that the rows half resolve is fitted at half its size, and one that they resolve at its own.
+_TRUTH_OVER_FIT = 1.5
 # More rows tell neither foreign signal from the sample's, nor which run is right.
 _LASTING: list[Unknown | None] = [Unknown.OFFSET, Unknown.DEPARTURE]
 
@@ -149,5 +152,7 @@ class Estimate:
     def _root(self) -> np.ndarray:
         """A root of the covariance of the amounts. Its last column is the shortfall."""
         terms, root = self.fit.terms, self.fit.posterior.root[: len(self.fit.terms)]
-        shortfall = root @ (terms.intensities[1:] @ root[1:])
+        fitted = self.fit.posterior.mean[: len(terms)] * ~terms.odd
+        expected = np.where(terms.intensities, 1, _TRUTH_OVER_FIT * fitted)
+        shortfall = root @ (expected[1:] @ root[1:])
         return np.column_stack([root, shortfall]) * self.fit.sizes[: len(terms), None]

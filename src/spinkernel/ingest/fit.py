@@ -6,7 +6,7 @@ import numpy as np
 
 from spinkernel.ingest.accidents import Posterior
 from spinkernel.ingest.faults import RunFaults, Unknown
-from spinkernel.ingest.runs import Run, rms
+from spinkernel.ingest.runs import Run, rms, shares_of
 from spinkernel.ingest.spectrum import Terms
 
 
@@ -61,10 +61,13 @@ class Fit:
         """The standard error of the mean of runs that scatter as these do, in both shapes of departure."""
         if len(self.runs) == 1:
             return np.zeros(2)
-        own = self.kinds == Unknown.DEPARTURE
-        seen = (self.posterior.mean * self.sizes)[own].reshape(-1, 2).std(axis=0, ddof=1)
+        shares = shares_of([each.run for each in self.runs])
+        departures = np.array(
+            [each.faults.amounts[each.faults.kinds == Unknown.DEPARTURE] for each in self.runs]
+        )
+        seen = np.sqrt(shares @ departures**2 / max(1 - shares @ shares, 1e-9))
         # What noise hides of it is as large as the prior says.
-        return np.maximum(seen, self.sizes[own][0]) / np.sqrt(len(self.runs))
+        return np.maximum(seen, self.sizes[self.kinds == Unknown.DEPARTURE][0]) * np.linalg.norm(shares)
 
     def of(self, run: Run) -> FittedRun | None:
         """None if the run had nothing to tell, and was left out."""

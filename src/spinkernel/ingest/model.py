@@ -16,7 +16,7 @@ from spinkernel.ingest.faults import RunFaults, Unknown, departure_rule, drift_r
 from spinkernel.ingest.fit import Fit, FittedRun
 from spinkernel.ingest.kernel_prior import KernelPrior
 from spinkernel.ingest.priors import LearntScatter, LearntSizes
-from spinkernel.ingest.runs import Run, rms
+from spinkernel.ingest.runs import Run, rms, shares_of
 from spinkernel.memory import require_memory
 
 _MOST_ROUNDS = 25
@@ -63,6 +63,8 @@ class _Rounds:
         self.rows, self.columns = _places(map(len, runs)), _places(len(each.kinds) for each in self.faults)
         self.noise = np.concatenate([run.errors for run in runs]) ** 2
         self.sole_echo = np.concatenate([run.is_echo & (run.is_echo.sum() == 1) for run in runs])
+        # The kernel is the weighted mean of the runs, so departures count from their mean.
+        self.centring = np.kron(np.eye(len(runs)) - shares_of(runs), np.eye(2 * (len(runs) > 1)))
         self.forget_sizes()
 
     def forget_sizes(self) -> None:
@@ -128,11 +130,7 @@ class _Rounds:
             of_faults[rows, columns], target[rows] = each.linearised()
         of_terms *= self.kernel.sizes
         of_faults *= sizes / deviations[:, None]
-        # The kernel is the mean of the runs, so their departures sum to zero.
-        pairs = of_faults[:, self.kinds == Unknown.DEPARTURE].reshape(len(known), len(self.faults), -1)
-        of_faults[:, self.kinds == Unknown.DEPARTURE] = (pairs - pairs.mean(axis=1, keepdims=True)).reshape(
-            len(known), -1
-        )
+        of_faults[:, self.kinds == Unknown.DEPARTURE] @= self.centring
         design[len(known) :, : len(terms)] = anchors
         suspects = Suspects(
             runs=self.rows,
@@ -149,6 +147,7 @@ class _Rounds:
         """Take the new estimate. Returns what the linear model left out of the move, at each row."""
         terms, errors = self.kernel.terms, []
         of_terms, of_faults = np.split(amounts, [len(terms)])
+        of_faults[self.kinds == Unknown.DEPARTURE] @= self.centring.T
         for each, rows, columns in zip(self.faults, self.rows, self.columns, strict=True):
             gain, signal, shift, slopes = each.gain, each.signal, each.shift_deg, each.slopes
             own = {row - rows.start: change for row, change in steps.items() if rows.start <= row < rows.stop}

@@ -85,5 +85,11 @@ def distances_deg(angles_deg: np.ndarray) -> np.ndarray:
     return np.abs((apart + PERIOD_DEG / 2) % PERIOD_DEG - PERIOD_DEG / 2).max(axis=1)
 
 
+def shares_of(runs: list[Run]) -> np.ndarray:
+    """Each run's weight in a pool."""
+    weights = np.array([np.sum(run.errors**-2) for run in runs])
+    return weights / weights.sum()
+
+
 def rms(values: np.ndarray) -> float:
     return float(np.sqrt(np.mean(values**2))) if len(values) else 0.0
