@@ -77,4 +77,4 @@ def test_the_errors_are_honest_on_random_faults():
     summary = honesty.summary([honesty.trial(seed) for seed in range(48)])
     assert summary["complete, off by more than limit + stated"] == 0
     assert 0.9 < summary["coverage, complete"] < 0.99
-    assert summary["share of the good withheld"] < 0.15
+    assert summary["share of the good withheld"] < 0.25

@@ -41,14 +41,15 @@ def test_a_phase_that_drifts_through_whole_turns_is_followed():
     assert np.ptp(acquisition.phases_deg[1:]) == pytest.approx(np.degrees(9), abs=10)
 
 
-@pytest.mark.parametrize("varying", [False, True])
-def test_foreign_signal_is_named_and_kept_out_even_if_it_varies(varying):
+@pytest.mark.parametrize(("varying", "power"), [(False, 1), (True, 1), (False, 2)])
+def test_foreign_signal_is_named_and_kept_out_even_if_it_varies(varying, power):
     times_us = 4 * np.arange(128)
-    mobile = 3e4 * np.exp(-times_us / 400 + 2j * np.pi * 1.2e-3 * times_us)
+    mobile = 3e4 * np.exp(-((times_us / 400) ** power) + 2j * np.pi * 1.2e-3 * times_us)
     heights = np.where(np.arange(len(SCHEDULE)) < 150, 1 + varying, 1)
     acquisition = ingested(replace(FIDS, data=FIDS.data + np.outer(heights, mobile)), SCHEDULE)
     [decay] = acquisition.foreign
     assert (decay.life_us, decay.offset_khz) == pytest.approx((400, 1.2), rel=0.05)
+    assert decay.height == pytest.approx(0.03, rel=0.1)
     assert abs(misses(acquisition).mean()) < 0.001
     assert np.abs(misses(acquisition)).max() < 0.006
 

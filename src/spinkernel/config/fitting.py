@@ -20,4 +20,5 @@ class FitSettings:
     """An acquisition is refused if, beyond their noise, its rows miss every kernel by more than this
     (root mean square)."""
     disagreement_limit: Positive = 0.03
-    """Acquisitions are not pooled if their kernels differ by more than this (root mean square)."""
+    """Acquisitions are not pooled if their kernels differ by more than this (root mean square),
+    beyond their errors."""

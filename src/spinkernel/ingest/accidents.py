@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-# In standard deviations. Noise gets there in one row of 150,000.
-_SIGNIFICANCE = 4.5
+# A row that the others predict to within this much of k counts as scatter, however low the noise.
+_LEAST_MISS = 0.02
 # Of an accident at any one row, and its size in units of k. They only choose between two finished fits.
 _PROBABILITY, _TYPICAL_SIZE = 0.01, 0.3
 # The prior is as rough everywhere, but a kernel is several times rougher at its peak than on average.
@@ -72,9 +72,12 @@ class Accidents:
 
 
 def regress(
-    design: np.ndarray, target: np.ndarray, suspects: Suspects, *, search: bool
+    design: np.ndarray, target: np.ndarray, suspects: Suspects, *, significance: float | None
 ) -> tuple[Posterior, Accidents]:
-    """The posterior, with the accidents left free. Rows beyond those of `suspects` are above suspicion."""
+    """The posterior, with the accidents left free that stand out by `significance` standard deviations.
+
+    None are sought without it, nor among the rows that follow those of `suspects`.
+    """
     root = _covariance_root(design)
     # The fitted values are basis @ basis.T @ target.
     basis = np.empty_like(design)
@@ -82,7 +85,7 @@ def regress(
     for start in range(0, len(root), _BLOCK):
         stop = start + _BLOCK
         basis[:, start:stop] = design[:, :stop] @ root[:stop, start:stop]
-    bad_rows, steps = _search(basis, target, suspects) if search else ([], [])
+    bad_rows, steps = _search(basis, target, suspects, significance) if significance else ([], [])
     while True:
         free = _columns(bad_rows, steps, len(target), suspects)
         shared = basis.T @ free
@@ -131,7 +134,9 @@ def _inverse_cholesky(matrix: np.ndarray) -> np.ndarray:
     return inverse
 
 
-def _search(basis: np.ndarray, target: np.ndarray, suspects: Suspects) -> tuple[list[int], list[int]]:
+def _search(
+    basis: np.ndarray, target: np.ndarray, suspects: Suspects, significance: float
+) -> tuple[list[int], list[int]]:
     rows = len(suspects.signal)
     pair = np.column_stack([target, suspects.peak])
     # What the fit leaves of the data and of the peak, and the variance that noise gives the former.
@@ -155,8 +160,9 @@ def _search(basis: np.ndarray, target: np.ndarray, suspects: Suspects) -> tuple[
         step_scores *= len(steps) < _MOST_STEPS_PER_RUN * len(suspects.runs)
         # The share of a residual's variance that comes from the fit, not the row, counts more near the peak.
         doubts = np.sqrt(1 + peak_weights * np.maximum(1 - row_variances * suspects.noise_share, 0))
-        bad_scores = np.where(row_scores > _SIGNIFICANCE * doubts, row_scores, 0)
-        if step_scores.max() > max(row_scores.max(), _SIGNIFICANCE):
+        bad_scores = row_scores * (row_scores > significance * doubts)
+        bad_scores *= np.abs(left[:rows, 0]) > _LEAST_MISS * suspects.echo * row_variances
+        if step_scores.max() > max(row_scores.max(), significance):
             steps.append(step := int(step_scores.argmax()))
             may_step[step - _SHORTEST_STRETCH + 1 : step + _SHORTEST_STRETCH] = False
             free = _columns([], [step], len(target), suspects)

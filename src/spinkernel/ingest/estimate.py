@@ -15,6 +15,7 @@ from spinkernel.hamiltonian import ORDER_STEP, PERIOD_DEG, swapped
 from spinkernel.ingest.faults import Unknown, departure_shapes
 from spinkernel.ingest.fit import Fit
 from spinkernel.ingest.repair import on_grid
+from spinkernel.ingest.runs import rms
 
 BAND = 1.96
 """The half-width of the 95% band, in standard errors."""
@@ -45,8 +46,8 @@ class Estimate:
     def errors(self) -> np.ndarray:
         """The standard error of k on a regular grid over one period of the three angles."""
         terms, shape = self.fit.terms, _GRIDS[self.fit.components]
-        root = (self._root * terms.scales[:, None] / 2)[~terms.odd]
-        steps = terms.orders[~terms.odd] // ORDER_STEP
+        root = (self._root * terms.scales[:, None] / 2)[~terms.stray]
+        steps = terms.orders[~terms.stray] // ORDER_STEP
         # A product of two cosines is a sum of two, so the variance is a series as well.
         spectrum = np.zeros(np.prod(shape))
         for start in range(0, len(steps), _TERMS_AT_ONCE):
@@ -73,31 +74,36 @@ class Estimate:
         return float(np.sqrt(np.mean(self.errors**2)))
 
     def at(self, angles_deg: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The series, odd orders included, and its standard error."""
+        """The series, stray terms included, and its standard error."""
         waves = self.fit.terms.waves(angles_deg)
         return waves @ self.amounts, np.hypot(np.linalg.norm(waves @ self._root, axis=1), self.fit.left_out)
 
     def typical_coefficient_error(self) -> float:
         """The median over the coefficients that the rows determine more than the prior does."""
         terms, spreads = self.fit.terms, np.linalg.norm(self._root, axis=1)
-        measured = ~terms.odd & (spreads < self.fit.sizes[: len(terms)] / 2)
+        measured = ~terms.stray & (spreads < self.fit.sizes[: len(terms)] / 2)
         return float(np.median((spreads / terms.scales)[measured if measured.any() else 0]))
 
     def coefficient_errors(self) -> np.ndarray:
         return self.fit.terms.coefficients(np.linalg.norm(self._root, axis=1))
 
+    def sure_distance(self, other: "Estimate") -> float:
+        """The root mean square of what two kernels differ by beyond three times their error."""
+        one, two = (on_grid(each.coefficients, self.errors.shape) for each in (self, other))
+        return rms(np.maximum(np.abs(one - two) - 3 * np.hypot(self.errors, other.errors), 0))
+
     def cluster_size(self) -> tuple[float, float]:
         """K = 2 Σ m² I_m of a kernel of one component, and its standard error."""
         terms = self.fit.terms
-        weights = 2 * terms.orders[:, 2] ** 2 * terms.scales * ~terms.odd
+        weights = 2 * terms.orders[:, 2] ** 2 * terms.scales * ~terms.stray
         size = float(weights @ self.amounts)
         # Near the peak, the two shapes of departure are 1 and 4 times 1 − k, which is proportional to K.
         between_runs = size * np.linalg.norm(self.fit.doubt_of_pool * [1, 4])
         return size, float(np.hypot(np.linalg.norm(weights @ self._root), between_runs))
 
-    def odd_weight(self) -> tuple[float, float]:
-        """The root mean square that odd orders add to the rows, and what noise alone would make of it."""
-        odd = self.fit.terms.odd
+    def stray_weight(self) -> tuple[float, float]:
+        """The root mean square that stray terms add to the rows, and what noise alone would make of it."""
+        odd = self.fit.terms.stray
         return float(np.linalg.norm(self.amounts[odd])), float(np.linalg.norm(self._root[odd]))
 
     @cached_property
@@ -105,7 +111,7 @@ class Estimate:
         """The shares of the variance at the worst angle: of each kind of unknown, and of noise (None)."""
         fit, root = self.fit, self.fit.posterior.root
         worst = np.divide(np.unravel_index(self.errors.argmax(), self.errors.shape), self.errors.shape)
-        waves = fit.terms.waves(PERIOD_DEG * worst[None])[0] * ~fit.terms.odd
+        waves = fit.terms.waves(PERIOD_DEG * worst[None])[0] * ~fit.terms.stray
         *spread, shortfall = waves @ self._root
         parts = np.bincount(fit.kinds, (root @ spread) ** 2, len(Unknown))
         noise = max(np.dot(spread, spread) - parts.sum(), 0)
@@ -126,7 +132,7 @@ class Estimate:
         """
         if (share := self._share_to_reach(error_limit)) <= 0:
             return None
-        root = self._root[~self.fit.terms.odd]
+        root = self._root[~self.fit.terms.stray]
         # The terms left out are as many again, none larger than the smallest that was taken.
         variances = np.append(
             np.linalg.eigvalsh(root @ root.T), np.full(len(root), self.fit.left_out**2 / len(root))
@@ -152,7 +158,7 @@ class Estimate:
     def _root(self) -> np.ndarray:
         """A root of the covariance of the amounts. Its last column is the shortfall."""
         terms, root = self.fit.terms, self.fit.posterior.root[: len(self.fit.terms)]
-        fitted = self.fit.posterior.mean[: len(terms)] * ~terms.odd
+        fitted = self.fit.posterior.mean[: len(terms)] * ~terms.stray
         expected = np.where(terms.intensities, 1, _TRUTH_OVER_FIT * fitted)
         shortfall = root @ (expected[1:] @ root[1:])
         return np.column_stack([root, shortfall]) * self.fit.sizes[: len(terms), None]

@@ -105,10 +105,11 @@ def _of_the_phases(fitted: FittedRun, estimate: Estimate) -> list[str]:
             f"The echo is shifted by {', '.join(f'{shift:.2f}°' for shift in shifts)} in {axes}, and the "
             "kernel is centred on it. Resonance offset, flip error and phase transients together do that."
         )
-    odd, by_noise = estimate.odd_weight()
-    if odd > max(_SURE * by_noise, _CHANGE_OF_K):
+    stray, by_noise = estimate.stray_weight()
+    if stray > max(_SURE * by_noise, _CHANGE_OF_K):
+        what = "Odd orders" if len(shifts) == 1 else "Terms by which k(x, x′) differs from k(x′, x)"
         sentences.append(
-            f"Odd orders add {odd:.2g} (root mean square) to the rows, and are kept out of the kernel. "
-            "They come from pulse errors."
+            f"{what} add {stray:.2g} (root mean square) to the rows, and are kept out of the kernel. "
+            "They come from pulse errors, which may also have changed the kernel itself."
         )
     return sentences

@@ -5,6 +5,7 @@ too. So once that is taken out, mean and variation are proportional. Damped wave
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,8 @@ _LEAST_GAIN = 32
 # Ring-down, mobile protons, the probe's background, and one for whichever of them is no plain exponential.
 _MOST_WAVES = 4
 _LIVES_TRIED, _REFINEMENTS = 14, 20
+# A rate that is fitted stays above this, which tells it from one that is not.
+_SLOWEST = 1e-15
 # Waves that imitate all but this share of the variation have taken the sample's line for the foreign one.
 _LEAST_LEFT_OF_THE_LINE, _HOPELESS = 0.03, 1e300
 # An unseen background is taken to live this share of the mean time of the line's power: 12 µs for adamantane.
@@ -40,7 +43,7 @@ class Separation:
     points: np.ndarray
     """The points of the FIDs that are used, counted from the window's start."""
     rates: np.ndarray
-    """Complex, per point: a wave is exp(−rate × point)."""
+    """Complex, (waves, 2): a wave is exp(−λ × point − γ × point²). γ is 0 unless the data call for it."""
     waves: np.ndarray
     """(points, waves + 1). The last is constant, for the receiver's offset."""
     line: np.ndarray
@@ -57,6 +60,11 @@ class Separation:
     @property
     def residual(self) -> np.ndarray:
         return without(self.waves, self.mismatch)
+
+    @property
+    def slopes(self) -> np.ndarray:
+        """The derivative of each wave by its two rates, as (points, waves, 2)."""
+        return -self.waves[:, :-1, None] * self.points[:, None, None] ** [1, 2]
 
     def gain_over(self, other: "Separation") -> float:
         """The fall in χ²."""
@@ -81,25 +89,29 @@ class MeanAndVariation:
     """What noise adds to the summed squares of either. Coloured noise adds less than 2 a point."""
 
     def separate(self) -> Separation:
-        best = self._with_rates(np.empty(0, complex))
-        for _ in range(min(_MOST_WAVES, len(self.points) // 8)):
-            trials = [self._refined(np.append(best.rates, rate)) for rate in _new_rates(best)]
-            trial = trials[1] if trials[1].gain_over(trials[0]) > _LEAST_GAIN else trials[0]
-            if trial.gain_over(best) < _LEAST_GAIN:
+        best = self._with_rates(np.empty((0, 2), complex))
+        for _ in range(2 * _MOST_WAVES):
+            trial = best
+            # Of two changes that do about as well, the earlier is the plainer.
+            for rival in map(self._refined, _next_rates(best)):
+                trial = rival if rival.gain_over(trial) > _LEAST_GAIN else trial
+            if trial is best:
                 break
-            # The new wave may have made an earlier one needless.
-            rivals = (self._refined(np.delete(trial.rates, index)) for index in range(len(best.rates)))
+            # The change may have made an earlier wave needless.
+            fewer = range(len(best.rates) if len(trial.rates) > 1 else 0)
+            rivals = (self._refined(np.delete(trial.rates, index, axis=0)) for index in fewer)
             enough = trial.misfit + _LEAST_GAIN * trial.noise**2
             best = next((rival for rival in rivals if rival.misfit < enough), trial)
         return best
 
     def _with_rates(self, rates: np.ndarray) -> Separation:
-        waves = np.exp(-np.outer(self.points, np.append(rates, 0)))
+        waves = np.column_stack([damped_waves(rates, self.points), np.ones(len(self.points))])
         mean, variation = without(waves, self.both).T
         # The variation's own noise would make the multiple too small, and leave some of the line as foreign.
         energy = max(_energy(variation) - self.noise_energy, _energy(variation) / 2)
         multiple = complex(np.vdot(variation, mean)) / energy
-        usurped = len(rates) and energy < _LEAST_LEFT_OF_THE_LINE * _energy(self.both[:, 1])
+        least = max(_LEAST_LEFT_OF_THE_LINE * _energy(self.both[:, 1]), self.noise_energy / 2)
+        usurped = len(rates) and _energy(variation) - self.noise_energy < least
         return Separation(
             points=self.points,
             rates=rates,
@@ -113,14 +125,17 @@ class MeanAndVariation:
 
     def _refined(self, rates: np.ndarray) -> Separation:
         """Gauss–Newton steps in all rates, each halved until it helps."""
-        best, count = self._with_rates(rates), len(rates)
+        best, count, free = self._with_rates(rates), len(rates), rates != 0
         for _ in range(_REFINEMENTS):
-            amounts, _ = best.regress(-self.points[:, None] * best.waves[:, :-1])
-            step = amounts[count + 1 :] / (amounts[:count] + 1e-300)
-            step /= max(1, np.abs(step / (np.abs(best.rates) + 1 / self.points[-1])).max())
+            amounts, _ = best.regress(best.slopes[:, free])
+            step = np.zeros_like(rates)
+            step[free] = amounts[count + 1 :]
+            step /= amounts[:count, None] + 1e-300
+            scales = np.abs(best.rates[:, :1]) + np.sqrt(np.abs(best.rates[:, 1:])) + 1 / self.points[-1]
+            step /= max(1, np.abs(step / scales ** [1, 2]).max())
             for share in 0.5 ** np.arange(6):
                 rates = best.rates + share * step
-                trial = self._with_rates(np.maximum(rates.real, 0) + 1j * rates.imag)
+                trial = self._with_rates(np.maximum(rates.real, _SLOWEST * free) + 1j * rates.imag)
                 if trial.gain_over(best) > 0:
                     break
             if trial.gain_over(best) < 0.05:
@@ -133,7 +148,7 @@ def unseparated(mean: np.ndarray, points: np.ndarray) -> Separation:
     """For rows that do not vary: the mean is all that shows the line, and any of it may be foreign."""
     level = np.ones((len(points), 1))
     line = without(level, mean)
-    return Separation(points, np.empty(0), level, line, line, 0 * mean, float(np.abs(mean).max()), 0)
+    return Separation(points, np.empty((0, 2)), level, line, line, 0 * mean, float(np.abs(mean).max()), 0)
 
 
 def leak(separation: Separation, weights: np.ndarray, width: int) -> float:
@@ -143,7 +158,7 @@ def leak(separation: Separation, weights: np.ndarray, width: int) -> float:
     broad background may have gone unseen. That counts as far as the residual hints at it. `width` is the
     window's.
     """
-    points, waves = separation.points[:, None], separation.waves[:, :-1]
+    points, slopes, fitted = separation.points[:, None], separation.slopes, separation.rates != 0
     power = np.abs(separation.line[:width]) ** 2
     background = np.exp(-points / max(_BACKGROUND_LIFE * power @ points[:width, 0] / power.sum(), 1))
     misfit = max(1.0, float(np.mean(np.abs(separation.residual[:width] / separation.noise) ** 2)) / 2)
@@ -154,8 +169,8 @@ def leak(separation: Separation, weights: np.ndarray, width: int) -> float:
         variance = misfit * (effects @ covariance[known:, known:] @ effects.conj()).real
         return (effects @ amounts[known:]).real, variance
 
-    _, of_rates = effect(points * waves)
-    hint, of_all = effect(np.column_stack([points * waves, points**2 * waves, background]))
+    _, of_rates = effect(slopes[:, fitted])
+    hint, of_all = effect(np.column_stack([slopes[:, fitted], slopes[:, ~fitted], background]))
     probability = 1 / (1 + _ODDS_AGAINST * np.exp(-(hint**2) / max(2 * of_all, 1e-300)))
     return float(np.sqrt(of_rates + probability * (max(of_all - of_rates, 0) + hint**2)))
 
@@ -163,6 +178,22 @@ def leak(separation: Separation, weights: np.ndarray, width: int) -> float:
 def without(columns: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """What is left of the vectors when the columns have explained all that they can."""
     return vectors - columns @ np.linalg.lstsq(columns, vectors, rcond=1e-10)[0]
+
+
+def damped_waves(rates: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """(points, waves)."""
+    return np.exp(-(points[:, None] ** [1, 2]) @ rates.T)
+
+
+def _next_rates(separation: Separation) -> Iterator[np.ndarray]:
+    """The rates with each exponential in turn let free to be Gaussian, and then with one more wave."""
+    rates = separation.rates
+    for index in np.flatnonzero(rates[:, 1] == 0):
+        freed = rates.copy()
+        freed[index, 1] = _SLOWEST
+        yield freed
+    if len(rates) < min(_MOST_WAVES, len(separation.points) // 8):
+        yield from (np.vstack([rates, [rate, 0]]) for rate in _new_rates(separation))
 
 
 def _new_rates(separation: Separation) -> list[complex]:

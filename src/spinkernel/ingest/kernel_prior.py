@@ -17,6 +17,7 @@ _WORTH_OF_INTENSITY = 30
 _FEWEST_TERMS, _CHEAP_TERMS, _MOST_TERMS = {1: 12, 2: 60}, 320, 4000
 # The first rounds, which only find the sizes roughly, take few terms.
 _FIRST_TERMS, _GROWTH = 160, 1.8
+_FIRST_ROUND_WITH_SINES = 2
 # k(x, x) = 1 is imposed at these values of x₁ − x₂, which resolve every m − m′ that matters.
 _ANCHORS_DEG = {1: np.zeros(1), 2: np.linspace(0, 90, 25)}
 _ANCHOR_ERROR = 5e-5
@@ -40,14 +41,14 @@ class KernelPrior:
     def choose(self, round_number: int, row_variances: np.ndarray) -> None:
         """Take the terms that matter. `capped` says that later rounds will take more."""
         components, candidates = self._components, self._candidates
-        variances = np.exp(
-            2 * self._envelope.log_sizes(Envelope.with_large_odd_terms(self._learnt.parameters))
-        )
+        variances = np.exp(2 * self._envelope.log_sizes(Envelope.with_large_strays(self._learnt.parameters)))
         # The constant term is free: it need not follow the others.
         variances[0] = np.inf
         worth = variances * np.where(candidates.intensities, _WORTH_OF_INTENSITY, 1)
+        # While terms of the kernel are missing, stray ones would stand in for them.
+        worth *= ~candidates.stray | (components == 1) | (round_number >= _FIRST_ROUND_WITH_SINES)
         ranked = np.argsort(-worth, kind="stable")
-        rest = np.sqrt(np.append(np.cumsum((variances * ~candidates.odd)[ranked][::-1])[::-1], 0))
+        rest = np.sqrt(np.append(np.cumsum((variances * ~candidates.stray)[ranked][::-1])[::-1], 0))
         needed = np.argmax(rest <= max(_NEGLIGIBLE[components], _NEGLIGIBLE_SHARE[components] * self._error))
         visible = np.sum(variances * np.sum(1 / row_variances) > _FAINTEST[components])
         wanted = min(max(min(int(needed), len(row_variances)), _CHEAP_TERMS), int(visible), _MOST_TERMS)
@@ -61,7 +62,7 @@ class KernelPrior:
         """Rows that say k(x, x) = 1: the design and the target, whitened."""
         inner = _ANCHORS_DEG[self._components]
         deviations = np.hypot(_ANCHOR_ERROR, self.left_out * (inner > 0))
-        waves = self.terms.waves(np.outer(inner, [1, 1, 0])) * ~self.terms.odd
+        waves = self.terms.waves(np.outer(inner, [1, 1, 0])) * ~self.terms.stray
         return waves * self.sizes / deviations[:, None], 1 / deviations
 
     def surprise(self) -> float:

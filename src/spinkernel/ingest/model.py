@@ -21,7 +21,11 @@ from spinkernel.memory import require_memory
 
 _MOST_ROUNDS = 25
 # Until gain and shift have settled, good rows would look like accidents.
-_ROUNDS_WITHOUT_ACCIDENTS = 3
+_WITHOUT_ACCIDENTS: list[float | None] = [None] * 3
+# Of an accident, in standard deviations. Noise gets there in one row of 150,000.
+_SIGNIFICANCE = 4.5
+# Accidents hide each other, so a second try takes more of them at first. Those that were none drop out again.
+_SUSPICIOUS: list[float | None] = [2.5, 2.5, 3.5]
 # A round that changes nothing by more than this share of its error is the last.
 _SETTLED = 0.15
 _FEW_ROWS = 400
@@ -40,14 +44,14 @@ def fit_runs(runs: list[Run]) -> Fit:
 
 def _fit_from(runs: list[Run], shift_deg: float) -> Fit:
     rounds = _Rounds(runs, shift_deg)
-    first = rounds.finish(start=0)
+    first = rounds.finish(_WITHOUT_ACCIDENTS)
     rough = (rounds.scatter.excess > rounds.noise).any() or first.posterior.freedom.mean() < 1 / 2
     if len(rounds.noise) > _FEW_ROWS or not rough:
         return first
     # Among few rows, an accident can pass for scatter, drift or high orders, which then hide it.
     rounds.forget_sizes()
     with suppress(np.linalg.LinAlgError):
-        second = rounds.finish(start=_ROUNDS_WITHOUT_ACCIDENTS)
+        second = rounds.finish(_SUSPICIOUS, start=len(_WITHOUT_ACCIDENTS))
         if second.surprise < first.surprise - _CLEARLY_BETTER:
             return second
     return first
@@ -74,25 +78,27 @@ class _Rounds:
         self.scatter = LearntScatter(len(self.noise))
         self.accidents: Accidents | None = None
 
-    def finish(self, start: int) -> Fit:
-        fit, settled = self._advance(start)
+    def finish(self, opening: list[float | None], start: int = 0) -> Fit:
+        """`opening` is the significance that an accident needs in each of the first rounds."""
+        first, *later = opening + [_SIGNIFICANCE] * (_MOST_ROUNDS - len(opening))
+        fit, settled = self._advance(start, first)
         # Rows that no kernel explains can drive the estimate beyond what the arithmetic holds.
         with suppress(np.linalg.LinAlgError):
-            for number in range(start + 1, _MOST_ROUNDS):
-                fit, settled = self._advance(number)
+            for number, significance in enumerate(later, start + 1):
+                fit, settled = self._advance(number, significance)
                 if settled:
                     break
         return fit
 
-    def _advance(self, number: int) -> tuple[Fit, bool]:
-        kernel, search = self.kernel, number >= _ROUNDS_WITHOUT_ACCIDENTS
+    def _advance(self, number: int, significance: float | None) -> tuple[Fit, bool]:
+        kernel = self.kernel
         kernel.choose(number, self.noise + self.scatter.excess)
         sizes = np.concatenate([each.fixed_sizes() for each in self.faults])
         for kind, rule in self.rules.items():
             sizes[self.kinds == kind] = self.priors[kind].sizes(rule)
         known = self.noise + (kernel.left_out * self._joined("gain")) ** 2
         deviations = np.sqrt(known + self.scatter.excess)
-        posterior, accidents = self._solve(sizes, known, deviations, search=search)
+        posterior, accidents = self._solve(sizes, known, deviations, significance=significance)
         sizes = np.append(kernel.sizes, sizes)
         changes = [rms(self._move(posterior.mean * sizes, accidents.steps) / deviations)]
         fit = self._fit(posterior, accidents, sizes, deviations)
@@ -110,13 +116,13 @@ class _Rounds:
                 self.scatter.learn(causes, known, posterior.residuals[:rows], posterior.freedom[:rows])
             )
         same, self.accidents = accidents.same_as(self.accidents), accidents
-        return fit, search and same and not kernel.capped and max(changes) < _SETTLED
+        return fit, significance == _SIGNIFICANCE and same and not kernel.capped and max(changes) < _SETTLED
 
     def _joined(self, name: str) -> np.ndarray:
         return np.concatenate([getattr(each, name) for each in self.faults])
 
     def _solve(
-        self, sizes: np.ndarray, known: np.ndarray, deviations: np.ndarray, *, search: bool
+        self, sizes: np.ndarray, known: np.ndarray, deviations: np.ndarray, *, significance: float | None
     ) -> tuple[Posterior, Accidents]:
         """The regression: the rows and then the anchors, against the terms and then the faults."""
         terms, (anchors, ones) = self.kernel.terms, self.kernel.anchors()
@@ -141,7 +147,7 @@ class _Rounds:
             noise_share=(self.noise + self.scatter.excess) / deviations**2,
             sole_echo=self.sole_echo,
         )
-        return regress(design, np.append(target / deviations, ones), suspects, search=search)
+        return regress(design, np.append(target / deviations, ones), suspects, significance=significance)
 
     def _move(self, amounts: np.ndarray, steps: dict[int, float]) -> np.ndarray:
         """Take the new estimate. Returns what the linear model left out of the move, at each row."""

@@ -1,6 +1,7 @@
 """Pool the acquisitions of one D and N into a kernel."""
 
 from dataclasses import asdict, astuple
+from itertools import combinations
 
 import numpy as np
 
@@ -57,17 +58,16 @@ def _check(verdict: Verdict) -> None:
     excess = np.array([each.scatter**2 for each in fit.runs])
     # Two runs each lie half their difference from the kernel between them.
     if len(fit.runs) > 1 and (verdict.refusal or 2 * np.sqrt(departures**2 + excess).max() > limit):
-        for index, each in enumerate(fit.runs):
-            if (alone := Verdict([each.run], verdict.settings)).refusal:
-                raise InputError(alone.refusal)
-            # Its own scatter is no disagreement, and noise fakes some of about its own size.
-            excess[index] -= (2 * each.faults.noise) ** 2 + (
-                alone.estimate.fit.runs[0].scatter ** 2 if alone.estimate else 0
-            )
-        differences = 2 * np.sqrt(departures**2 + np.maximum(excess, 0))
-        if verdict.refusal or differences.max() > limit:
+        alone = [Verdict([each.run], verdict.settings) for each in fit.runs]
+        for each_alone in alone:
+            if each_alone.refusal:
+                raise InputError(each_alone.refusal)
+        estimates = [each.estimate for each in alone if each.estimate]
+        if verdict.refusal or any(
+            one.sure_distance(other) > limit for one, other in combinations(estimates, 2)
+        ):
             *others, last = (each.run.folder for each in fit.runs)
-            worst = fit.runs[np.argmax(differences + np.array([each.bad.mean() for each in fit.runs]))].run
+            worst = fit.runs[np.argmax(departures + np.array([each.bad.mean() for each in fit.runs]))].run
             raise InputError(
                 f"{', '.join(others)} and {last} contradict each other: at N = {worst.cycles}, each fits a "
                 f"kernel, but not the same one (see ingest.disagreement_limit). {worst.folder} is furthest "

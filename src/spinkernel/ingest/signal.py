@@ -8,13 +8,23 @@ import numpy as np
 from spinkernel.config.fitting import FitSettings
 from spinkernel.errors import InputError
 from spinkernel.ingest import line_shape
-from spinkernel.ingest.foreign import Decay, MeanAndVariation, Separation, leak, unseparated, without
+from spinkernel.ingest.foreign import (
+    Decay,
+    MeanAndVariation,
+    Separation,
+    damped_waves,
+    leak,
+    unseparated,
+    without,
+)
 from spinkernel.vendors.fids import Fids
 
 SHORTEST_WINDOW, LONGEST_WINDOW = 4, 256
 _LONGEST_RECORD = 4 * LONGEST_WINDOW
 # So many FIDs give the shapes as well as anyone needs them, and are handled at once.
 _ROWS_AT_ONCE = 1024
+# A variation nearer to the noise than this has taken on so much of it that it seems to differ from the mean.
+_CLEAR_VARIATION = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +73,7 @@ def measure_signal(fids: Fids, cycles: np.ndarray, settings: FitSettings) -> Sig
     points = np.r_[:width, min(2 * width, length // 2) : length]
     mean = np.average(sample, axis=0, weights=variation.weights)[points]
     noise_of_mean = noise * np.linalg.norm(variation.weights) / variation.weights.sum()
-    if variation.strength**2 > _loudest_noise(len(sample), width, noise):
+    if variation.strength**2 > _CLEAR_VARIATION * _loudest_noise(len(sample), width, noise):
         both = np.column_stack([mean / noise_of_mean, variation.shape[points] * variation.strength / noise])
         power = np.median(np.mean(np.abs(residuals[:, length // 2 :]) ** 2, axis=1)) / noise**2
         separation = MeanAndVariation(points, both, min(power, 2.5) * len(points)).separate()
@@ -77,8 +87,9 @@ def measure_signal(fids: Fids, cycles: np.ndarray, settings: FitSettings) -> Sig
     spiked, loudness = _inspect_rows(record, groups, variation, residuals)
     heights = separation.regress(np.empty((len(points), 0)))[0][:-1] * noise_of_mean
     foreign_fid = np.zeros(fids.data.shape[1], complex)
-    foreign_fid[start:] = np.exp(-np.outer(np.arange(len(foreign_fid) - start), separation.rates)) @ heights
-    strongest = np.abs(amplitudes[~spiked]).max(initial=noise) * np.abs(weights).max()
+    foreign_fid[start:] = damped_waves(separation.rates, np.arange(len(foreign_fid) - start)) @ heights
+    strongest_fid = record[[np.argmax(np.abs(amplitudes) * ~spiked)]] - foreign_fid[start : start + length]
+    strongest = max(np.abs(line_shape.levelled(strongest_fid)[0, :width]).max(), noise)
     return Signal(
         amplitudes=amplitudes.astype(complex),
         errors=noise * loudness,
@@ -127,7 +138,10 @@ def _inspect_rows(
 
 
 def _decays(separation: Separation, heights: np.ndarray, dwell_us: float) -> list[Decay]:
-    # A wave that outlives the record a hundredfold has not decayed at all.
-    lives_us = dwell_us / np.maximum(separation.rates.real, 0.01 / separation.points[-1])
-    offsets_khz = 1e3 * np.angle(np.exp(-1j * separation.rates.imag)) / (2 * np.pi * dwell_us)
+    plain, gaussian = separation.rates.T
+    # The inverse of the time in which a wave falls to 1/e. One that outlives the record a hundredfold has
+    # none.
+    rates = (plain.real + np.sqrt(plain.real**2 + 4 * gaussian.real)) / 2
+    lives_us = dwell_us / np.maximum(rates, 0.01 / separation.points[-1])
+    offsets_khz = 1e3 * np.angle(np.exp(-1j * plain.imag)) / (2 * np.pi * dwell_us)
     return [Decay(*map(float, figures)) for figures in zip(heights, lives_us, offsets_khz, strict=True)]

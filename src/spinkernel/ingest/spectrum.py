@@ -13,8 +13,9 @@ from spinkernel.hamiltonian import ORDER_STEP, swapped, thermal_images
 
 # The highest m and q, by the number of components.
 _HIGHEST_ORDERS = {1: (0, 512), 2: (40, 80)}
-# Odd orders are a fault of the pulses, which the low ones show.
-_HIGHEST_ODD_ORDER = 63
+# Stray terms are a fault of the pulses, which the low ones show: odd orders with one component, sines with
+# two.
+_HIGHEST_ODD_ORDER, _HIGHEST_SINES = 63, (6, 6, 8)
 _ROWS_AT_ONCE = 256
 
 
@@ -25,7 +26,7 @@ class Terms:
     scales: np.ndarray
     """The root of the number of coefficients that each term shares out."""
     sines: np.ndarray
-    """True for a sine in place of the cosine. Only odd orders have them."""
+    """True for a sine in place of the cosine. It changes its sign under x ↔ x′."""
 
     def __len__(self) -> int:
         return len(self.orders)
@@ -34,13 +35,14 @@ class Terms:
         return Terms(self.orders[chosen], self.scales[chosen], self.sines[chosen])
 
     @cached_property
-    def odd(self) -> np.ndarray:
-        return (self.orders % ORDER_STEP).any(axis=1)
+    def stray(self) -> np.ndarray:
+        """The terms that pulse errors add to the rows, and no kernel has: odd orders, and sines."""
+        return (self.orders % ORDER_STEP).any(axis=1) | self.sines
 
     @cached_property
     def intensities(self) -> np.ndarray:
-        """The even terms with m = m′, which no valid kernel has negative."""
-        return (self.orders[:, 0] == -self.orders[:, 1]) & ~self.odd
+        """The kernel's terms with m = m′, which no valid kernel has negative."""
+        return (self.orders[:, 0] == -self.orders[:, 1]) & ~self.stray
 
     def waves(self, angles_deg: np.ndarray) -> np.ndarray:
         """(rows, terms)."""
@@ -63,8 +65,8 @@ class Terms:
         return values, np.radians(slopes)
 
     def coefficients(self, amounts: np.ndarray) -> np.ndarray:
-        """The array c[m, m′, q] of the even terms. With one component, m = m′ = 0 alone."""
-        even = ~self.odd
+        """The array c[m, m′, q] without the stray terms. With one component, m = m′ = 0 alone."""
+        even = ~self.stray
         steps = self.orders[even] // ORDER_STEP
         reach = np.abs(steps).max(axis=0)
         reach[:2] = reach[:2].max()
@@ -90,17 +92,20 @@ def all_terms(components: int, *, odd: bool) -> Terms:
     # One of each family of images.
     keys = thermal_images(orders) @ (2 * inner + 1) ** np.arange(3)
     orders = orders[keys[0] == keys.max(axis=0)]
-    extra = np.outer(np.arange(1, odd * _HIGHEST_ODD_ORDER + 1, ORDER_STEP), [0, 0, 1])
-    orders = np.concatenate([orders[np.argsort(orders.any(axis=1), kind="stable")], extra, extra])
+    orders = orders[np.argsort(orders.any(axis=1), kind="stable")]
+    cosines = np.outer(np.arange(1, odd * _HIGHEST_ODD_ORDER + 1, ORDER_STEP), [0, 0, 1])
+    low = (np.abs(orders) <= _HIGHEST_SINES).all(axis=1) & (swapped(orders) != orders).any(axis=1)
+    sines = cosines if components == 1 else orders[low]
+    orders = np.concatenate([orders, cosines, sines])
     scales = np.sqrt(4 / (thermal_images(orders) == orders).all(axis=2).sum(axis=0))
-    return Terms(orders, scales, np.arange(len(orders)) >= len(orders) - len(extra))
+    return Terms(orders, scales, np.arange(len(orders)) >= len(orders) - len(sines))
 
 
 class Envelope:
     """The expected size of each term: a height × exp(−Σ (order / width)^power).
 
     The sum runs over q and, with two components, over m, m′ and m − m′. A power of 2 is the
-    Gaussian of spin counting, and 1 an exponential. Odd terms, and those with m ≠ m′, are smaller by a
+    Gaussian of spin counting, and 1 an exponential. Stray terms, and those with m ≠ m′, are smaller by a
     factor. The parameters are the logarithms of the height, those two factors, the power and the widths.
     """
 
@@ -109,7 +114,7 @@ class Envelope:
         distances = [q] if components == 1 else [q, first, second, first + second]
         self._logs = np.log(np.maximum(np.abs(np.column_stack(distances)), 1e-30))
         self._width_of = np.array([0, 1, 1, 2][: len(distances)])
-        self._factors = np.column_stack([np.ones(len(terms)), terms.odd, first != -second])
+        self._factors = np.column_stack([np.ones(len(terms)), terms.stray, first != -second])
         self._log_scales = np.log(terms.scales)
         # What is believed before the data: each parameter's centre and standard deviation.
         widths = [(np.log(8), 1.5)] * (self._width_of.max() + 1)
@@ -117,8 +122,8 @@ class Envelope:
         self.centres, self.spreads = np.transpose(beliefs)
 
     @staticmethod
-    def with_large_odd_terms(parameters: np.ndarray) -> np.ndarray:
-        """For choosing terms: odd ones must take part even while they seem absent, or they stay so."""
+    def with_large_strays(parameters: np.ndarray) -> np.ndarray:
+        """For choosing terms: stray ones must take part even while they seem absent, or they stay so."""
         return np.where(np.arange(len(parameters)) == 1, np.log(0.05), parameters)
 
     def log_sizes(self, parameters: np.ndarray) -> np.ndarray:

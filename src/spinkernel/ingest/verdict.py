@@ -23,8 +23,8 @@ _FLAT = 0.01
 _NEAR_REVERSAL_DEG = 20
 # More bad rows than this share, and than this number, are no accidents.
 _MOST_BAD_SHARE, _FEW_BAD_ROWS = 0.15, 4
-# Fewer rows than these, by components, may look like anything.
-_FEWEST_ROWS_TO_JUDGE = {1: 16, 2: 300}
+# Fewer rows than these may look like anything: in all, and off the peak by components.
+_FEWEST_ROWS, _FEWEST_FAR_ROWS = 24, {1: 16, 2: 300}
 _OFF_THE_PEAK_DEG = 20
 # Neighbours in angle that differ by this share of what any two rows do are in no order.
 _UNALIKE, _MOST_ROWS_COMPARED = 0.8, 1000
@@ -133,7 +133,7 @@ def _remedy(estimate: Estimate, error_limit: float) -> str:
 
 def _misfit(fitted: FittedRun, limit: float) -> str:
     run, bad, noise = fitted.run, fitted.bad, rms(fitted.run.errors)
-    if len(run) < _FEWEST_ROWS_TO_JUDGE[1]:
+    if len(run) < _FEWEST_ROWS:
         return ""
     if bad.sum() > max(_MOST_BAD_SHARE * len(run), _FEW_BAD_ROWS):
         return f"{bad.sum():,} of {len(run):,} rows lie far from the kernel that the others give"
@@ -153,7 +153,7 @@ def _disorder(fitted: FittedRun) -> float:
     """
     run, gain = fitted.run, fitted.faults.gain
     far = np.flatnonzero(~fitted.bad & (run.distances_deg > _OFF_THE_PEAK_DEG))[:_MOST_ROWS_COMPARED]
-    if len(far) < _FEWEST_ROWS_TO_JUDGE[run.components]:
+    if len(far) < _FEWEST_FAR_ROWS[run.components]:
         return 0
     values = (run.values * rms(gain) / gain)[far]
     # With one component, odd orders may tell rows 180° apart.
@@ -179,7 +179,7 @@ def _wrong_sweep(estimate: Estimate) -> str:
             "the echo comes back after 90°, where a kernel takes 180°. Most likely a sweep of 360° was typed "
             "as 180°: double the angles in schedule.csv"
         )
-    odd, by_noise = estimate.odd_weight()
+    odd, by_noise = estimate.stray_weight()
     if odd > float(k.std()) / 2 + _SURE * by_noise:
         return (
             "the rows repeat only after 360°, where a kernel does after 180°. Most likely a sweep of 180° "
