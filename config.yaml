@@ -172,7 +172,8 @@ ingest:
   # An acquisition is refused if, beyond their noise, its rows miss every kernel by more than this
   # (root mean square).
   residual_limit: 0.05
-  # Acquisitions are not pooled if their kernels differ by more than this (root mean square).
+  # Acquisitions are not pooled if their kernels differ by more than this (root mean square),
+  # beyond their errors.
   disagreement_limit: 0.03
 
 # Stands in for the experiment while raw_data/ holds no acquisition. See docs/virtual-spectrometer.md.

@@ -72,6 +72,11 @@ def test_so_do_other_values_of_their_faults(faults):
     assert surprises(cases, faults["size"]) == {}
 
 
+def test_a_fit_that_never_settles_is_right_or_withheld():
+    trial = imported(Path(__file__).parents[2] / "benchmarks", "fit_honesty").trial(200_186)
+    assert trial.state != "complete" or trial.largest_miss < 2 * trial.stated
+
+
 def test_the_errors_are_honest_on_random_faults():
     honesty = imported(Path(__file__).parents[2] / "benchmarks", "fit_honesty")
     summary = honesty.summary([honesty.trial(seed) for seed in range(48)])

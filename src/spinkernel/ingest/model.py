@@ -72,7 +72,6 @@ class _Rounds:
         self.forget_sizes()
 
     def forget_sizes(self) -> None:
-        self.faults = [copy(each) for each in self.faults]
         self.kernel = KernelPrior([each.run for each in self.faults])
         self.priors = {kind: LearntSizes(rule) for kind, rule in self.rules.items()}
         self.scatter = LearntScatter(len(self.noise))
@@ -81,14 +80,17 @@ class _Rounds:
     def finish(self, opening: list[float | None], start: int = 0) -> Fit:
         """`opening` is the significance that an accident needs in each of the first rounds."""
         first, *later = opening + [_SIGNIFICANCE] * (_MOST_ROUNDS - len(opening))
-        fit, settled = self._advance(start, first)
+        best, _ = self._advance(start, first)
         # Rows that no kernel explains can drive the estimate beyond what the arithmetic holds.
         with suppress(np.linalg.LinAlgError):
             for number, significance in enumerate(later, start + 1):
                 fit, settled = self._advance(number, significance)
                 if settled:
-                    break
-        return fit
+                    return fit
+                # Accidents can come and go for ever. The last round may then be a poor one.
+                if number <= start + len(opening) or fit.surprise < best.surprise:
+                    best = fit
+        return best
 
     def _advance(self, number: int, significance: float | None) -> tuple[Fit, bool]:
         kernel = self.kernel
@@ -170,7 +172,7 @@ class _Rounds:
         errors = (sizes * np.sqrt(posterior.variances))[len(terms) :]
         runs = [
             FittedRun(
-                faults=each,
+                faults=copy(each),
                 shift_errors_deg=errors[columns][each.kinds == Unknown.SHIFT],
                 bad=bad[rows],
                 excess=self.scatter.excess[rows],
