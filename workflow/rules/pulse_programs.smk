@@ -39,6 +39,8 @@ rule replay_pulse_programs:
         errors="results/pulse_programs/replay.csv",
     log:
         "results/logs/replay_pulse_programs.log",
+    # Little waits for it, so it fills the gaps at the end of a run.
+    priority: -1
     conda:
         ENVIRONMENT
     params:
@@ -54,6 +56,8 @@ rule plot_pulse_sequence:
         numbers="results/figures/figS1.csv",
     log:
         "results/logs/plot_pulse_sequence.log",
+    # Little waits for it, so it fills the gaps at the end of a run.
+    priority: -1
     conda:
         ENVIRONMENT
     params:

@@ -61,6 +61,8 @@ rule check_engines:
         result="results/engine_check.json",
     log:
         "results/logs/check_engines.log",
+    # Little waits for it, so it fills the gaps at the end of a run.
+    priority: -1
     conda:
         ENVIRONMENT
     params:

@@ -66,8 +66,8 @@ def test_slurm_gives_the_results_of_a_local_run(slurm_can_start, local, tmp_path
 
 
 def test_slurm_shares_a_long_kernel_and_a_failed_run_keeps_its_finished_pieces(slurm_can_start, tmp_path):
-    system = {"spins": 12, "state": "thermal", "step": None}
-    whole = SpinKernel(random_couplings(12), 0.3, state="thermal")
+    system = {"spins": 8, "state": "thermal", "step": None}
+    whole = SpinKernel(random_couplings(8), 0.3, state="thermal")
     minutes = whole.model().file_cost(2).seconds / 60
     study = SlurmStudy(tmp_path, {"simulation": system, "jobs": {"longest_minutes": minutes / 2.5}})
     arguments = [KERNELS[1], "--profile", str(PROFILES / "slurm"), *QUICK_SLURM]
