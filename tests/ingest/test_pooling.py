@@ -150,3 +150,13 @@ def test_a_part_that_has_barely_begun_does_no_harm(rows):
     finished = acquire(truth, schedule_of(scattered(2, 200)), "finished")
     begun = ingested(record(truth, schedule[:rows], seed=1), schedule, "begun")
     assert largest_error(fitted(finished, begun), truth) < 0.006
+
+
+def test_a_run_lost_in_the_noise_is_left_out_and_named():
+    faint = acquire(lambda forward, _: 1.0 * SCHEDULE.is_reference, SCHEDULE, "faint", seed=1)
+    kernel = fitted(acquire(NEGATIVE, SCHEDULE), faint)
+    assert largest_error(kernel, NEGATIVE) < 0.004
+    assert (
+        "faint: Its signal is lost in the noise, so it is left out of the pool."
+        in kernel.settings["findings"]
+    )

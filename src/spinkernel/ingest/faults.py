@@ -19,6 +19,8 @@ _GAIN = 10
 # Reference FIDs that are sound agree within this share, and exceed this many times the noise.
 _ALIKE, _DEAD = 0.1, 5
 _ROWS_PER_DRIFT_WAVE, _MOST_DRIFT_WAVES = 6, 48
+# Very many runs share these, to keep the fit quick. Faster drift then counts as jitter, and averages out.
+_DRIFT_WAVES_OF_A_POOL = 300
 
 
 class Unknown(IntEnum):
@@ -33,17 +35,18 @@ class Unknown(IntEnum):
 
 
 class RunFaults:
-    """The last estimate for one run. Only a `pooled` run may depart from the common kernel."""
+    """The last estimate for one run. One of several `runs` may depart from the common kernel."""
 
-    def __init__(self, run: Run, *, pooled: bool, trial_shift_deg: float) -> None:
+    def __init__(self, run: Run, *, runs: int, trial_shift_deg: float) -> None:
         self.run = run
         progress = (run.rows - run.rows[0]) / max(run.rows[-1] - run.rows[0], 1)
-        halves = np.arange(1, min(len(run) // _ROWS_PER_DRIFT_WAVE + 2, _MOST_DRIFT_WAVES))
+        most = min(max(_DRIFT_WAVES_OF_A_POOL // runs, 3), _MOST_DRIFT_WAVES)
+        halves = np.arange(1, min(len(run) // _ROWS_PER_DRIFT_WAVE + 2, most))
         self._gain_shapes = np.column_stack(
             [np.ones(len(run)), 2 * progress - 1, np.sin(np.pi * np.outer(progress, halves))]
         )
         self._axes = [2] if run.components == 1 else [0, 1, 2]
-        counts = [1, len(halves) + 1, len(self._axes), 1, 2 * pooled]
+        counts = [1, len(halves) + 1, len(self._axes), 1, 2 * (runs > 1)]
         self.kinds = np.repeat(list(Unknown)[1:], counts)
         self.amounts = np.zeros(len(self.kinds))
         self.gain = np.ones(len(run))

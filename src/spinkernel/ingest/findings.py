@@ -51,6 +51,8 @@ def findings(run: Run, estimate: Estimate | None) -> list[str]:
             )
         if (departure := float(np.abs(faults.departure).max())) > max(_SURE * noise, _CHANGE_OF_K):
             sentences.append(f"Its kernel departs from that of the pool by up to {departure:.2g}.")
+    elif estimate and run.has_begun:
+        sentences.append("Its signal is lost in the noise, so it is left out of the pool.")
     dropped = dropped_rows(run, estimate)
     for reason in dict.fromkeys(each.reason for each in dropped):
         numbers = [str(each.row + 1) for each in dropped if each.reason == reason]

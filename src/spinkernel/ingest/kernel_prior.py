@@ -14,7 +14,9 @@ _NEGLIGIBLE_SHARE = {1: 0, 2: 0.2}
 _FAINTEST = {1: 0.002, 2: 0.06}
 # Intensities all add up at x = x′, so a small one matters more than another term of its variance.
 _WORTH_OF_INTENSITY = 30
-_FEWEST_TERMS, _CHEAP_TERMS, _MOST_TERMS = {1: 12, 2: 60}, 320, 4000
+_FEWEST_TERMS, _MOST_TERMS = {1: 12, 2: 60}, 4000
+# Half as many terms as rows, within these bounds, cost so little that even negligible ones are taken.
+_CHEAP_TERMS = 320, 700
 # The first rounds, which only find the sizes roughly, take few terms.
 _FIRST_TERMS, _GROWTH = 160, 1.8
 _FIRST_ROUND_WITH_SINES = 2
@@ -51,7 +53,8 @@ class KernelPrior:
         rest = np.sqrt(np.append(np.cumsum((variances * ~candidates.stray)[ranked][::-1])[::-1], 0))
         needed = np.argmax(rest <= max(_NEGLIGIBLE[components], _NEGLIGIBLE_SHARE[components] * self._error))
         visible = np.sum(variances * np.sum(1 / row_variances) > _FAINTEST[components])
-        wanted = min(max(min(int(needed), len(row_variances)), _CHEAP_TERMS), int(visible), _MOST_TERMS)
+        cheap = int(np.clip(len(row_variances) // 2, *_CHEAP_TERMS))
+        wanted = min(max(min(int(needed), len(row_variances)), cheap), int(visible), _MOST_TERMS)
         count = int(min(max(wanted, _FEWEST_TERMS[components]), _FIRST_TERMS * _GROWTH**round_number))
         self._chosen = np.sort(ranked[:count])
         self._rule = Envelope(candidates[self._chosen[1:]], components)

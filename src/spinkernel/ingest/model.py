@@ -61,7 +61,7 @@ class _Rounds:
     """What one round hands to the next. Arrays run over the rows of all runs in turn."""
 
     def __init__(self, runs: list[Run], shift_deg: float) -> None:
-        self.faults = [RunFaults(run, pooled=len(runs) > 1, trial_shift_deg=shift_deg) for run in runs]
+        self.faults = [RunFaults(run, runs=len(runs), trial_shift_deg=shift_deg) for run in runs]
         self.rules = {Unknown.DRIFT: drift_rule(self.faults), Unknown.DEPARTURE: departure_rule(self.faults)}
         self.kinds = np.concatenate([each.kinds for each in self.faults])
         self.rows, self.columns = _places(map(len, runs)), _places(len(each.kinds) for each in self.faults)
