@@ -10,7 +10,7 @@ from spinkernel.figures.cluster_growth import cluster_growth_figure
 from spinkernel.figures.quality import quality_figure
 from spinkernel.files.spreadsheet import read_table
 from spinkernel.ingest.folders import find_entries
-from spinkernel.ingest.kernel_states import StateSettings, write_kernel_states
+from spinkernel.ingest.kernel_states import StateSettings, named_findings, write_kernel_states
 from spinkernel.ingest.pages import inspect_folder, quality_section, quality_table
 from spinkernel.ingest.spin_counting import count_table, spectrum_table, spin_counting_section, spin_counts
 from spinkernel.kernels.identity import KernelId, Source
@@ -97,3 +97,14 @@ def test_spins_are_counted_in_complete_kernels_on_the_recorded_clock():
     assert "In recorded, the cluster size is 4.751 ± 0.012 spins after 48 µs (N = 1)." in section.paragraphs
     (legend,) = cluster_growth_figure(counts, Source.VIRTUAL).legends
     assert [text.get_text() for text in legend.texts] == ["recorded (virtual)", "typed (virtual)"]
+
+
+def test_a_finding_names_its_n_unless_every_n_has_it(tmp_path):
+    both = np.arange(2 * len(SWEEP)) % len(SWEEP)
+    schedule = replace(SWEEP[both], cycles=np.r_[SWEEP.cycles, 2 * SWEEP.cycles])
+    fids = record(NEGATIVE, schedule)
+    fids.data[np.flatnonzero(schedule.forward_deg[:, 0] == 10)[-1]] *= 0.5
+    section = quality_section(inspected(tmp_path, fids, schedule), "", figure="a.png", table="a.csv")
+    assert ["N = 2: Dropped FID" in line for line in section.attention if "Dropped" in line] == [True]
+    found = {"a": ["Wet.", "Shifted."], "b": ["Wet.", "Shifted."], "c": ["Wet."]}
+    assert named_findings(found) == ["Wet.", "a, b: Shifted."]

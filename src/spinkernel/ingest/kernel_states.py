@@ -59,7 +59,7 @@ def write_kernel_states(
             "last good run, if there was one, and so does all that depends on it."
         )
     shortfalls = [_shortfall(name, kernel, settings) for name, kernel in made.items() if kernel.incomplete]
-    findings = list(dict.fromkeys(text for kernel in made.values() for text in _findings(kernel)))
+    findings = named_findings({name.name: _findings(kernel) for name, kernel in made.items()})
     section = Section(
         f"State of the {settings.source} kernels",
         paragraphs + settings.notes,
@@ -75,6 +75,17 @@ def write_kernel_states(
     )
     save_section(files["section"], section)
     write_page(files["page"], section.title, [section])
+
+
+def named_findings(found: Mapping[str, Sequence[str]]) -> list[str]:
+    """Each finding once, after the names of the kernels that have it, unless all of them do."""
+    holders: dict[str, list[str]] = {}
+    for name, texts in found.items():
+        for text in dict.fromkeys(texts):
+            holders.setdefault(text, []).append(name)
+    return [
+        text if len(names) == len(found) else f"{', '.join(names)}: {text}" for text, names in holders.items()
+    ]
 
 
 def duration(hours: float) -> str:
@@ -123,7 +134,10 @@ def _in_brief(findings: list[str]) -> list[str]:
     """A campaign has several for each folder, which must not bury a refusal or an incomplete kernel."""
     if len(findings) <= _MOST_FINDINGS_SHOWN:
         return findings
-    return [f"The fits made {len(findings)} findings, such as drift or dropped rows: see the folders' pages."]
+    return [
+        f"The fits made {len(findings)} findings, such as drift or dropped rows: see the folders' pages in "
+        "results/quality/acquisitions/."
+    ]
 
 
 def _method(settings: StateSettings) -> list[str]:

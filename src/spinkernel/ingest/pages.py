@@ -8,7 +8,7 @@ from spinkernel.errors import InputError
 from spinkernel.ingest.acquisition import Acquisition
 from spinkernel.ingest.diagnosis import Diagnosis, diagnose
 from spinkernel.ingest.folders import Entry, read_entry
-from spinkernel.ingest.kernel_states import VIRTUAL_NOTICE
+from spinkernel.ingest.kernel_states import VIRTUAL_NOTICE, named_findings
 from spinkernel.ingest.repair import eigenvalues
 from spinkernel.ingest.values import kernel_values
 from spinkernel.report.sections import Exhibit, Section
@@ -75,7 +75,7 @@ def quality_section(inspection: Inspection, sample: str, *, figure: str, table: 
 
     paragraphs += _overview(acquisition, diagnoses)
     refusals = list(dict.fromkeys(each.refusal for each in diagnoses if each.refusal))
-    findings = _findings(diagnoses)
+    findings = named_findings({f"N = {each.cycles}": each.findings for each in diagnoses})
     caption = (
         f"{_FIRST_PANELS[acquisition.schedule.components]} "
         "Crosses are dropped rows; one that is off the scale stands at its edge. "
@@ -124,11 +124,6 @@ def _overview(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> list[str]
         for each in diagnoses
         if each.incomplete and not each.refusal
     ]
-
-
-def _findings(diagnoses: list[Diagnosis]) -> list[str]:
-    """What holds for the whole folder is said once."""
-    return list(dict.fromkeys(finding for each in diagnoses for finding in each.findings))
 
 
 def _figures(diagnosis: Diagnosis) -> dict[str, Any]:
