@@ -123,6 +123,6 @@ def _schedule(arguments: argparse.Namespace) -> None:
     write_schedule(path, schedule)
     step_deg = arguments.span_deg / arguments.steps
     print(f"wrote {path}: {len(schedule):,} rows, in steps of {step_deg:g} degrees")
-    print(
-        "Next: put it beside the data, as raw_data/FOLDER/schedule.csv, and run snakemake --cores all ingest"
-    )
+    in_place = path.name == "schedule.csv" and "raw_data" in path.absolute().parts
+    move = "" if in_place else "put it beside the data, as raw_data/FOLDER/schedule.csv, and "
+    print(f"Next: {move}run snakemake --cores all ingest")

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.metrics import log_loss, recall_score
+from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 from spinkernel import InputError, SpinKernel, random_couplings
@@ -189,3 +190,10 @@ def test_a_saved_model_predicts_the_same(tmp_path):
 def test_bad_input_is_named(options, column, cause):
     with pytest.raises(InputError, match=cause):
         SpinRegressor(**options).fit(pd.DataFrame({"a": column}), [1.0, 2.0, 4.0])
+
+
+def test_saving_anything_but_an_estimator_names_what_is_taken(tmp_path):
+    path = tmp_path / "model.npz"
+    for arguments in ((SpinRegressor(), path), (path, make_pipeline(SpinRegressor()))):
+        with pytest.raises(InputError, match=r"save_model\(path, model\) takes"):
+            save_model(*arguments)

@@ -73,3 +73,12 @@ def test_a_wrong_sweep_is_refused_and_writes_nothing(command, tmp_path, capsys, 
         command(f"--cycles 0 --steps 8 --span-deg 180 {change}")
     assert cause in f"{stop.value.code} {capsys.readouterr().err}"
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("output", "must_move"), [("raw_data/a", False), ("raw_data/a/b.csv", True), (".", True)]
+)
+def test_only_a_schedule_that_ingest_would_miss_is_to_be_moved(command, tmp_path, capsys, output, must_move):
+    (tmp_path / "raw_data/a").mkdir(parents=True)
+    command(f"--cycles 1 --steps 8 --span-deg 180 -o {output}")
+    assert ("put it beside the data" in capsys.readouterr().out) == must_move

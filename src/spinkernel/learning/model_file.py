@@ -30,8 +30,13 @@ def save_model(path: str | PathLike[str], model: SpinEstimator) -> None:
     """Write a fitted `SpinClassifier` or `SpinRegressor` for `load_model`. The file holds its training rows.
 
     Raises:
-        InputError: if the model has not been fitted.
+        InputError: if the model is another kind of object, or has not been fitted.
     """
+    if not isinstance(model, SpinEstimator):
+        raise InputError(
+            f"save_model(path, model) takes a SpinClassifier or a SpinRegressor as its model, not a "
+            f"{type(model).__name__}. To keep a pipeline or a grid search, pickle it"
+        )
     if not model.__sklearn_is_fitted__():
         raise InputError("only a fitted model can be saved; call its fit first")
     (features, targets, groups, _), kernel = model.training_, model.kernel_
