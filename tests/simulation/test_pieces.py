@@ -88,8 +88,8 @@ def test_only_long_jobs_are_cut_and_planning_them_is_light():
         "from spinkernel.simulation.piece_plan import PiecePlan\n"
         "from spinkernel.simulation.spin_system import SpinSystem\n"
         "short, long = (SpinSystem(n, CouplingSettings(), 0.001, 'thermal').model(0.09) for n in (10, 22))\n"
-        "assert PiecePlan(short, 2).count == 1 < PiecePlan(long, 2).count\n"
-        "assert PiecePlan(long, 2).piece_cost.seconds < 900\n"
+        "assert PiecePlan(short, 2, 0, 600).count == 1 < PiecePlan(long, 2, 0, 600).count\n"
+        "assert PiecePlan(long, 2, 0, 600).piece_cost.seconds < 900\n"
         "assert not {'numba', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

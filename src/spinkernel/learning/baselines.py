@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 
 Kernel = Callable[[np.ndarray, np.ndarray], np.ndarray]
-BASELINES = ("rbf", "linear")
 _DECADES_OF_GAMMA = 4.5
 
 
@@ -19,6 +18,6 @@ def baseline_kernel(model: str, setting: float, training: np.ndarray) -> Kernel:
 
 
 def gaussian_widths(count: int) -> list[float]:
-    """As many values of γ as the spin kernel has of τ. Nine run from γ = 0.01 to 100."""
+    """As many values of γ as the spin kernel has choices. Nine run from γ = 0.01 to 100."""
     exponents = _DECADES_OF_GAMMA * ((np.arange(count) + 0.5) / count - 0.5)
     return [float(f"{10**exponent:.3g}") for exponent in exponents]

@@ -5,6 +5,7 @@ from typing import Any
 
 from pandas import DataFrame
 
+from spinkernel.kernels.identity import Source
 from spinkernel.open_questions.conclusion import Conclusion, capped_note
 from spinkernel.paper.claims.trends import (
     ERROR,
@@ -77,7 +78,7 @@ def _outcomes(rows: DataFrame) -> Iterator[dict[str, Any]]:
 
 def _holds(fits: DataFrame, column: str, measure: Measure) -> dict[float, bool]:
     scores = fits.rename(columns={"tau": "time", "setting": measure.setting, column: measure.column})
-    counts = DataFrame(count_trends(scores.assign(source="simulated", processing=""), measure))
+    counts = DataFrame(count_trends(scores.assign(source=Source.SIMULATED, processing=""), measure))
     falls, rises = clear_trends(counts)
     holds = ~falls & ~rises if measure is HINGE_LOSS else falls
     return holds.groupby(counts.value).all().to_dict()

@@ -25,7 +25,10 @@ class SeriesJobs:
         self.kernel_size = JobSize(self._kernel_cost)
         self._plan = cache(
             lambda kernel: PiecePlan(
-                system.model(kernel.time, kernel.components), kernel.components, seconds=longest_seconds
+                system.model(kernel.time, kernel.components),
+                kernel.components,
+                samples=0,
+                seconds=longest_seconds,
             )
         )
 

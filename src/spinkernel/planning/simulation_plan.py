@@ -4,7 +4,6 @@ from spinkernel.config.simulation import SimulationSettings
 from spinkernel.config.whole import JobSettings
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.planning.series_jobs import SeriesJobs
-from spinkernel.planning.series_jobs import simulated_kernel as simulated_kernel
 from spinkernel.simulation.spin_system import SpinSystem
 from spinkernel.study.inputs import users_file
 

@@ -16,7 +16,6 @@ from spinkernel.simulation.costs import Cost
 from spinkernel.simulation.probes import probes_per_draw
 from spinkernel.simulation.spin_model import SpinModel
 
-LONGEST_JOB_SECONDS = 600.0
 # More jobs than this burden a scheduler, so they grow longer instead.
 _MOST_PIECES = 200
 # Runs of samples store their states, and the join holds two pieces in memory.
@@ -34,8 +33,8 @@ class PiecePlan:
 
     model: SpinModel
     components: int
-    samples: int = 0
-    seconds: float = LONGEST_JOB_SECONDS
+    samples: int
+    seconds: float
 
     @property
     def count(self) -> int:
