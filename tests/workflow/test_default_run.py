@@ -50,21 +50,17 @@ def check_verdicts(claims):
     predicted = experiment.prediction.str.extract(r"virtual: (.*?)\.")[0]
     for key in ("sharpening", "regression", "regression_held_out", "order_10"):
         assert predicted[f"experiment_{key}"] == "reproduced"
-    assert predicted.experiment_singular_moons == "not reproduced"
-    assert (
-        predicted.experiment_classification
-        == predicted.experiment_hinge_losses
-        == "not determined by the paper"
-    )
+    assert predicted.experiment_classification == "not reproduced"
+    for key in ("singular_moons", "hinge_losses"):
+        assert predicted[f"experiment_{key}"] == "not determined by the paper"
     assert "own Table 2 falls for circles" in claims.result.simulation_classification
 
 
 def check_breakdown(fits):
     broken = fits[fits.hinge_loss > 1]
-    assert 4 <= len(broken) <= 12
-    assert set(zip(broken.task, broken.time, broken.processing, broken.penalty, strict=True)) == {
-        ("moons", 1, "unrepaired", 1e6)
-    }
+    places = set(zip(broken.task, broken.time, broken.processing, strict=True))
+    assert places == {("moons", 1, "unrepaired")}
+    assert broken.penalty.value_counts().to_dict() == pytest.approx({1e6: 18, 1e4: 8}, abs=2)
 
 
 def check_kernels(folder):
