@@ -125,3 +125,17 @@ def test_the_confusion_plot_names_fifty_classes(tmp_path):
     labels = figure.axes[0].get_yticklabels()
     assert [label.get_text() for label in labels] == names
     assert not labels[0].get_window_extent().overlaps(labels[1].get_window_extent())
+
+
+@pytest.mark.parametrize("models", [3, 4])
+@pytest.mark.parametrize("labels", [["ja", "nein"], ["a rather long name", "b", "c"], np.arange(60) ** 1.5])
+def test_the_test_rows_figure_cuts_off_no_text(tmp_path, labels, models):
+    pd.DataFrame({"x": np.arange(60) / 7, "y": np.resize(labels, 60)}).to_csv(tmp_path / "t.csv", index=False)
+    task = "classification" if isinstance(labels, list) else "regression"
+    rows, _ = read_rows(TableSettings(str(tmp_path / "t.csv"), "y", task))
+    predicted = dict.fromkeys(["spin", "rbf", "linear", "measured"][:models], rows.targets[~rows.training])
+    figure = held_out_figure(Outcome(rows, {}, Predictions(predicted, None, {})))
+    figure.draw_without_rendering()
+    assert all(
+        figure.bbox_inches.padded(0.01).contains(*corner) for corner in figure.get_tightbbox().corners()
+    )

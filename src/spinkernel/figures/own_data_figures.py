@@ -1,7 +1,7 @@
 """How the models were tuned on the user's data, and what they predict for its test rows."""
 
 import math
-from itertools import cycle
+from itertools import cycle, product
 from typing import Any
 
 import numpy as np
@@ -41,9 +41,9 @@ def _search_curves(axes: Axes, search: Search, scores: np.ndarray) -> Line2D:
     """A curve for each kernel. Returns the mark of the choice."""
     places = np.array([(each.value or 0) * math.sqrt(each.repeats or 1) for each in search.choices])
     kernels = np.array([each.kernel for each in search.choices])
-    colours = cycle(colour for colour in COLOURS if colour != VERMILION)
-    for kernel, colour in zip(dict.fromkeys(kernels), colours, strict=False):
-        axes.plot(places[kernels == kernel], scores[kernels == kernel], "o-", color=colour, label=kernel)
+    styles = cycle(product(["o-", "s--", "^:"], [colour for colour in COLOURS if colour != VERMILION]))
+    for kernel, (line, colour) in zip(dict.fromkeys(kernels), styles, strict=False):
+        axes.plot(places[kernels == kernel], scores[kernels == kernel], line, color=colour, label=kernel)
     if search.choice.kernel:
         axes.legend()
     axes.set_xlabel(_AXIS_LABELS[search.choice.parameter])
@@ -86,7 +86,6 @@ def held_out_figure(outcome: Outcome) -> Figure:
             axes.plot(outcome.predicted[model], truth, "o", color=BLUE, alpha=0.5, markeredgewidth=0)
             # Both axes get one range, so that a perfect prediction lies on the diagonal.
             axes.update_datalim(np.c_[truth, outcome.predicted[model]])
-            axes.set_box_aspect(1)
         axes.set(title=LABELS[model], xlabel="predicted")
         if index % across:
             axes.tick_params(labelleft=False)
@@ -99,7 +98,8 @@ def _confusion(axes: Axes, truth: np.ndarray, predicted: np.ndarray, classes: li
     counts = np.zeros((len(classes), len(classes)), dtype=int)
     np.add.at(counts, (np.searchsorted(classes, truth), np.searchsorted(classes, predicted)), 1)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    # With a fixed aspect, the layout can push titles and labels off the figure.
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     names = [_short(str(name)) for name in classes]
     axes.set_xticks(range(len(classes)), names, rotation=45, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(classes)), names)
