@@ -133,7 +133,7 @@ def test_the_test_rows_figure_cuts_off_no_text(tmp_path, labels, models):
     pd.DataFrame({"x": np.arange(60) / 7, "y": np.resize(labels, 60)}).to_csv(tmp_path / "t.csv", index=False)
     task = "classification" if isinstance(labels, list) else "regression"
     rows, _ = read_rows(TableSettings(str(tmp_path / "t.csv"), "y", task))
-    predicted = dict.fromkeys(["spin", "rbf", "linear", "measured"][:models], rows.targets[~rows.training])
+    predicted = dict.fromkeys(["spin", "rbf", "linear", "virtual"][:models], rows.targets[~rows.training])
     figure = held_out_figure(Outcome(rows, {}, Predictions(predicted, None, {})))
     figure.draw_without_rendering()
     assert all(

@@ -1,6 +1,7 @@
 """How the models were tuned on the user's data, and what they predict for its test rows."""
 
 import math
+import textwrap
 from itertools import cycle, product
 from typing import Any
 
@@ -20,6 +21,8 @@ _NAMES_WIDTH = 1.2
 _LETTER_HEIGHT = 0.04
 """What each letter of a slanted name adds below a panel."""
 _LONGEST_NAME = 22
+_NARROW_TITLE = 15
+"""The letters that fit above one of four panels."""
 
 
 def tuning_figure(outcome: Outcome) -> Figure:
@@ -86,7 +89,8 @@ def held_out_figure(outcome: Outcome) -> Figure:
             axes.plot(outcome.predicted[model], truth, "o", color=BLUE, alpha=0.5, markeredgewidth=0)
             # Both axes get one range, so that a perfect prediction lies on the diagonal.
             axes.update_datalim(np.c_[truth, outcome.predicted[model]])
-        axes.set(title=LABELS[model], xlabel="predicted")
+        title = textwrap.fill(LABELS[model], _NARROW_TITLE) if across > 3 else LABELS[model]
+        axes.set(title=title, xlabel="predicted")
         if index % across:
             axes.tick_params(labelleft=False)
         else:
