@@ -10,6 +10,7 @@ from spinkernel.hamiltonian import PERIOD_DEG
 from spinkernel.ingest.estimate import Estimate
 from spinkernel.ingest.faults import Unknown
 from spinkernel.ingest.fit import FittedRun
+from spinkernel.ingest.mistyped_sweeps import HALF_TYPED_AS_WHOLE, mistyped_sweep
 from spinkernel.ingest.model import fit_runs
 from spinkernel.ingest.repair import on_grid, repair_size, repaired
 from spinkernel.ingest.runs import Run, rms
@@ -92,6 +93,9 @@ class Verdict:
     @cached_property
     def refusal(self) -> str:
         """Why the rows cannot be what their schedule says, starting with the folder, or nothing."""
+        for run in self.runs:
+            if mistake := mistyped_sweep(run):
+                return f"{run.folder}: {mistake}"
         if not (estimate := self.estimate):
             return ""
         fit = estimate.fit
@@ -181,8 +185,5 @@ def _wrong_sweep(estimate: Estimate) -> str:
         )
     odd, by_noise = estimate.stray_weight()
     if odd > float(k.std()) / 2 + _SURE * by_noise:
-        return (
-            "the rows repeat only after 360°, where a kernel does after 180°. Most likely a sweep of 180° "
-            "was typed as 360°: halve the angles in schedule.csv"
-        )
+        return HALF_TYPED_AS_WHOLE
     return ""
