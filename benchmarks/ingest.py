@@ -54,7 +54,7 @@ def measure(folder: Path, truth) -> str:
 
 
 if __name__ == "__main__":
-    print("CPU seconds on one thread. The first Bruker row includes the import of nmrglue.")
+    print("CPU seconds on one thread.")
     print("kernel  vendor      FIDs     read   values      fit    total    error")
     for name, truth, vendor in (
         ("broad", NEGATIVE, "opencore"),

@@ -1,4 +1,4 @@
-"""Eq. 15 on other simulators, each used in its fastest way."""
+"""Eq. 15 on other simulators: qsim at its best fusion size, and Qulacs with one dense gate for each pair."""
 
 import time
 from itertools import combinations

@@ -1,6 +1,5 @@
 """The default workflow on two cores: from nothing, beside one state on Qulacs, and then its re-runs."""
 
-import argparse
 import resource
 import sys
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from peers import best_seconds, qulacs_seconds
 
-from spinkernel import read_fids
+from spinkernel import SpinKernel, read_fids
 from spinkernel.hamiltonian import random_couplings
 from spinkernel.schedules.schedule_file import read_schedule
 
@@ -38,10 +37,6 @@ def acquire(study, parts, numbers):
         write_acquisition(study.raw_data / f"run {number}", measured, schedule)
 
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--acquisitions", type=int, default=200)
-count = parser.parse_args().acquisitions
-
 with tempfile.TemporaryDirectory() as folder:
     Study(Path(folder, "compile"), default_config()).run("simulation")
     study = Study(Path(folder, "study"), default_config())
@@ -50,16 +45,16 @@ with tempfile.TemporaryDirectory() as folder:
     print(
         f"Qulacs, one state at τ = 0.12: {qulacs:.1f} s; the workflow takes {whole / qulacs:.2f} times that"
     )
+    # Our own engine on Qulacs splits each pair's gate into three that Qulacs runs faster.
+    tuned = best_seconds(lambda: SpinKernel(random_couplings(20), 0.12, 0.001, engine="qulacs").series(1), 1)
+    print(
+        f"The same state with engine='qulacs': {tuned:.1f} s; the workflow takes {whole / tuned:.2f} times that"
+    )
     print(f"nothing to do: {best_seconds(study.run, 3):.1f} s")
     folders = sorted(study.results.glob("virtual/acquisitions/*/*"))
     parts = [(read_fids(part), read_schedule(part / "schedule.csv")) for part in folders]
-    acquire(study, parts, range(14))
+    acquire(study, parts, range(len(parts)))
     timed("a measured campaign arrives", study)
-    for number, kind in ((14, "1-D"), (27, "2-D")):
+    for number, kind in ((len(parts), "1-D"), (2 * len(parts) - 1, "2-D")):
         acquire(study, parts, [number])
         timed(f"one new {kind} acquisition", study)
-    acquire(study, parts, range(count))
-    timed(f"up to {count} acquisitions", study)
-    print(f"nothing to do with {count}: {best_seconds(study.run, 3):.1f} s")
-    acquire(study, parts, [14 * count + 13])
-    timed(f"one new 2-D acquisition beside {count}", study)

@@ -186,7 +186,7 @@ rule summarise_own_data:
         couplings=plan.simulation.couplings_file,
     output:
         section=own_data_plan.SECTION,
-        scores="results/own_data/scores.csv",
+        scores=own_data_plan.SCORES,
         diagnostics="results/own_data/diagnostics.csv",
         tuning="results/own_data/tuning.csv",
         test="results/own_data/test_rows.csv",

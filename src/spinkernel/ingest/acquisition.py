@@ -7,14 +7,14 @@ import numpy as np
 
 from spinkernel.files.archives import load_archive, save_archive
 from spinkernel.ingest.foreign import Decay
+from spinkernel.kernels.identity import Source
 from spinkernel.schedules.schedule import RecordedSequence, Schedule
 
 
 @dataclass(frozen=True, eq=False)
 class Acquisition:
     folder: str
-    source: str
-    """Either "measured" or "virtual"."""
+    source: Source
     frequency_mhz: float
     scans: int
     rows_scheduled: dict[int, int]
@@ -64,6 +64,7 @@ def save_acquisition(path: str | PathLike[str], acquisition: Acquisition) -> Non
 def load_acquisition(path: str | PathLike[str]) -> Acquisition:
     parts, arrays = load_archive(path)
     parts.update(arrays)
+    parts["source"] = Source(parts["source"])
     parts["sequence"] = parts["sequence"] and RecordedSequence(**parts["sequence"])
     parts["schedule"] = Schedule(*(parts.pop(field.name) for field in fields(Schedule)))
     parts["rows_scheduled"] = {int(cycles): rows for cycles, rows in parts["rows_scheduled"].items()}

@@ -14,7 +14,6 @@ from spinkernel.ingest.findings import dropped_rows, findings
 from spinkernel.ingest.repair import eigenvalues
 from spinkernel.ingest.runs import Run, rms, run_of
 from spinkernel.ingest.verdict import Verdict
-from spinkernel.kernels.identity import Source
 from spinkernel.kernels.records import KernelRecord
 from spinkernel.kernels.series import FourierKernel
 
@@ -41,7 +40,7 @@ def fit_kernel(acquisitions: list[Acquisition], cycles: int, settings: FitSettin
     progress = f"{record['rows_acquired']:,} of {record['rows_scheduled']:,} scheduled rows are acquired"
     return FourierKernel(
         (verdict.valid if settings.repair else fitted)[layout],
-        Source(acquisitions[0].source),
+        acquisitions[0].source,
         record,
         unrepaired=fitted[layout],
         incomplete=f"{progress}; {verdict.incomplete}" if verdict.incomplete else "",

@@ -6,6 +6,7 @@ from spinkernel.config.fitting import FitSettings
 from spinkernel.errors import InputError
 from spinkernel.ingest.acquisition import Acquisition
 from spinkernel.ingest.signal import measure_signal
+from spinkernel.kernels.identity import Source
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids
 
@@ -41,7 +42,7 @@ def kernel_values(fids: Fids, schedule: Schedule, folder: str, settings: FitSett
     counted, counts = np.unique(schedule.cycles[~schedule.is_reference], return_counts=True)
     return Acquisition(
         folder=folder,
-        source="virtual" if fids.virtual else "measured",
+        source=Source.VIRTUAL if fids.virtual else Source.MEASURED,
         frequency_mhz=float(fids.frequency_mhz),
         scans=int(fids.scans),
         rows_scheduled=dict(zip(counted.tolist(), counts.tolist(), strict=True)),

@@ -28,6 +28,7 @@ PIECE_FOLDER = "results/own_data/pieces"
 PIECE = f"{PIECE_FOLDER}/{{gram}}_piece{{piece}}.npz"
 TUNING = "results/own_data/tuning/{model}.npz"
 SECTION = "results/own_data/section.json"
+SCORES = "results/own_data/scores.csv"
 PREDICTIONS = "results/own_data/predictions.csv"
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from spinkernel.config.validation import checked_config, refuse_repeated_keys
 from spinkernel.errors import InputError
 from spinkernel.memory import require_memory
+from spinkernel.planning import own_data_plan
 from spinkernel.planning.ingest_failures import IngestFailures
 from spinkernel.planning.ingest_plan import STATE_FILES
 from spinkernel.planning.last_words import last_words
@@ -95,9 +96,12 @@ class StudyRun:
     def _sum_up(self) -> None:
         made = [path for job in self._jobs for path in job.outputs]
         headlines = json.loads(Path(SUMMARY).read_bytes())["made"] if SUMMARY in self._needed else []
-        sections = [load_section(path) for path in self.plan.summary_sections if path in self._needed]
-        attention = [line for section in sections for line in section.attention]
-        page = next((page for page in (REPORT, STATE_FILES["page"]) if page in self._needed), None)
+        sections = {path: load_section(path) for path in self.plan.summary_sections if path in self._needed}
+        if own_data := sections.get(own_data_plan.SECTION):
+            headlines.append(own_data.paragraphs[0])
+        attention = [line for section in sections.values() for line in section.attention]
+        pages = REPORT, own_data_plan.SCORES, STATE_FILES["page"]
+        page = next((page for page in pages if page in self._needed), None)
         print("", *last_words(made, headlines, attention, page), "", sep="\n", file=sys.stderr)
 
     def _is_current_study(self, section: str) -> bool:
@@ -107,6 +111,8 @@ class StudyRun:
         """Before any job starts, and in a dry run too."""
         self._jobs, self._needed = jobs, outputs
         self._facts.save()
+        if "own_data" in internals.targets(self._workflow) and not self.plan.own_data.sections:
+            print("The config names no own_data.file, so the target own_data makes nothing.", file=sys.stderr)
         for note in self.plan.notes:
             print(note, file=sys.stderr)
         with _plain_refusals():

@@ -72,14 +72,13 @@ def test_a_users_own_results_come_first_and_every_link_has_its_target(tmp_path, 
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(targets) and len(set(targets)) == len(targets)
 
 
-def test_the_summary_tallies_the_verdicts_and_lists_each_line_of_attention_once(tmp_path):
+def test_the_summary_tallies_the_verdicts(tmp_path):
     write_summary("summary.json", contents())
     summary = json.loads((tmp_path / "summary.json").read_bytes())
     assert summary["made"] == [
         "Simulation (20 spins, pure state, Trotter step 0.001): 1 reproduced",
         "Experiment (measured, 1 complete kernel, 1 not acquired): 2 need measured data",
     ]
-    assert summary["attention"] == ["N = 2 is incomplete.", "It clips."]
 
 
 def test_claims_survive_their_file():

@@ -28,7 +28,7 @@ _LANE_PARITY = np.bitwise_count(_LANE) & 1
 
 
 @dataclass(frozen=True)
-class Shape:
+class BlockShape:
     """Which of a block's spins its gates join, in the order in which they act."""
 
     bits: int
@@ -141,14 +141,14 @@ def _apply_gate(held: dict[int, Vector], gate: tuple[int, int], factors: Address
         held[corner], held[corner | corner_bits] = low, high.swapped(lane_bits)
 
 
-def shapes(front: int) -> dict[int, Shape]:
+def shapes(front: int) -> dict[int, BlockShape]:
     """All that a step needs, where `front` spins precede the first whole group."""
     head, middle = front + GROUP, INNER + GROUP
     # Column by column, so that a vector is shuffled once between two gates and not twice.
     pairs = [(first, second) for second in range(max(head, middle + GROUP)) for first in range(second)]
 
-    def shape(stop: int, firsts: range, seconds: range) -> Shape:
-        return Shape(stop - INNER, tuple((i, j) for i, j in pairs if i in firsts and j in seconds))
+    def shape(stop: int, firsts: range, seconds: range) -> BlockShape:
+        return BlockShape(stop - INNER, tuple((i, j) for i, j in pairs if i in firsts and j in seconds))
 
     second_group = range(middle, middle + GROUP)
     # A front of inner spins alone takes an idle bit along, and one with two bits leaves the second for last.
@@ -160,5 +160,5 @@ def shapes(front: int) -> dict[int, Shape]:
         FRONT_WITH_GROUP: with_group,
         TWO_GROUPS: shape(second_group.stop, range(INNER, middle), second_group),
         NEIGHBOURS: shape(second_group.stop, range(INNER, second_group.stop), second_group),
-        COPY: Shape(GROUP, ()),
+        COPY: BlockShape(GROUP, ()),
     }

@@ -14,7 +14,7 @@ from spinkernel.engines.native.blocks import (
     INNER,
     NEIGHBOURS,
     TWO_GROUPS,
-    Shape,
+    BlockShape,
     shapes,
 )
 from spinkernel.engines.native.lanes import Address, Vector, factors_for, unrolled
@@ -88,7 +88,7 @@ def _apply_block(front: int, shears: bool, shape: int, arguments: tuple[Any, ...
 
 @overload(_apply_block, prefer_literal=True, inline="always", strict=False)
 def _generate_blocks(front: Any, shears: Any, *_: Any) -> Any:
-    def routine(shape: Shape) -> Any:
+    def routine(shape: BlockShape) -> Any:
         def emit(
             source: Address,
             read: Any,

@@ -105,17 +105,14 @@ def write_report(path: str | PathLike[str], contents: ReportContents) -> None:
 
 
 def write_summary(path: str | PathLike[str], contents: ReportContents) -> None:
-    """JSON with the lines that end a run on the terminal: what was `made`, and what needs `attention`."""
+    """JSON with the lines on what was `made`, which end a run on the terminal."""
     made = [
         f"{side.capitalize()} ({contents.run[side.capitalize()]}): {tally}"
         for side, tally in contents.tallies.items()
     ]
-    if contents.own_tables:
-        made.append("Scores on your own table")
     if contents.studies:
         made.append(f"Studies of open questions: {len(contents.studies)}")
-    attention = _attention(*contents.own_tables, *contents.samples, *contents.studies, *contents.acquisitions)
-    Path(path).write_text(json.dumps({"made": made, "attention": attention}, indent=1))
+    Path(path).write_text(json.dumps({"made": made}, indent=1))
 
 
 def within_budget(sections: Sequence[Section], budget: int) -> Iterator[Section]:
