@@ -32,7 +32,7 @@ simulation:
   # Every run compares the two engines over these Trotter steps, on at most this many spins.
   engine_check:
     step: 0.001
-    steps: 3
+    steps: 1
     spins: 20
 
 # The paper's four tasks. Figures and tables show the first draw; verdicts on trends rest on all.

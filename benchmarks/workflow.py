@@ -47,9 +47,7 @@ with tempfile.TemporaryDirectory() as folder:
     )
     # Our own engine on Qulacs splits each pair's gate into three that Qulacs runs faster.
     tuned = best_seconds(lambda: SpinKernel(random_couplings(20), 0.12, 0.001, engine="qulacs").series(1), 1)
-    print(
-        f"The same state with engine='qulacs': {tuned:.1f} s; the workflow takes {whole / tuned:.2f} times that"
-    )
+    print(f"With engine='qulacs': {tuned:.1f} s; the workflow takes {whole / tuned:.2f} times that")
     print(f"nothing to do: {best_seconds(study.run, 3):.1f} s")
     folders = sorted(study.results.glob("virtual/acquisitions/*/*"))
     parts = [(read_fids(part), read_schedule(part / "schedule.csv")) for part in folders]

@@ -43,6 +43,7 @@ rule plot_classification:
         slices=figure_files(*plan.paper.slice_figures(plan.paper.experiment)),
     log:
         "results/logs/plot_classification.log",
+    priority: 1
     conda:
         ENVIRONMENT
     params:

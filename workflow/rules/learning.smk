@@ -37,6 +37,8 @@ for learnt_side, learnt_source in plan.paper.sides.items():
             **fit_files("classification", learnt_source),
         log:
             f"results/logs/learning/{learnt_source}_classification.log",
+        # It leads the longest chain of jobs that is left.
+        priority: 1
         conda:
             ENVIRONMENT
         params:

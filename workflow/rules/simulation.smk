@@ -19,6 +19,8 @@ rule simulate_kernel:
         "results/logs/simulate_kernel/{kernel}.log",
     wildcard_constraints:
         kernel=Source.SIMULATED.name_pattern,
+    # Long jobs start early, so that no core idles at the end of a run.
+    priority: 1
     conda:
         ENVIRONMENT
     threads: plan.simulation.jobs.kernel_size.threads

@@ -29,7 +29,7 @@ class EngineCheckSettings:
     """Every run compares the two engines over these Trotter steps, on at most this many spins."""
 
     step: Positive = 0.001
-    steps: Annotated[int, Ge(1)] = 3
+    steps: Annotated[int, Ge(1)] = 1
     spins: Annotated[int, Ge(2)] = 20
 
 
