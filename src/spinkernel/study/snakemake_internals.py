@@ -126,10 +126,21 @@ def extend_planning(
             workflow.async_run(dag.update_needrun())
         # Without an executor, Snakemake only prints a graph or a summary.
         if workflow.executor_plugin is not None and not workflow.touch:
+            _lift_idle_rate_limit(workflow)
             pending = [_pending(workflow, job) for job in dag.needrun_jobs()]
             review(pending, {str(path) for job in dag.jobs for path in job.output})
 
     workflow._build_dag = build_and_review
+
+
+def _lift_idle_rate_limit(workflow: Any) -> None:
+    """Local jobs never reach 100 a second, yet that limit's timer holds up the end of each run by a second.
+
+    No setting turns it off or shortens it. A lower limit, which is the user's own, stays.
+    """
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if workflow.local_exec and limit and limit.max_jobs / limit.timespan >= 100:
+        workflow.scheduling_settings.max_jobs_per_timespan = None
 
 
 def _pending(workflow: Any, job: Any) -> PendingJob:
