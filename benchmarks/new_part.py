@@ -1,15 +1,14 @@
 """`snakemake ingest` on two cores: from one new 1-D part to its quality page, and with nothing to do."""
 
 import argparse
-import resource
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from acquisitions import NEGATIVE, grid, record, schedule_of, write_acquisition
-from scratch_study import Study, default_config, jobs_in
+from scratch_study import Study, default_config
+from workflow_timing import timed
 
 
 def acquire(study, number):
@@ -17,14 +16,6 @@ def acquire(study, number):
     schedule = schedule_of(grid(1, 180 / 64), 1 + number % 6, seed=number)
     fids = record(NEGATIVE, schedule, seed=number, points=256)
     write_acquisition(study.raw_data / f"run {number}", fids, schedule, "bruker")
-
-
-def timed(name, study):
-    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    jobs = jobs_in(study.run("ingest")).total()
-    seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"{name}: {seconds:.1f} s, {cpu:.1f} CPU s, {jobs} jobs", flush=True)
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -35,9 +26,9 @@ with tempfile.TemporaryDirectory() as folder:
     for count in parser.parse_args().acquisitions:
         for number in range(present, count):
             acquire(study, number)
-        timed(f"up to {count} acquisitions", study)
+        timed(f"up to {count} acquisitions", study, "ingest")
         for _ in range(2):
-            timed("  nothing to do", study)
+            timed("  nothing to do", study, "ingest")
         for number in range(count, present := count + 3):
             acquire(study, number)
-            timed("  one new part", study)
+            timed("  one new part", study, "ingest")

@@ -1,9 +1,7 @@
 """The default workflow on two cores: from nothing, beside one state on Qulacs, and then its re-runs."""
 
-import resource
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,16 +14,8 @@ from spinkernel.schedules.schedule_file import read_schedule
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from acquisitions import write_acquisition
-from scratch_study import Study, default_config, jobs_in
-
-
-def timed(name, study):
-    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    jobs = jobs_in(study.run()).total()
-    seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"{name}: {seconds:.1f} s, {cpu:.1f} CPU s, {jobs} jobs", flush=True)
-    return seconds
+from scratch_study import Study, default_config
+from workflow_timing import timed
 
 
 def acquire(study, parts, numbers):
