@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from spinkernel.config.whole import Config
-from spinkernel.ingest.pooling import fit_kernel
-from spinkernel.ingest.values import kernel_values
+from spinkernel.ingest.projection.values import kernel_values
+from spinkernel.ingest.quality.pooling import fit_kernel
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.planning.campaign_plan import CampaignPlan
 from spinkernel.planning.virtual_plan import VirtualPlan

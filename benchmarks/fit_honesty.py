@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 from faulty_laboratory import CYCLES, DWELL_US, Experiment, experiment
 
-from spinkernel.config.fitting import FitSettings
+from spinkernel.config.ingest import FitSettings
 from spinkernel.errors import InputError
-from spinkernel.ingest.pooling import fit_kernel
-from spinkernel.ingest.values import kernel_values
+from spinkernel.ingest.projection.values import kernel_values
+from spinkernel.ingest.quality.pooling import fit_kernel
 from spinkernel.kernels.series import FourierKernel, series_gram
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids

@@ -22,7 +22,7 @@ from acquisitions import (
 )
 
 from spinkernel import read_fids
-from spinkernel.schedules.schedule_file import read_schedule
+from spinkernel.schedules.schedule import read_schedule
 
 POINTS = 1024
 FOUR_SPINS = spin_kernel(spins=4, tau=1.2)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from acquisitions import NEGATIVE, grid, record, schedule_of, write_acquisition
-from scratch_study import Study, default_config
+from scratch_project import ScratchProject, default_config
 from workflow_timing import timed
 
 
@@ -22,7 +22,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--acquisitions", type=int, nargs="+", default=[6, 200], help="the sizes of the study")
 
 with tempfile.TemporaryDirectory() as folder:
-    study, present = Study(folder, default_config()), 0
+    study, present = ScratchProject(folder, default_config()), 0
     for count in parser.parse_args().acquisitions:
         for number in range(present, count):
             acquire(study, number)

@@ -23,7 +23,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from spinkernel import SpinClassifier, SpinRegressor
 from spinkernel.config.own_data import TuningSettings
-from spinkernel.learning.baselines import baseline_kernel, gaussian_widths
+from spinkernel.learning.candidates import baseline_kernel, gaussian_widths
 from spinkernel.learning.learners import learner_for, tune
 from spinkernel.learning.scores import mean_interval
 from spinkernel.learning.splits import training_mask

@@ -10,11 +10,11 @@ from peers import best_seconds, qulacs_seconds
 
 from spinkernel import SpinKernel, read_fids
 from spinkernel.hamiltonian import random_couplings
-from spinkernel.schedules.schedule_file import read_schedule
+from spinkernel.schedules.schedule import read_schedule
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from acquisitions import write_acquisition
-from scratch_study import Study, default_config
+from scratch_project import ScratchProject, default_config
 from workflow_timing import timed
 
 
@@ -28,8 +28,8 @@ def acquire(study, parts, numbers):
 
 
 with tempfile.TemporaryDirectory() as folder:
-    Study(Path(folder, "compile"), default_config()).run("simulation")
-    study = Study(Path(folder, "study"), default_config())
+    ScratchProject(Path(folder, "compile"), default_config()).run("simulation")
+    study = ScratchProject(Path(folder, "study"), default_config())
     whole = timed("from an empty results/", study)
     qulacs = qulacs_seconds(random_couplings(20), 0.001, 120)
     print(

@@ -3,7 +3,7 @@
 import resource
 import time
 
-from scratch_study import jobs_in
+from scratch_project import jobs_in
 
 
 def timed(name, study, *targets):

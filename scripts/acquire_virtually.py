@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from spinkernel.kernels.storage import load_kernel
-from spinkernel.schedules.schedule_file import read_schedule
-from spinkernel.study.jobs import running
+from spinkernel.jobs.running import running
+from spinkernel.kernels.series import load_kernel
+from spinkernel.schedules.schedule import read_schedule
 from spinkernel.vendors.writing import WRITTEN_FILES, write_fids
 from spinkernel.virtual.recording import VirtualSpectrometer
 

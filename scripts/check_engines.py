@@ -1,8 +1,8 @@
 import json
 from pathlib import Path
 
+from spinkernel.jobs.running import running
 from spinkernel.simulation.engine_check import compare_engines
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     couplings, check = snakemake.params.system.coupling_matrix(), snakemake.params.check

@@ -1,7 +1,7 @@
 from spinkernel.files.spreadsheet import columns_of, write_table
+from spinkernel.jobs.running import running
 from spinkernel.open_questions.contest import dataset_trials
 from spinkernel.open_questions.problems import synthetic_problems
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params = snakemake.params

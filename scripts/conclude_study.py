@@ -1,6 +1,7 @@
-from spinkernel.figures import comparison_figures, study_figures
+from spinkernel.figures import studies
 from spinkernel.figures.style import save_figure
 from spinkernel.files.spreadsheet import write_table
+from spinkernel.jobs.running import running
 from spinkernel.open_questions import (
     gaussian_finding,
     hamiltonian_finding,
@@ -13,17 +14,16 @@ from spinkernel.open_questions import (
 )
 from spinkernel.paper.score_files import read_scores
 from spinkernel.report.sections import Exhibit, Section, save_section
-from spinkernel.study.jobs import running
 
 STUDIES = {
-    "gaussian": (gaussian_finding.conclude, comparison_figures.gaussian_figure),
-    "pulse_response": (response_finding.conclude, comparison_figures.response_figure),
-    "hamiltonians": (hamiltonian_finding.conclude, comparison_figures.hamiltonian_figure),
-    "lattice": (lattice_finding.conclude, comparison_figures.lattice_figure),
-    "best_tau": (sweep_finding.conclude, study_figures.sweep_figure),
-    "swap_test": (swap_finding.conclude, study_figures.swap_figure),
-    "shortcuts": (shortcut_finding.conclude, study_figures.shortcut_figure),
-    "robustness": (robustness_finding.conclude, study_figures.robustness_figure),
+    "gaussian": (gaussian_finding.conclude, studies.gaussian_figure),
+    "pulse_response": (response_finding.conclude, studies.response_figure),
+    "hamiltonians": (hamiltonian_finding.conclude, studies.hamiltonian_figure),
+    "lattice": (lattice_finding.conclude, studies.lattice_figure),
+    "best_tau": (sweep_finding.conclude, studies.sweep_figure),
+    "swap_test": (swap_finding.conclude, studies.swap_figure),
+    "shortcuts": (shortcut_finding.conclude, studies.shortcut_figure),
+    "robustness": (robustness_finding.conclude, studies.robustness_figure),
 }
 
 with running(snakemake):

@@ -1,11 +1,16 @@
-from spinkernel.figures.cluster_growth import cluster_growth_figure
+from spinkernel.figures.spin_counting import cluster_growth_figure
 from spinkernel.figures.style import save_figure
 from spinkernel.files.spreadsheet import write_table
-from spinkernel.ingest.spin_counting import count_table, spectrum_table, spin_counting_section, spin_counts
-from spinkernel.kernels.storage import load_kernel
+from spinkernel.ingest.quality.spin_counting import (
+    count_table,
+    spectrum_table,
+    spin_counting_section,
+    spin_counts,
+)
+from spinkernel.jobs.running import running
+from spinkernel.kernels.series import load_kernel
 from spinkernel.report.page import write_page
 from spinkernel.report.sections import save_section
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params, output = snakemake.params, snakemake.output

@@ -1,9 +1,9 @@
 from spinkernel.figures.quality import quality_figure
 from spinkernel.files.spreadsheet import write_table
-from spinkernel.ingest.pages import inspect_folder, quality_section, quality_table
+from spinkernel.ingest.quality.folder_page import inspect_folder, quality_section, quality_table
+from spinkernel.jobs.running import running
 from spinkernel.report.page import write_page
 from spinkernel.report.sections import save_section
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params, output = snakemake.params, snakemake.output

@@ -1,6 +1,6 @@
+from spinkernel.jobs.running import running
 from spinkernel.paper.classification import learn_classes
 from spinkernel.paper.slots import load_slots
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params = snakemake.params

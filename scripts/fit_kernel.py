@@ -1,7 +1,7 @@
-from spinkernel.ingest.acquisition import load_acquisition
-from spinkernel.ingest.pooling import fit_kernel
-from spinkernel.kernels.storage import save_kernel
-from spinkernel.study.jobs import running
+from spinkernel.ingest.projection.acquisition import load_acquisition
+from spinkernel.ingest.quality.pooling import fit_kernel
+from spinkernel.jobs.running import running
+from spinkernel.kernels.series import save_kernel
 
 with running(snakemake):
     acquisitions = [load_acquisition(path) for path in snakemake.input.acquisitions]

@@ -1,6 +1,6 @@
 from spinkernel.files.spreadsheet import columns_of, write_table
+from spinkernel.jobs.running import running
 from spinkernel.open_questions.variant_trials import variant_trials
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params, compared = snakemake.params, snakemake.wildcards.study == "shortcuts"

@@ -1,10 +1,10 @@
 from spinkernel.files.spreadsheet import write_table
+from spinkernel.jobs.running import running
 from spinkernel.paper.claims.judged import save_claims
 from spinkernel.paper.claims.judging import claims_table, gather_evidence, judge_claims, trends_table
 from spinkernel.paper.claims.loss_tables import loss_table
 from spinkernel.paper.score_files import read_scores
 from spinkernel.paper.slots import load_slots
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params = snakemake.params

@@ -1,6 +1,6 @@
-from spinkernel.ingest.kernel_states import write_kernel_states
-from spinkernel.kernels.storage import load_kernel
-from spinkernel.study.jobs import running
+from spinkernel.ingest.quality.kernel_states import write_kernel_states
+from spinkernel.jobs.running import running
+from spinkernel.kernels.series import load_kernel
 
 with running(snakemake):
     kernels = {kernel: load_kernel(kernel.path) for kernel in snakemake.params.kernels}

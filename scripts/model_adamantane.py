@@ -1,5 +1,5 @@
-from spinkernel.kernels.storage import save_kernel
-from spinkernel.study.jobs import running
+from spinkernel.jobs.running import running
+from spinkernel.kernels.series import save_kernel
 from spinkernel.virtual.lattice_model import LatticeModel
 
 with running(snakemake):

@@ -1,6 +1,6 @@
 from spinkernel.config.studies import PulseTrain
+from spinkernel.jobs.running import running
 from spinkernel.open_questions.lattice_trials import save_response
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     train = PulseTrain(int(snakemake.wildcards.cycles), int(snakemake.wildcards.blocks))

@@ -1,6 +1,6 @@
+from spinkernel.jobs.running import running
 from spinkernel.pulses.row_order import plan_schedules
-from spinkernel.schedules.schedule_file import write_schedule
-from spinkernel.study.jobs import running
+from spinkernel.schedules.schedule import write_schedule
 
 with running(snakemake):
     plans, sequence = snakemake.params.plans, snakemake.params.sequence

@@ -1,10 +1,9 @@
-from spinkernel.figures.decision_maps import plot_maps
-from spinkernel.figures.kernel_slices import save_slices
-from spinkernel.figures.penalty_sweep import plot_sweep
+from spinkernel.figures.classification import plot_maps, plot_sweep
+from spinkernel.figures.kernels import save_slices
+from spinkernel.jobs.running import running
 from spinkernel.paper.datasets import first_training, load_draws
 from spinkernel.paper.score_files import read_predictions, read_scores
 from spinkernel.paper.slots import load_slots, sides
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params = snakemake.params

@@ -1,7 +1,7 @@
 from spinkernel.figures.pulse_sequence import cycle_table, draw_sequence
 from spinkernel.figures.style import save_figure
 from spinkernel.files.spreadsheet import write_table
-from spinkernel.study.jobs import running
+from spinkernel.jobs.running import running
 
 with running(snakemake):
     sequence = snakemake.params.sequence

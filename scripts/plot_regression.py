@@ -1,10 +1,9 @@
-from spinkernel.figures.kernel_profiles import plot_overview
-from spinkernel.figures.regression_errors import plot_errors
-from spinkernel.figures.regression_fits import plot_fits
+from spinkernel.figures.kernels import plot_overview
+from spinkernel.figures.regression import plot_errors, plot_fits
+from spinkernel.jobs.running import running
 from spinkernel.paper.datasets import first_training, load_draws
 from spinkernel.paper.score_files import read_predictions, read_scores
 from spinkernel.paper.slots import load_slots, sides
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params = snakemake.params

@@ -1,9 +1,9 @@
+from spinkernel.jobs.running import running
 from spinkernel.learning.model_file import save_model
 from spinkernel.own_data.families import load_search, save_predictions
 from spinkernel.own_data.models import predict
 from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.own_data.user_tables import read_new_rows
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params, rows = snakemake.params, load_rows(snakemake.input.rows)

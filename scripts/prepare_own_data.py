@@ -1,7 +1,7 @@
+from spinkernel.jobs.running import running
 from spinkernel.own_data.models import scaled_inputs
 from spinkernel.own_data.prepared_rows import save_rows
 from spinkernel.own_data.user_tables import read_rows
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     rows, _ = read_rows(snakemake.params.settings)

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 from spinkernel.files.spreadsheet import columns_of, write_table
+from spinkernel.jobs.running import running
 from spinkernel.pulses.replay.checking import replay_part
 from spinkernel.pulses.sequence import part_hours
-from spinkernel.schedules.schedule_file import read_schedule
-from spinkernel.study.jobs import running
+from spinkernel.schedules.schedule import read_schedule
 
 with running(snakemake):
     sequence, console = snakemake.params.sequence, snakemake.params.console

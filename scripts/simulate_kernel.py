@@ -1,8 +1,7 @@
+from spinkernel.jobs.running import running
 from spinkernel.kernels.identity import KernelId, Source
-from spinkernel.kernels.storage import save_kernel
-from spinkernel.simulation.configured import series_with_error, spin_kernel
-from spinkernel.simulation.pieces import join_series
-from spinkernel.study.jobs import running
+from spinkernel.kernels.series import save_kernel
+from spinkernel.simulation.jobs import join_series, series_with_error, spin_kernel
 
 with running(snakemake):
     if snakemake.params.cut:

@@ -1,7 +1,7 @@
-from spinkernel.learning.gram_roots import save_gram
+from spinkernel.jobs.running import running
+from spinkernel.learning.grams import save_gram
 from spinkernel.own_data.prepared_rows import load_training_angles
-from spinkernel.simulation.configured import spin_kernel
-from spinkernel.study.jobs import running
+from spinkernel.simulation.jobs import spin_kernel
 
 with running(snakemake):
     params = snakemake.params

@@ -1,5 +1,5 @@
-from spinkernel.simulation.pieces import save_series_piece
-from spinkernel.study.jobs import running
+from spinkernel.jobs.running import running
+from spinkernel.simulation.jobs import save_series_chunk
 
 with running(snakemake):
-    save_series_piece(snakemake.output.piece, snakemake.params.cut, int(snakemake.wildcards.piece))
+    save_series_chunk(snakemake.output.piece, snakemake.params.cut, int(snakemake.wildcards.piece))

@@ -1,9 +1,9 @@
 from pathlib import Path
 
+from spinkernel.jobs.running import running
 from spinkernel.kernels.identity import KernelId, Source
-from spinkernel.kernels.storage import save_kernel
-from spinkernel.simulation.configured import spin_kernel
-from spinkernel.study.jobs import running
+from spinkernel.kernels.series import save_kernel
+from spinkernel.simulation.jobs import spin_kernel
 
 with running(snakemake):
     for path in snakemake.output.kernels:

@@ -1,6 +1,7 @@
-from spinkernel.figures.own_data_figures import held_out_figure, tuning_figure
+from spinkernel.figures.own_data import held_out_figure, tuning_figure
 from spinkernel.figures.style import save_figure
 from spinkernel.files.spreadsheet import write_table
+from spinkernel.jobs.running import running
 from spinkernel.own_data.families import load_predictions, load_search
 from spinkernel.own_data.notes import attention_to, new_row_notes, short_tau_notes
 from spinkernel.own_data.outcome import Outcome
@@ -8,7 +9,6 @@ from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.own_data.user_tables import read_new_rows
 from spinkernel.own_data.wording import own_data_section
 from spinkernel.report.sections import save_section
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params, output, rows = snakemake.params, snakemake.output, load_rows(snakemake.input.rows)

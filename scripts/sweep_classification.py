@@ -1,7 +1,7 @@
 from spinkernel.files.spreadsheet import columns_of, write_table
-from spinkernel.kernels.storage import load_kernel
+from spinkernel.jobs.running import running
+from spinkernel.kernels.series import load_kernel
 from spinkernel.open_questions.sweep_trials import sweep_trials
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     kernel, tau = load_kernel(snakemake.input.kernel), float(snakemake.wildcards.tau)

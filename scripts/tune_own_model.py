@@ -1,7 +1,7 @@
+from spinkernel.jobs.running import running
 from spinkernel.own_data.families import save_search
 from spinkernel.own_data.models import search
 from spinkernel.own_data.prepared_rows import load_rows
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params, rows = snakemake.params, load_rows(snakemake.input.rows)

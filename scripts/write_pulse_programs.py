@@ -1,8 +1,8 @@
 from pathlib import Path
 
+from spinkernel.jobs.running import running
 from spinkernel.pulses.bundles import render_bundle
-from spinkernel.schedules.schedule_file import read_schedule
-from spinkernel.study.jobs import running
+from spinkernel.schedules.schedule import read_schedule
 
 with running(snakemake):
     sequence, console = snakemake.params.sequence, snakemake.params.console

@@ -1,9 +1,9 @@
-from spinkernel.files.checksums import checksum
+from spinkernel.files.storage import checksum
+from spinkernel.jobs.running import running
 from spinkernel.paper.claims.judged import load_claims
 from spinkernel.paper.report_page.main_page import ReportContents, write_report, write_summary
 from spinkernel.paper.slots import load_slots
 from spinkernel.report.sections import load_section
-from spinkernel.study.jobs import running
 
 with running(snakemake):
     params, files = snakemake.params, snakemake.input

@@ -6,11 +6,10 @@ from functools import reduce
 
 import numpy as np
 
-from spinkernel.config.fitting import FitSettings
-from spinkernel.ingest.pooling import fit_kernel
-from spinkernel.ingest.values import kernel_values
-from spinkernel.schedules.schedule import Schedule
-from spinkernel.schedules.schedule_file import write_schedule
+from spinkernel.config.ingest import FitSettings
+from spinkernel.ingest.projection.values import kernel_values
+from spinkernel.ingest.quality.pooling import fit_kernel
+from spinkernel.schedules.schedule import Schedule, write_schedule
 from spinkernel.vendors.fids import Fids
 from spinkernel.vendors.writing import write_fids
 

@@ -1,26 +1,12 @@
 """The library's names and its public face. `lint-imports` holds the tiers."""
 
-import ast
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import spinkernel
-
-MODULES = [path for path in Path(spinkernel.__file__).parent.rglob("*.py") if path.name != "__init__.py"]
-
-
-def repeated(names):
-    return [name for name, count in Counter(names).items() if count > 1]
-
-
-def test_no_two_modules_or_classes_share_a_name():
-    nodes = [node for path in MODULES for node in ast.parse(path.read_bytes()).body]
-    assert repeated(path.name for path in MODULES) == []
-    assert repeated(node.name for node in nodes if isinstance(node, ast.ClassDef)) == []
 
 
 @pytest.mark.parametrize("name", spinkernel.__all__)

@@ -36,7 +36,7 @@ _PUBLIC_NAMES = {
     "SpinKernel": "spinkernel.simulation.spin_kernel",
     "SpinRegressor": "spinkernel.learning.estimators",
     "dipolar_couplings": "spinkernel.hamiltonian",
-    "load_kernel": "spinkernel.kernels.storage",
+    "load_kernel": "spinkernel.kernels.series",
     "load_model": "spinkernel.learning.model_file",
     "random_couplings": "spinkernel.hamiltonian",
     "read_fids": "spinkernel.vendors.reading",
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from spinkernel.errors import InputError
     from spinkernel.hamiltonian import dipolar_couplings, random_couplings
     from spinkernel.kernels.gaussian_process import GaussianProcessKernel
-    from spinkernel.kernels.storage import load_kernel
+    from spinkernel.kernels.series import load_kernel
     from spinkernel.learning.estimators import SpinClassifier, SpinRegressor
     from spinkernel.learning.model_file import load_model, save_model
     from spinkernel.learning.scaling import AngleScaler

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from spinkernel import __version__
 from spinkernel.errors import InputError
-from spinkernel.schedules.schedule_file import write_schedule
+from spinkernel.schedules.schedule import write_schedule
 from spinkernel.schedules.sweeps import classic_sweep
-from spinkernel.study.creation import create_study
+from spinkernel.study.project import create_project
 
 SCHEDULE_HELP = """\
 Write the schedule.csv of a classic spin-counting sweep, for data from your own pulse program.
@@ -101,7 +101,7 @@ def _cycle_counts(text: str) -> list[int]:
 
 
 def _init(arguments: argparse.Namespace) -> None:
-    for path, written in create_study(arguments.folder):
+    for path, written in create_project(arguments.folder):
         print(f"wrote {path}" if written else f"kept  {path}, which was already there")
     print(f"Next: cd {shlex.quote(str(arguments.folder))} && snakemake --cores all")
 

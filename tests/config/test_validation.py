@@ -2,7 +2,7 @@ from dataclasses import asdict, replace
 
 import pytest
 import yaml
-from scratch_study import PROJECT, default_config
+from scratch_project import PROJECT, default_config
 
 from spinkernel import InputError
 from spinkernel.config.template import config_text

@@ -6,16 +6,12 @@ import pytest
 from made_up_kernels import incomplete_slot, made_up_slot, slot_of
 from matplotlib.text import Text
 from scipy.spatial.distance import cdist
-from scratch_study import small_config
+from scratch_project import small_config
 
 from spinkernel.config.validation import checked_config
-from spinkernel.figures.apparatus import adamantane
-from spinkernel.figures.decision_maps import plot_maps
-from spinkernel.figures.kernel_profiles import plot_overview
-from spinkernel.figures.kernel_slices import plot_slices
-from spinkernel.figures.penalty_sweep import plot_sweep
-from spinkernel.figures.regression_errors import plot_errors
-from spinkernel.figures.regression_fits import plot_fits
+from spinkernel.figures.classification import plot_maps, plot_sweep
+from spinkernel.figures.kernels import adamantane, plot_overview, plot_slices
+from spinkernel.figures.regression import plot_errors, plot_fits
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.paper.classification import learn_classes
 from spinkernel.paper.datasets import first_training

@@ -9,10 +9,9 @@ from acquisitions import NEGATIVE, grid, record, schedule_of, write_acquisition
 from spinkernel import InputError
 from spinkernel.config.ingest import IngestSettings
 from spinkernel.config.validation import checked_config
-from spinkernel.ingest.absence import refuse_absent_data
-from spinkernel.ingest.catalogue import catalogue
+from spinkernel.ingest.discovery.catalogue import catalogue, refuse_absent_data
+from spinkernel.jobs.file_facts import FileFacts
 from spinkernel.kernels.identity import KernelId, Source
-from spinkernel.study.file_facts import FileFacts
 
 SCHEDULE = schedule_of(grid(1, 45), cycles=3)
 ROOT = Path("raw_data")

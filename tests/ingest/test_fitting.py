@@ -20,8 +20,7 @@ from hypothesis import strategies as st
 from spinkernel import read_fids
 from spinkernel.errors import InputError
 from spinkernel.kernels.series import series_gram
-from spinkernel.schedules.schedule import Schedule
-from spinkernel.schedules.schedule_file import read_schedule
+from spinkernel.schedules.schedule import Schedule, read_schedule
 
 SPINS = spin_kernel(spins=6, tau=2)
 SHARP = wave_kernel({order: np.exp(-order / 5) for order in range(0, 60, 2)})

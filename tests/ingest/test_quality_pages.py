@@ -6,13 +6,18 @@ import numpy as np
 import pytest
 from acquisitions import NEGATIVE, SETTINGS, acquire, fitted, grid, record, schedule_of, write_acquisition
 
-from spinkernel.figures.cluster_growth import cluster_growth_figure
 from spinkernel.figures.quality import quality_figure
+from spinkernel.figures.spin_counting import cluster_growth_figure
 from spinkernel.files.spreadsheet import read_table
-from spinkernel.ingest.folders import find_entries
-from spinkernel.ingest.kernel_states import StateSettings, named_findings, write_kernel_states
-from spinkernel.ingest.pages import inspect_folder, quality_section, quality_table
-from spinkernel.ingest.spin_counting import count_table, spectrum_table, spin_counting_section, spin_counts
+from spinkernel.ingest.discovery.folders import find_entries
+from spinkernel.ingest.quality.folder_page import inspect_folder, quality_section, quality_table
+from spinkernel.ingest.quality.kernel_states import StateSettings, named_findings, write_kernel_states
+from spinkernel.ingest.quality.spin_counting import (
+    count_table,
+    spectrum_table,
+    spin_counting_section,
+    spin_counts,
+)
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.report.sections import load_section
 from spinkernel.schedules.schedule import RecordedSequence

@@ -5,7 +5,7 @@ import pytest
 from acquisitions import NEGATIVE, acquire, ingested, record, scattered, schedule_of
 
 from spinkernel.errors import InputError
-from spinkernel.ingest.acquisition import load_acquisition, save_acquisition
+from spinkernel.ingest.projection.acquisition import load_acquisition, save_acquisition
 from spinkernel.schedules.schedule import RecordedSequence
 
 SCHEDULE = schedule_of(scattered(1, 400), cycles=2)

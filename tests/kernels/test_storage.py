@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from spinkernel import InputError, SpinKernel, load_kernel
-from spinkernel.files.archives import save_archive
+from spinkernel.files.storage import save_archive
 from spinkernel.hamiltonian import random_couplings
-from spinkernel.kernels.series import FourierKernel
-from spinkernel.kernels.storage import save_kernel
-from spinkernel.simulation.configured import series_with_error
+from spinkernel.kernels.series import FourierKernel, save_kernel
+from spinkernel.simulation.jobs import series_with_error
 
 X = np.random.default_rng(0).uniform(-1, 1, (5, 2))
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sklearn.metrics.pairwise import rbf_kernel
 
 from spinkernel import SpinKernel, random_couplings
-from spinkernel.learning.diagnostics import diagnose
 from spinkernel.learning.encoding import LONG_TAU, Encoding, FeatureScale, encodings
+from spinkernel.learning.grams import diagnose
 
 KERNEL = SpinKernel(random_couplings(8), LONG_TAU)
 

@@ -10,8 +10,8 @@ from sklearn.model_selection import LeaveOneGroupOut, LeaveOneOut, cross_val_pre
 from sklearn.svm import SVC
 
 from spinkernel.config.own_data import TuningSettings
-from spinkernel.learning.baselines import gaussian_widths
-from spinkernel.learning.gram_roots import gram_root
+from spinkernel.learning.candidates import gaussian_widths
+from spinkernel.learning.grams import gram_root
 from spinkernel.learning.learners import learner_for
 from spinkernel.learning.splits import training_mask
 from spinkernel.learning.tuning import Tuning

@@ -1,6 +1,6 @@
 import re
 
-from scratch_study import PROJECT
+from scratch_project import PROJECT
 
 
 def test_every_block_prints_what_the_tutorial_shows(capsys, monkeypatch, tmp_path):

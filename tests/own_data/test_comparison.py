@@ -9,10 +9,9 @@ import pytest
 
 from spinkernel.config.own_data import TableSettings, TuningSettings
 from spinkernel.config.simulation import CouplingSettings
-from spinkernel.figures.own_data_figures import held_out_figure
+from spinkernel.figures.own_data import held_out_figure
 from spinkernel.kernels.identity import KernelId, Source
-from spinkernel.kernels.series import FourierKernel
-from spinkernel.kernels.storage import save_kernel
+from spinkernel.kernels.series import FourierKernel, save_kernel
 from spinkernel.own_data.families import ClassicalFamily, Predictions, SpinFamily
 from spinkernel.own_data.models import predict, search
 from spinkernel.own_data.notes import attention_to, short_tau_notes

@@ -7,7 +7,7 @@ from spinkernel.pulses.campaign import Grid, SamplingPlan
 from spinkernel.pulses.replay.checking import replay_part
 from spinkernel.pulses.row_order import plan_schedules
 from spinkernel.pulses.sequence import Console, Sequence
-from spinkernel.schedules.schedule_file import read_schedule, write_schedule
+from spinkernel.schedules.schedule import read_schedule, write_schedule
 
 
 @pytest.fixture(scope="session")

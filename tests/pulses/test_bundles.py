@@ -14,8 +14,7 @@ from spinkernel.pulses.limits import check_hardware
 from spinkernel.pulses.replay.checking import READINGS
 from spinkernel.pulses.replay.scans import segments_of
 from spinkernel.pulses.sequence import Console, Sequence, part_hours
-from spinkernel.schedules.schedule import Schedule
-from spinkernel.schedules.schedule_file import read_schedule
+from spinkernel.schedules.schedule import Schedule, read_schedule
 
 SIXTEEN = "++----++--++++--"
 

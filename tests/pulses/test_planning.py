@@ -10,7 +10,7 @@ from spinkernel.errors import InputError
 from spinkernel.pulses.campaign import Grid, SamplingPlan, Scatter, plan_campaign
 from spinkernel.pulses.replay.checking import check_order
 from spinkernel.pulses.row_order import plan_schedules
-from spinkernel.schedules.schedule_file import read_schedule, write_schedule
+from spinkernel.schedules.schedule import read_schedule, write_schedule
 
 
 @pytest.fixture(scope="module")

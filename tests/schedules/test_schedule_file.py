@@ -4,8 +4,13 @@ import numpy as np
 import pytest
 
 from spinkernel.errors import InputError
-from spinkernel.schedules.schedule import RecordedSequence, Schedule
-from spinkernel.schedules.schedule_file import read_schedule, scheduled_kernels, write_schedule
+from spinkernel.schedules.schedule import (
+    RecordedSequence,
+    Schedule,
+    read_schedule,
+    scheduled_kernels,
+    write_schedule,
+)
 
 HEADER = "cycles,forward1_deg,backward1_deg"
 SEQUENCE = RecordedSequence(61.5, 1.125, 0.05, "--++++--")

@@ -4,8 +4,7 @@ import sys
 import pytest
 
 from spinkernel.cli import main
-from spinkernel.schedules.schedule import RecordedSequence
-from spinkernel.schedules.schedule_file import read_schedule
+from spinkernel.schedules.schedule import RecordedSequence, read_schedule
 
 
 @pytest.fixture

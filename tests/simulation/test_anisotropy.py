@@ -8,8 +8,8 @@ from spinkernel import InputError, SpinKernel, load_kernel
 from spinkernel.config.simulation import SimulationSettings
 from spinkernel.engines.native import threads
 from spinkernel.hamiltonian import random_couplings
-from spinkernel.kernels.storage import save_kernel
-from spinkernel.simulation.configured import spin_kernel
+from spinkernel.kernels.series import save_kernel
+from spinkernel.simulation.jobs import spin_kernel
 from spinkernel.simulation.spin_system import SpinSystem
 
 MIXED = (-1, 0.6, 0.4)

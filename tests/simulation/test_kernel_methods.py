@@ -17,11 +17,11 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from spinkernel import InputError, SpinKernel
 from spinkernel.hamiltonian import random_couplings
-from spinkernel.kernels import pairs
+from spinkernel.kernels import samples as pairs
 from spinkernel.kernels.gaussian_process import GaussianProcessKernel
-from spinkernel.simulation import bound_kernel
-from spinkernel.simulation.bound_kernel import BoundKernel
+from spinkernel.simulation import spin_kernel
 from spinkernel.simulation.pure import PureFeatures
+from spinkernel.simulation.spin_kernel import BoundKernel
 
 COUPLINGS = random_couplings(4, 5)
 
@@ -126,7 +126,7 @@ def test_a_gaussian_process_takes_a_loaded_kernel_with_nothing_to_tune():
 @pytest.mark.parametrize("state", ["pure", "thermal"])
 @pytest.mark.parametrize(("components", "memory"), [(2, 2**20), (4, 2**20), (4, 0)])
 def test_a_bound_kernel_is_the_kernel(monkeypatch, state, components, memory):
-    monkeypatch.setattr(bound_kernel, "BLOCK_BYTES", memory)
+    monkeypatch.setattr(spin_kernel, "BLOCK_BYTES", memory)
     X, new = angles(7, components), angles(9, components, 1)
     bound = BoundKernel(kernel := SpinKernel(COUPLINGS, 0.9, state=state), X)
     kernel.set_params(tau=2)

@@ -7,16 +7,21 @@ import pytest
 from spinkernel import InputError, SpinKernel
 from spinkernel.engines.propagator import Propagator
 from spinkernel.hamiltonian import random_couplings
-from spinkernel.simulation.configured import series_with_error
-from spinkernel.simulation.piece_plan import PiecePlan
-from spinkernel.simulation.pieces import join_gram, join_series, save_gram_piece, save_series_piece
+from spinkernel.simulation.chunk_plan import ChunkPlan
+from spinkernel.simulation.jobs import (
+    join_gram,
+    join_series,
+    save_gram_chunk,
+    save_series_chunk,
+    series_with_error,
+)
 
 X = np.random.default_rng(0).uniform(-1, 1, (7, 3))
 
 
 def cut(kernel, components, pieces, samples=0):
-    whole = PiecePlan(kernel.model(), components, samples, np.inf).piece_cost.seconds
-    return PiecePlan(kernel.model(), components, samples, whole / (pieces - 0.5))
+    whole = ChunkPlan(kernel.model(), components, samples, np.inf).chunk_cost.seconds
+    return ChunkPlan(kernel.model(), components, samples, whole / (pieces - 0.5))
 
 
 def saved(folder, save, plan, *more):
@@ -43,7 +48,7 @@ def test_the_pieces_of_a_series_join_to_the_whole(
 ):
     kernel = SpinKernel(random_couplings(spins, 11), 0.7, None, state, tolerance=0.02, anisotropy=anisotropy)
     plan = cut(kernel, components, wanted)
-    joined = join_series(saved(tmp_path, save_series_piece, plan), plan)
+    joined = join_series(saved(tmp_path, save_series_chunk, plan), plan)
     in_pieces, whole = sum(evolved), series_with_error(kernel, components)
     assert plan.count == count
     assert in_pieces - (count - 1 if state == "pure" else 0) == sum(evolved) - in_pieces
@@ -67,14 +72,14 @@ def test_the_pieces_of_a_gram_matrix_join_to_the_whole(tmp_path, spins, state, w
     kernel = SpinKernel(random_couplings(spins), 0.7, None, state, tolerance=0.02)
     plan = cut(kernel, 3, wanted, len(X))
     assert (plan.count, plan.by_samples) == (wanted, by_samples)
-    joined = join_gram(saved(tmp_path, save_gram_piece, plan, X), plan, X)
+    joined = join_gram(saved(tmp_path, save_gram_chunk, plan, X), plan, X)
     np.testing.assert_allclose(joined, kernel(X), atol=1e-13)
 
 
 def test_pieces_that_do_not_belong_together_are_refused(tmp_path):
     kernel = SpinKernel(random_couplings(5), 0.7)
     plan = cut(kernel, 3, 3, len(X))
-    paths = saved(tmp_path, save_gram_piece, plan, X)
+    paths = saved(tmp_path, save_gram_chunk, plan, X)
     other = cut(kernel.set_params(tau=0.8), 3, 3, len(X))
     for given in [(paths[::-1], plan, X), (paths, plan, -X), (paths, other, X), (paths[1:], plan, X)]:
         with pytest.raises(InputError, match="piece"):
@@ -85,11 +90,11 @@ def test_only_long_jobs_are_cut_and_planning_them_is_light():
     code = (
         "import sys\n"
         "from spinkernel.config.simulation import CouplingSettings\n"
-        "from spinkernel.simulation.piece_plan import PiecePlan\n"
+        "from spinkernel.simulation.chunk_plan import ChunkPlan\n"
         "from spinkernel.simulation.spin_system import SpinSystem\n"
         "short, long = (SpinSystem(n, CouplingSettings(), 0.001, 'thermal').model(0.09) for n in (10, 22))\n"
-        "assert PiecePlan(short, 2, 0, 600).count == 1 < PiecePlan(long, 2, 0, 600).count\n"
-        "assert PiecePlan(long, 2, 0, 600).piece_cost.seconds < 900\n"
+        "assert ChunkPlan(short, 2, 0, 600).count == 1 < ChunkPlan(long, 2, 0, 600).count\n"
+        "assert ChunkPlan(long, 2, 0, 600).chunk_cost.seconds < 900\n"
         "assert not {'numba', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

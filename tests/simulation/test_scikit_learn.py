@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from spinkernel import SpinKernel
 from spinkernel.hamiltonian import random_couplings
-from spinkernel.simulation import computing
+from spinkernel.simulation import spin_kernel
 
 X, y = make_moons(80, noise=0.1, random_state=0)
 
@@ -22,8 +22,8 @@ def search(seed, **options):
 
 
 def test_a_grid_search_computes_each_series_once(monkeypatch):
-    calls, compute = [], computing.pure_series
-    monkeypatch.setattr(computing, "pure_series", lambda *arguments: calls.append(1) or compute(*arguments))
+    calls, compute = [], spin_kernel.pure_series
+    monkeypatch.setattr(spin_kernel, "pure_series", lambda *arguments: calls.append(1) or compute(*arguments))
     found = search(seed=1234)
     assert len(calls) == 2
     assert found.best_params_["svc__kernel__tau"] == 0.5

@@ -10,8 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from spinkernel.hamiltonian import DOUBLE_QUANTUM, Anisotropy, orders, with_dipolar_share
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.virtual.dynamics import evolve
-from spinkernel.virtual.lattice import powder_couplings
+from spinkernel.virtual.lattice import evolve, powder_couplings
 from spinkernel.virtual.lattice_model import LatticeModel
 
 ANGLES = np.random.default_rng(1).uniform(-np.pi / 2, np.pi / 2, (24, 2))

@@ -5,7 +5,7 @@ Rounding differs between CPUs, and capped SVM fits magnify it, so nothing that r
 
 import pandas as pd
 import pytest
-from scratch_study import Study, default_config
+from scratch_project import ScratchProject, default_config
 
 from spinkernel import load_kernel
 from spinkernel.paper.claims.shapes import width_deg
@@ -14,7 +14,7 @@ FIGURES = [*(f"fig{number}" for number in range(1, 5)), *(f"figS{number}" for nu
 
 
 def test_the_default_run_makes_everything_and_gives_the_documented_findings(tmp_path):
-    study = Study(tmp_path, default_config())
+    study = ScratchProject(tmp_path, default_config())
     study.run()
     made = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in ("pdf", "png", "csv")]
     made += ["tables/table1.csv", "tables/table2.csv", "tables/claims.csv", "report.html", "summary.json"]

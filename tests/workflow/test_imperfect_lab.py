@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scratch_study import Study
+from scratch_project import ScratchProject
 
 from spinkernel import load_kernel
 
@@ -22,7 +22,7 @@ def test_every_case_ends_as_its_truth_says(tmp_path):
     """Each case is a sample of one study, which costs a fraction of a study for each."""
     script = runpy.run_path(str(Path(LAB, "imperfect.py")))
     cases = script["cases"]()
-    study = Study(tmp_path, {"ingest": {"samples": {name: [name] for name in cases}}})
+    study = ScratchProject(tmp_path, {"ingest": {"samples": {name: [name] for name in cases}}})
     for name, case in cases.items():
         script["write"](study.raw_data / name, case)
     study.run("ingest", succeeds=False)

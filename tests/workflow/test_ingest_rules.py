@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 from acquisitions import NEGATIVE, grid, largest_error, record, schedule_of, wave_kernel, write_acquisition
-from scratch_study import Study, jobs_in
+from scratch_project import ScratchProject, jobs_in
 
 from spinkernel import load_kernel
 from spinkernel.files.spreadsheet import read_table
@@ -35,7 +35,7 @@ def made(study, pattern):
 
 
 def test_only_what_an_acquisition_feeds_runs_again(tmp_path):
-    study = Study(tmp_path)
+    study = ScratchProject(tmp_path)
     add(study, AWKWARD, 1)
     add(study, os.fsdecode(b"stopp\xe9"), 3, rows=5)
     add(study, "barely begun", 3, rows=1, seed=3)
@@ -69,7 +69,7 @@ def test_only_what_an_acquisition_feeds_runs_again(tmp_path):
 
 
 def test_the_source_switches_and_leaves_nothing_of_the_old_one(tmp_path):
-    study = Study(tmp_path)
+    study = ScratchProject(tmp_path)
     add(study, "rehearsal", 1, virtual=True)
     study.run("ingest")
     assert load_kernel(study.results / "kernels/virtual/D1_N1.npz").source == "virtual"
@@ -91,7 +91,7 @@ def test_the_source_switches_and_leaves_nothing_of_the_old_one(tmp_path):
 
 
 def test_the_virtual_campaign_gives_back_its_model(tmp_path):
-    study = Study(tmp_path)
+    study = ScratchProject(tmp_path)
     study.run("results/quality/kernels.json")
     models = sorted(study.results.glob("virtual/model/*.npz"))
     assert {path.name[:2] for path in models} == {"D1", "D2"}
@@ -102,7 +102,7 @@ def test_the_virtual_campaign_gives_back_its_model(tmp_path):
 
 
 def test_bad_folders_fail_alone_and_can_be_excluded(tmp_path):
-    study = Study(tmp_path)
+    study = ScratchProject(tmp_path)
     add(study, "good", 1)
     (add(study, "bad/bare", 2) / "schedule.csv").unlink()
     (add(study, "bad/garbled", 2) / "schedule.csv").write_text("cycles,forward1_deg,backward1_deg\n2,x,0\n")
@@ -137,7 +137,7 @@ def contents(study):
 
 
 def test_results_outlast_a_bad_cell_and_an_absent_disk(tmp_path):
-    study = Study(tmp_path / "study")
+    study = ScratchProject(tmp_path / "study")
     add(study, "local", 1)
     schedule = add(study, "../../disk/run", 3, seed=1) / "schedule.csv"
     (study.raw_data / "nas").symlink_to(tmp_path / "disk")
@@ -162,7 +162,9 @@ def test_results_outlast_a_bad_cell_and_an_absent_disk(tmp_path):
 
 def test_each_sample_has_its_own_kernels_and_counts(tmp_path):
     name = "CaF₂ (5% it's $1) [b]"
-    study = Study(tmp_path, {"ingest": {"samples": {name: ["caf*"]}}, "spectrometer": {"gap_us": 4.5}})
+    study = ScratchProject(
+        tmp_path, {"ingest": {"samples": {name: ["caf*"]}}, "spectrometer": {"gap_us": 4.5}}
+    )
     add(study, "caf 1", 2, BROAD)
     add(study, "other", 2, seed=1)
     study.run("ingest")

@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from scratch_study import PROJECT
+from scratch_project import PROJECT
 
-from spinkernel.study.creation import create_study
+from spinkernel.study.project import create_project
 
 FAKE_PYTHON_MODULES = {
     "venv.py": (
@@ -21,13 +21,13 @@ FAKE_PYTHON_MODULES = {
 
 def test_init_overwrites_nothing_and_copies_no_code(tmp_path):
     (tmp_path / "config.yaml").write_text("mine")
-    written = dict(create_study(tmp_path))
+    written = dict(create_project(tmp_path))
     assert [path.name for path, new in written.items() if not new] == ["config.yaml"]
     assert (tmp_path / "config.yaml").read_text() == "mine"
     assert (tmp_path / "profiles/slurm/config.yaml").exists()
     assert (tmp_path / "raw_data").is_dir()
     assert not any(path.suffix in (".py", ".smk") for path in tmp_path.rglob("*"))
-    assert not any(dict(create_study(tmp_path)).values())
+    assert not any(dict(create_project(tmp_path)).values())
 
 
 def test_init_names_a_place_that_cannot_hold_a_study(tmp_path):

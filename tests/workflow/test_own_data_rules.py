@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scratch_study import Study, jobs_in
+from scratch_project import ScratchProject, jobs_in
 from sklearn.datasets import load_iris
 
 from spinkernel import SpinKernel, random_couplings
 from spinkernel.learning.estimators import SpinClassifier
-from spinkernel.learning.gram_roots import load_gram
+from spinkernel.learning.grams import load_gram
 from spinkernel.learning.model_file import load_model
 from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.report.sections import load_section
@@ -23,7 +23,7 @@ def test_iris_goes_from_a_second_config_to_scores_predictions_and_a_model(tmp_pa
     (tmp_path / "iris.yaml").write_text(
         "own_data: {file: iris.csv, target: species, task: classification, predict: new.csv}"
     )
-    study = Study(tmp_path)
+    study = ScratchProject(tmp_path)
     printed, results = study.run("own_data", "--configfile", "iris.yaml"), study.results / "own_data"
 
     scores = pd.read_csv(results / "scores.csv", index_col="model")
@@ -57,7 +57,7 @@ def test_one_feature_is_learnt_with_stored_series_and_the_experiments_kernels(tm
     x = np.linspace(0, 3, 60)
     pd.DataFrame({"x": x, "y": 100 + np.sin(2 * x)}).to_csv(tmp_path / "curve.csv", index=False)
     named = {"file": "curve.csv", "target": "y", "task": "regression", "state": "thermal"}
-    study = Study(tmp_path, {"own_data": named})
+    study = ScratchProject(tmp_path, {"own_data": named})
     study.run("own_data")
     scores = pd.read_csv(study.results / "own_data/scores.csv", index_col="model")
     assert min(scores.r_squared[["spin", "virtual", "rbf"]]) > 0.9 > scores.r_squared["linear"]
@@ -76,7 +76,7 @@ def test_a_long_gram_matrix_of_phases_is_simulated_in_pieces(tmp_path):
     named = {"file": "t.csv", "target": "y", "task": "regression", "phases": "degrees"}
     minutes = kernel.model().cost(3, 30).seconds / 60 / 1.5
     study, gram = (
-        Study(tmp_path, {"own_data": named, "jobs": {"longest_minutes": minutes}}),
+        ScratchProject(tmp_path, {"own_data": named, "jobs": {"longest_minutes": minutes}}),
         "results/own_data/grams/tau0.3.npz",
     )
     assert jobs_in(study.run(gram))["simulate_own_gram_piece"] == 2
@@ -90,7 +90,7 @@ def test_a_long_gram_matrix_of_phases_is_simulated_in_pieces(tmp_path):
 
 def test_a_bad_file_is_named_before_any_job_starts(tmp_path):
     (tmp_path / "bad.csv").write_text("x,y\n" + "1,2\n" * 30 + "low,high\n")
-    study = Study(tmp_path, {"own_data": {"file": "bad.csv", "target": "y", "task": "regression"}})
+    study = ScratchProject(tmp_path, {"own_data": {"file": "bad.csv", "target": "y", "task": "regression"}})
     printed = study.run("own_data", succeeds=False)
     assert "bad.csv, line 32: 'high' in column y" in printed
     assert "bad.csv, line 32: 'low' in column x" in printed

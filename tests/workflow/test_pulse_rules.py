@@ -1,10 +1,10 @@
 import csv
 
-from scratch_study import Study, jobs_in
+from scratch_project import ScratchProject, jobs_in
 
 
 def test_programs_follow_the_config_and_an_edited_one_is_written_anew(tmp_path):
-    study = Study(tmp_path)
+    study = ScratchProject(tmp_path)
     programs = study.results / "pulse_programs"
     study.run("pulse_programs")
     with (programs / "replay.csv").open() as file:
@@ -26,6 +26,6 @@ def test_programs_follow_the_config_and_an_edited_one_is_written_anew(tmp_path):
 
 
 def test_too_high_a_duty_cycle_is_refused_before_any_job(tmp_path):
-    study = Study(tmp_path, {"spectrometer": {"recovery_s": 0.001}})
+    study = ScratchProject(tmp_path, {"spectrometer": {"recovery_s": 0.001}})
     assert "duty cycle" in study.run("pulse_programs", succeeds=False)
     assert not study.results.exists()

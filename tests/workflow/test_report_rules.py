@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scratch_study import PROJECT, Study, jobs_in
+from scratch_project import PROJECT, ScratchProject, jobs_in
 
 from spinkernel import SpinKernel, load_kernel
 
@@ -39,7 +39,7 @@ def study(tmp_path_factory):
         "taus_2d": [0.2, 0.3, 0.4, 0.5],
         "couplings": {"kind": "matrix", "file": str(couplings)},
     }
-    study = Study(tmp_path_factory.mktemp("study"), {"simulation": simulation})
+    study = ScratchProject(tmp_path_factory.mktemp("study"), {"simulation": simulation})
     study.run(REPORT)
     return study
 
@@ -127,5 +127,5 @@ def test_a_learning_setting_reruns_only_what_uses_it(study, tmp_path, change, re
 
 
 def test_a_floor_above_the_ceiling_is_refused_before_any_job(tmp_path):
-    output = Study(tmp_path, {"ridge": {"ceiling": 1e-4}}).run(REPORT, succeeds=False)
+    output = ScratchProject(tmp_path, {"ridge": {"ceiling": 1e-4}}).run(REPORT, succeeds=False)
     assert "the floor 0.001 is above ridge.ceiling" in output and not jobs_in(output)

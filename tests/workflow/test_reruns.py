@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from acquisitions import NEGATIVE, grid, record, schedule_of, wave_kernel, write_acquisition
-from scratch_study import PROJECT, Study, jobs_in
+from scratch_project import PROJECT, ScratchProject, jobs_in
 
 SIMULATION = {"simulate_kernel", "check_engines"}
 KERNEL_MAKERS = SIMULATION | {"ingest_acquisition", "fit_kernel", "acquire_virtually"}
@@ -21,7 +21,7 @@ SUMMARIES = {"judge_claims", "write_report", "all"}
 def open_study(root):
     """A study with a copy of the code of its own, to edit."""
     environment = os.environ | {"PYTHONPATH": str(root / "project/src")}
-    return Study(root / "my study", project=root / "project", environment=environment)
+    return ScratchProject(root / "my study", project=root / "project", environment=environment)
 
 
 def acquire(study, name, cycles, truth=NEGATIVE, seed=0):
@@ -42,7 +42,7 @@ def assert_same_results(results, expected):
 
 
 def assert_as_clean(study):
-    clean = Study(
+    clean = ScratchProject(
         study.folder.with_name("clean"), study.config, project=study.project, environment=study.environment
     )
     shutil.copytree(study.raw_data, clean.raw_data, dirs_exist_ok=True)

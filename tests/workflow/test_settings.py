@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scratch_study import Study, jobs_in
+from scratch_project import ScratchProject, jobs_in
 
 from spinkernel import SpinKernel, dipolar_couplings, load_kernel
 
@@ -18,7 +18,7 @@ KERNEL = "results/kernels/simulated/D2_tau0.3.npz"
     ],
 )
 def test_a_wrong_setting_is_named_before_any_job_starts(tmp_path, change, message, flags):
-    output = Study(tmp_path, {"simulation": change}).run(*flags, succeeds=False)
+    output = ScratchProject(tmp_path, {"simulation": change}).run(*flags, succeeds=False)
     assert message in output
     assert not jobs_in(output)
     assert 'File "' not in output
@@ -26,7 +26,7 @@ def test_a_wrong_setting_is_named_before_any_job_starts(tmp_path, change, messag
 
 @pytest.mark.parametrize("name", ["config.yaml", "extra.yaml"])
 def test_a_section_that_stands_twice_stops_the_run(tmp_path, name):
-    study = Study(tmp_path)
+    study = ScratchProject(tmp_path)
     (tmp_path / "extra.yaml").write_text("svm: {penalty: 10}\n")
     (tmp_path / name).write_text("spectrometer: {frequency_mhz: 300.13}\nspectrometer: {scans: 8}\n")
     output = study.run("pulse_programs", "--configfile", "extra.yaml", succeeds=False)
@@ -34,7 +34,7 @@ def test_a_section_that_stands_twice_stops_the_run(tmp_path, name):
 
 
 def test_the_command_line_takes_null_and_false(tmp_path):
-    study, fitted = Study(tmp_path), "results/kernels/virtual/D1_N2.npz"
+    study, fitted = ScratchProject(tmp_path), "results/kernels/virtual/D1_N2.npz"
     study.run(KERNEL, fitted, "--config", "simulation={step: null, spins: 6}", "ingest={repair: false}")
     settings = load_kernel(tmp_path / KERNEL).settings
     assert (settings["step"], settings["spins"]) == (None, 6)
@@ -46,7 +46,7 @@ def test_the_command_line_takes_null_and_false(tmp_path):
 def test_engine_state_and_couplings_follow_the_config(tmp_path, options):
     positions = np.random.default_rng(0).uniform(0, 2, (5, 3))
     couplings = {"kind": "dipolar", "file": "spins {a}.csv", "scale": 0.5}
-    study = Study(tmp_path, {"simulation": {"spins": 5, "couplings": couplings, **options}})
+    study = ScratchProject(tmp_path, {"simulation": {"spins": 5, "couplings": couplings, **options}})
     X = np.random.default_rng(1).uniform(-1, 1, (4, 2))
     for stretch in (1, 1.2):
         np.savetxt(

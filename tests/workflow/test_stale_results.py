@@ -9,7 +9,7 @@ import time
 
 import psutil
 import pytest
-from scratch_study import Study, jobs_in
+from scratch_project import ScratchProject, jobs_in
 
 from spinkernel import load_kernel
 
@@ -37,7 +37,7 @@ def start_long_job(study):
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
-    study = Study(tmp_path_factory.mktemp("made"), {"simulation": {"spins": 7}})
+    study = ScratchProject(tmp_path_factory.mktemp("made"), {"simulation": {"spins": 7}})
     study.run(KERNEL)
     return study
 
@@ -45,7 +45,7 @@ def made(tmp_path_factory):
 @pytest.fixture
 def study(made, tmp_path):
     shutil.copytree(made.folder, tmp_path, dirs_exist_ok=True)
-    return Study(tmp_path, made.config)
+    return ScratchProject(tmp_path, made.config)
 
 
 def test_an_output_that_changed_after_its_job_is_made_again(study, made):

@@ -1,5 +1,5 @@
 import pandas as pd
-from scratch_study import Study, jobs_in
+from scratch_project import ScratchProject, jobs_in
 
 from spinkernel import load_kernel
 from spinkernel.open_questions.variant_trials import largest_deviation
@@ -7,7 +7,7 @@ from spinkernel.report.sections import load_section
 
 
 def test_the_workflow_concludes_every_study(tmp_path):
-    study = Study(tmp_path, {"simulation": {"spins": 6}})
+    study = ScratchProject(tmp_path, {"simulation": {"spins": 6}})
     study.run("studies")
     sections = [load_section(path) for path in (study.results / "studies").glob("*.json")]
     assert len(sections) == 8
@@ -33,7 +33,7 @@ def test_the_workflow_concludes_every_study(tmp_path):
 
 
 def test_the_shortcuts_are_still_tested_when_the_simulation_has_another_hamiltonian(tmp_path):
-    study = Study(tmp_path, {"simulation": {"spins": 4, "anisotropy": [-1, 0.6, 0.4], "step": None}})
+    study = ScratchProject(tmp_path, {"simulation": {"spins": 4, "anisotropy": [-1, 0.6, 0.4], "step": None}})
     kernels = {
         name: f"results/studies/kernels/{name}/D2_tau0.3.npz" for name in ("exact", "trotter", "sweep")
     }

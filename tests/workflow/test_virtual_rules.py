@@ -1,7 +1,7 @@
 """From the model, through vendor files and the ingest, back to the model's kernel."""
 
 import numpy as np
-from scratch_study import Study, default_config, jobs_in
+from scratch_project import ScratchProject, default_config, jobs_in
 
 from spinkernel import load_kernel, read_fids
 from spinkernel.hamiltonian import Anisotropy
@@ -22,7 +22,7 @@ def errors_off_the_grid(study, name):
 
 def test_the_default_schedules_recover_the_model_and_report_its_faults(tmp_path):
     defaults = default_config()
-    study = Study(
+    study = ScratchProject(
         tmp_path, {key: defaults[key] for key in ("spectrometer", "virtual_spectrometer", "ingest")}
     )
     names = [f"D{components}_N{n + 1}.npz" for components, count in ((1, 6), (2, 3)) for n in range(count)]
@@ -38,7 +38,7 @@ def test_the_default_schedules_recover_the_model_and_report_its_faults(tmp_path)
 
 
 def test_the_model_follows_the_dipolar_share_and_the_length_of_the_pattern(tmp_path):
-    study = Study(tmp_path, {"spectrometer": {"dipolar_share": 0.1, "pattern": "++----++--++++--"}})
+    study = ScratchProject(tmp_path, {"spectrometer": {"dipolar_share": 0.1, "pattern": "++----++--++++--"}})
     study.run("results/virtual/model/D1_N1.npz")
     made = load_kernel(study.results / "virtual/model/D1_N1.npz")
     # Sixteen pulses take as long as two cycles of eight.
@@ -47,7 +47,7 @@ def test_the_model_follows_the_dipolar_share_and_the_length_of_the_pattern(tmp_p
 
 
 def test_another_vendor_noise_and_schedule_do_not_repeat_the_model(tmp_path):
-    study = Study(tmp_path)
+    study = ScratchProject(tmp_path)
     assert jobs_in(study.run(ONE_KERNEL))["model_adamantane_1d"] == 1
     virtual = {"vendor": "bruker", "signal": {"noise": 0.008}}
     study.configure({"virtual_spectrometer": virtual, "spectrometer": {"campaign": {"seed": 1}}})
@@ -60,7 +60,9 @@ def test_another_vendor_noise_and_schedule_do_not_repeat_the_model(tmp_path):
 
 
 def test_a_filter_delay_that_leaves_no_fid_is_refused_before_any_job(tmp_path):
-    study = Study(tmp_path, {"virtual_spectrometer": {"vendor": "bruker"}, "spectrometer": {"points": 64}})
+    study = ScratchProject(
+        tmp_path, {"virtual_spectrometer": {"vendor": "bruker"}, "spectrometer": {"points": 64}}
+    )
     output = study.run("virtual_spectrometer", succeeds=False)
     assert "filter_delay_points (67.985) takes up more than half" in output
     assert not jobs_in(output)

@@ -4,7 +4,7 @@ from spinkernel.kernels.identity import Source
 from spinkernel.open_questions.variants import EXACT, KERNEL_FILE, MATCHED, kernel_file
 from spinkernel.planning.contest_plan import RESPONSE_FILE, TRIALS
 from spinkernel.planning.variant_plan import SWEEP
-from spinkernel.study.inputs import users_file
+from spinkernel.jobs.inputs import users_file
 
 
 rule studies_alone:

@@ -11,9 +11,21 @@ from typing import Any, get_args, get_type_hints
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
-from spinkernel.config.migration import migrated
 from spinkernel.config.whole import Config
 from spinkernel.errors import InputError
+
+# By section. The changelog says what took the place of each.
+RETIRED_KEYS = {"ingest": {"top_weight_limit"}}
+
+
+def migrated(typed: Mapping[str, Any]) -> dict[str, Any]:
+    """The config without its retired keys."""
+    config = dict(typed)
+    for name, retired in RETIRED_KEYS.items():
+        if isinstance(section := config.get(name), Mapping):
+            config[name] = {key: value for key, value in section.items() if key not in retired}
+    return config
+
 
 # Snakemake hands on the inner values of --config as text. Numbers and truth values are read from text anyway.
 _SPELLINGS_OF_NULL = ("null", "Null", "NULL", "None", "~")

@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, MultipleLocator
 
 from spinkernel.figures.style import BLUE, COLOURS, GREY, PAGE_WIDTH, VERMILION, new_figure
-from spinkernel.ingest.acquisition import Acquisition
-from spinkernel.ingest.diagnosis import Diagnosis
-from spinkernel.ingest.pages import Inspection
+from spinkernel.ingest.projection.acquisition import Acquisition
+from spinkernel.ingest.quality.folder_page import Diagnosis, Inspection
 from spinkernel.vendors.fids import Fids
 
 # Half the width of the 95% band, in standard errors.

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.gaussian_process.kernels import Hyperparameter, Kernel, NormalizedKernelMixin
 
 from spinkernel.errors import InputError
-from spinkernel.kernels.angles import checked_angles
+from spinkernel.kernels.samples import checked_angles
 
 # Of log(scale), in a central difference. A smaller one would feel the rounding of a thermal estimate.
 _DIFFERENCE = 1e-3

@@ -1,15 +1,34 @@
-"""The kernels and encodings that a spin model chooses among."""
+"""The kernels that a model chooses among: spin kernels with their encodings, and classical baselines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 
 from spinkernel.errors import InputError
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.learning.encoding import Encoding, encodings, repeats_are_affordable
 from spinkernel.simulation.spin_kernel import SpinKernel
+
+Kernel = Callable[[np.ndarray, np.ndarray], np.ndarray]
+_DECADES_OF_GAMMA = 4.5
+
+
+def baseline_kernel(model: str, setting: float, training: np.ndarray) -> Kernel:
+    """The Gaussian's γ is in units of one over the total variance of the training inputs."""
+    if model == "linear":
+        return linear_kernel
+    return partial(rbf_kernel, gamma=setting / training.var(axis=0).sum())
+
+
+def gaussian_widths(count: int) -> list[float]:
+    """As many values of γ as the spin kernel has choices. Nine run from γ = 0.01 to 100."""
+    exponents = _DECADES_OF_GAMMA * ((np.arange(count) + 0.5) / count - 0.5)
+    return [float(f"{10**exponent:.3g}") for exponent in exponents]
+
 
 AnyKernel = SpinKernel | FourierKernel
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import eigh, solve
 from sklearn.linear_model import RidgeCV
 
-from spinkernel.learning.gram_roots import GramScale, gram_root, standardised
+from spinkernel.learning.grams import GramScale, gram_root, standardised
 
 
 @dataclass(frozen=True, eq=False)

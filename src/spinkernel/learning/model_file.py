@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from spinkernel.errors import InputError
-from spinkernel.files.archives import load_archive, save_archive
+from spinkernel.files.storage import load_archive, save_archive
 from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.learning.candidates import Candidate

@@ -16,15 +16,14 @@ from spinkernel.files.cells import Kind
 from spinkernel.hamiltonian import ORDER_STEP, random_couplings
 from spinkernel.learning.candidates import AnyKernel, Candidate, candidates_for
 from spinkernel.learning.columns import Features
-from spinkernel.learning.diagnostics import diagnose
 from spinkernel.learning.encoding import DEFAULT_SPINS, LONG_TAU, PHASE_TAUS
+from spinkernel.learning.grams import diagnose
 from spinkernel.learning.learners import Learner, tune
 from spinkernel.learning.preparation import Preparation, features_of
 from spinkernel.learning.scaling import checked_span
 from spinkernel.learning.tuning import Tuning, batches, tuning_bytes
 from spinkernel.memory import require_memory
-from spinkernel.simulation.bound_kernel import BoundKernel
-from spinkernel.simulation.spin_kernel import SpinKernel
+from spinkernel.simulation.spin_kernel import BoundKernel, SpinKernel
 
 
 class Training(NamedTuple):

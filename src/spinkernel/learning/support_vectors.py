@@ -1,6 +1,7 @@
 """The support vector machine on any Gram matrix, for two classes or more."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -8,9 +9,42 @@ from itertools import combinations
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
 
-from spinkernel.learning.gram_roots import GramScale, standardised
-from spinkernel.learning.machine import fit_machine
+from spinkernel.learning.grams import GramScale, standardised
+
+MAX_ITERATIONS = 1_000_000
+"""With a large penalty and classes that overlap, the solver would otherwise run for minutes."""
+
+
+def fit_machine(
+    gram: np.ndarray,
+    labels: np.ndarray,
+    penalty: float,
+    max_iterations: int = MAX_ITERATIONS,
+    class_weights: Mapping[int, float] | None = None,
+) -> SVC:
+    """The fitted machine, with C = `penalty`. Its `fit_status_` is 1 if the iterations ran out.
+
+    LIBSVM rounds the kernel to single precision. Where all entries lie near one value, subtract it first:
+    that changes no model, and keeps the digits that matter.
+    """
+    machine = SVC(
+        kernel="precomputed",
+        C=penalty,
+        max_iter=max_iterations,
+        class_weight=class_weights,
+        decision_function_shape="ovo",
+    )
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        # The checks take longer than a small fit does.
+        config_context(assume_finite=True, skip_parameter_validation=True),
+    ):
+        return machine.fit(gram, labels)
+
 
 Fold = tuple[np.ndarray, np.ndarray]
 """The indices of the rows that are kept, and of those that are left out."""

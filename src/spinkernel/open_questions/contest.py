@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from spinkernel.config.own_data import TuningSettings
-from spinkernel.learning.baselines import baseline_kernel, gaussian_widths
+from spinkernel.learning.candidates import baseline_kernel, gaussian_widths
 from spinkernel.learning.encoding import LONG_TAU, SPAN_COUNT, encodings, repeats_are_affordable
 from spinkernel.learning.learners import learner_for, tune
 from spinkernel.learning.tuning import Tuning
 from spinkernel.open_questions.problems import Problem, Split
 from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, hamiltonian_label
-from spinkernel.simulation.configured import spin_kernel
+from spinkernel.simulation.jobs import spin_kernel
 from spinkernel.simulation.spin_system import SpinSystem
 
 Grams = Mapping[float, np.ndarray]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from spinkernel.config.studies import PulseTrain
-from spinkernel.files.archives import save_archive
+from spinkernel.files.storage import save_archive
 from spinkernel.kernels.identity import Source
 from spinkernel.virtual.lattice_model import LatticeModel
 from spinkernel.virtual.magnetisation import correlations, pulse_response

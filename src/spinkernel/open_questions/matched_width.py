@@ -5,7 +5,7 @@ import math
 from spinkernel.hamiltonian import PERIOD_DEG
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.paper.claims.shapes import width_deg
-from spinkernel.simulation.configured import spin_kernel
+from spinkernel.simulation.jobs import spin_kernel
 from spinkernel.simulation.spin_system import SpinSystem
 
 # As a share of how far the width has fallen from the period.

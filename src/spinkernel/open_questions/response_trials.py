@@ -7,13 +7,13 @@ import numpy as np
 
 from spinkernel.config.own_data import TuningSettings
 from spinkernel.config.studies import PulseTrain, ResponseSettings
-from spinkernel.files.archives import load_archive
+from spinkernel.files.storage import load_archive
 from spinkernel.hamiltonian import ORDER_STEP
 from spinkernel.kernels.identity import Source
 from spinkernel.open_questions.contest import Trial, gaussian_grams, trials
 from spinkernel.open_questions.problems import Problem, Split
 from spinkernel.open_questions.variants import GAUSSIAN, hamiltonian_label, train_label
-from spinkernel.simulation.configured import spin_kernel
+from spinkernel.simulation.jobs import spin_kernel
 from spinkernel.simulation.spin_system import SpinSystem
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from spinkernel.config.own_data import TuningSettings
 from spinkernel.config.paper import DatasetSettings, SvmSettings
 from spinkernel.config.studies import SwapTestSettings
-from spinkernel.learning.baselines import Kernel
+from spinkernel.learning.candidates import Kernel
 from spinkernel.learning.learners import learner_for, tune
 from spinkernel.paper.cases import pair_noise
 from spinkernel.paper.classification import fit_svm

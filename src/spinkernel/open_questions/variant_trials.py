@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from spinkernel.config.paper import DatasetSettings, RidgeSettings, SvmSettings
-from spinkernel.kernels.series import FourierKernel
-from spinkernel.kernels.storage import load_kernel
+from spinkernel.kernels.series import FourierKernel, load_kernel
 from spinkernel.open_questions.variants import EXACT, VariantKernel
 from spinkernel.paper.claims.shapes import width_deg
 from spinkernel.paper.classification import fit_svm

@@ -7,13 +7,11 @@ import numpy as np
 
 from spinkernel.config.own_data import TuningSettings
 from spinkernel.kernels.identity import KernelId
-from spinkernel.kernels.storage import load_kernel
-from spinkernel.learning.baselines import baseline_kernel, gaussian_widths
-from spinkernel.learning.candidates import AnyKernel, Candidate
+from spinkernel.kernels.series import load_kernel
+from spinkernel.learning.candidates import AnyKernel, Candidate, baseline_kernel, gaussian_widths
 from spinkernel.learning.columns import Features, select_rows
-from spinkernel.learning.diagnostics import diagnose
 from spinkernel.learning.estimators import SpinClassifier, SpinRegressor
-from spinkernel.learning.gram_roots import load_gram
+from spinkernel.learning.grams import diagnose, load_gram
 from spinkernel.learning.learners import Learner, learner_for, tune
 from spinkernel.learning.preparation import Preparation, frame_of
 from spinkernel.learning.spin_estimator import SpinEstimator
@@ -30,7 +28,7 @@ from spinkernel.own_data.families import (
     SpinFamily,
 )
 from spinkernel.own_data.prepared_rows import Rows
-from spinkernel.simulation.configured import spin_kernel
+from spinkernel.simulation.jobs import spin_kernel
 
 
 def scaled_inputs(rows: Rows, features: Features) -> np.ndarray:

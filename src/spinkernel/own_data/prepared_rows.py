@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from spinkernel.files.archives import load_archive, save_archive
 from spinkernel.files.cells import Kind, kind_of_values, missing_in
+from spinkernel.files.storage import load_archive, save_archive
 from spinkernel.learning.columns import Features, column_count, select_rows
 from spinkernel.learning.encoding import Encoding
 

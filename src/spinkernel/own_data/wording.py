@@ -8,7 +8,7 @@ import numpy as np
 from spinkernel.files.cells import Kind, kind_of_values, missing_in
 from spinkernel.kernels.identity import Source
 from spinkernel.learning.columns import column_count, cycles_covered
-from spinkernel.learning.diagnostics import Diagnostics
+from spinkernel.learning.grams import Diagnostics
 from spinkernel.learning.scores import SIGNIFICANCE
 from spinkernel.own_data.families import CONSTANT, GAUSSIAN, LABELS, SPIN, Choice
 from spinkernel.own_data.outcome import Outcome

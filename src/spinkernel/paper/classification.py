@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spinkernel.config.paper import DatasetSettings, SvmSettings
-from spinkernel.learning.machine import fit_machine
+from spinkernel.learning.support_vectors import fit_machine
 from spinkernel.paper.cases import KEY_COLUMNS, all_cases, our_processing
 from spinkernel.paper.datasets import Dataset, draw_all
 from spinkernel.paper.score_files import Fits

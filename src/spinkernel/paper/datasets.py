@@ -6,7 +6,7 @@ from os import PathLike
 import numpy as np
 
 from spinkernel.config.paper import ClassificationSettings, DatasetSettings, RegressionSettings
-from spinkernel.files.archives import load_archive, save_archive
+from spinkernel.files.storage import load_archive, save_archive
 
 REGRESSION_TASKS = ("sin", "sinc")
 CLASSIFICATION_TASKS = ("circles", "moons")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from spinkernel.files.archives import load_archive, save_archive
 from spinkernel.files.spreadsheet import write_table
+from spinkernel.files.storage import load_archive, save_archive
 from spinkernel.kernels.identity import Source
 from spinkernel.paper.datasets import Draws, save_draws
 

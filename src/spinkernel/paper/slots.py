@@ -8,8 +8,7 @@ import numpy as np
 
 from spinkernel.hamiltonian import ORDER_STEP
 from spinkernel.kernels.identity import KernelId, Source
-from spinkernel.kernels.series import FourierKernel
-from spinkernel.kernels.storage import load_kernel
+from spinkernel.kernels.series import FourierKernel, load_kernel
 
 # An order stands clear of the noise if its intensity is above this many standard errors.
 CLEAR_ERRORS = 3

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from spinkernel.config.spectrometer import SpectrometerSettings
 from spinkernel.config.whole import part_of
+from spinkernel.jobs.leftovers import Leftovers
 from spinkernel.pulses.campaign import BUNDLE_FILES, plan_campaign
 from spinkernel.pulses.limits import check_hardware
 from spinkernel.pulses.sequence import Console, Sequence
-from spinkernel.study.leftovers import Leftovers
 
 FOLDER = "results/pulse_programs"
 

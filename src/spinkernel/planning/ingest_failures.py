@@ -7,9 +7,9 @@ the kernels then cannot run, just when its page is needed most.
 from collections.abc import Callable
 from pathlib import Path
 
-from spinkernel.ingest.kernel_states import write_kernel_states
+from spinkernel.ingest.quality.kernel_states import write_kernel_states
 from spinkernel.kernels.identity import KernelId
-from spinkernel.kernels.storage import load_kernel
+from spinkernel.kernels.series import load_kernel
 from spinkernel.planning.ingest_plan import ACQUISITION, FIT_LOG, INGEST_LOG, STATE_FILES, IngestPlan
 
 

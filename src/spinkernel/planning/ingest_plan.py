@@ -5,18 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from spinkernel.config.fitting import FitSettings
-from spinkernel.config.ingest import IngestSettings
+from spinkernel.config.ingest import FitSettings, IngestSettings
 from spinkernel.config.whole import part_of
-from spinkernel.ingest.absence import measured_folders, refuse_absent_data, stored_kernels
-from spinkernel.ingest.catalogue import catalogue
-from spinkernel.ingest.folders import Entry
-from spinkernel.ingest.kernel_states import StateSettings
+from spinkernel.ingest.discovery.catalogue import (
+    catalogue,
+    measured_folders,
+    refuse_absent_data,
+    stored_kernels,
+)
+from spinkernel.ingest.discovery.folders import Entry
+from spinkernel.ingest.quality.kernel_states import StateSettings
+from spinkernel.jobs.file_facts import FileFacts
+from spinkernel.jobs.inputs import declarable
+from spinkernel.jobs.leftovers import Leftovers
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.planning.virtual_plan import VirtualPlan
-from spinkernel.study.file_facts import FileFacts
-from spinkernel.study.inputs import declarable
-from spinkernel.study.leftovers import Leftovers
 
 ACQUISITION = "results/acquisitions/{acquisition}.npz"
 QUALITY = "results/quality/acquisitions/{acquisition}"

@@ -6,20 +6,29 @@ from typing import Any, NamedTuple
 
 from spinkernel.config.own_data import TableSettings
 from spinkernel.config.whole import Config, part_of
+from spinkernel.jobs.inputs import users_file
+from spinkernel.jobs.leftovers import Leftovers
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.learning.encoding import SPAN_COUNT, Encoding, encodings, repeats_are_affordable
-from spinkernel.own_data.families import GAUSSIAN, LINEAR, SPIN, ClassicalFamily, Family, SpinFamily
-from spinkernel.own_data.forecast import forecast, prediction_cost, tuning_cost
+from spinkernel.own_data.families import (
+    GAUSSIAN,
+    LINEAR,
+    SPIN,
+    ClassicalFamily,
+    Family,
+    SpinFamily,
+    forecast,
+    prediction_cost,
+    tuning_cost,
+)
 from spinkernel.own_data.prepared_rows import Rows
 from spinkernel.own_data.user_tables import read_rows
 from spinkernel.planning.ingest_plan import IngestPlan
 from spinkernel.planning.job_size import JobSize
 from spinkernel.planning.series_jobs import SeriesJobs
+from spinkernel.simulation.chunk_plan import ChunkPlan
 from spinkernel.simulation.costs import Cost
-from spinkernel.simulation.piece_plan import PiecePlan
 from spinkernel.simulation.spin_system import SpinSystem
-from spinkernel.study.inputs import users_file
-from spinkernel.study.leftovers import Leftovers
 
 ROWS = "results/own_data/rows.npz"
 KERNEL = "results/own_data/kernels/{kernel}.npz"
@@ -36,7 +45,7 @@ class GramJob(NamedTuple):
     """The Gram matrix of the training rows for one candidate."""
 
     encoding: Encoding | None
-    pieces: PiecePlan
+    pieces: ChunkPlan
 
 
 class OwnDataPlan:
@@ -59,7 +68,7 @@ class OwnDataPlan:
         self.tunings = [TUNING.format(model=model) for model in self.families]
         self.stored_kernels = [path for model in self.families for path in self.kernel_files(model)]
         self.series = SeriesJobs(self.system, PIECE_FOLDER, self._longest_seconds)
-        self.piece_size = JobSize(lambda wildcards: self.cut(wildcards).piece_cost)
+        self.piece_size = JobSize(lambda wildcards: self.cut(wildcards).chunk_cost)
         self.join_size = JobSize(lambda wildcards: self.cut(wildcards).join_cost)
         self.tuning_size = JobSize(lambda wildcards: self._tuning_cost(wildcards.model))
         self.prediction_size = JobSize(lambda _: self._prediction_cost())
@@ -80,7 +89,7 @@ class OwnDataPlan:
         count = self.cut(wildcards).count
         return [PIECE.format(gram=wildcards.gram, piece=piece) for piece in range(count)]
 
-    def cut(self, wildcards: Any) -> PiecePlan:
+    def cut(self, wildcards: Any) -> ChunkPlan:
         return self.gram_jobs[wildcards.gram].pieces
 
     def tau(self, wildcards: Any) -> float:
@@ -93,7 +102,7 @@ class OwnDataPlan:
     def notes(self) -> list[str]:
         if not self.settings.file:
             return []
-        jobs = [job.pieces.piece_cost for job in self.gram_jobs.values() for _ in range(job.pieces.count)]
+        jobs = [job.pieces.chunk_cost for job in self.gram_jobs.values() for _ in range(job.pieces.count)]
         jobs += [self._kernel_cost(kernel) for kernel in self._simulated if not self.gram_jobs]
         jobs += [*map(self._tuning_cost, self.families), self._prediction_cost()]
         return [f"From the start, {self.settings.file} takes {forecast(jobs)}."]
@@ -136,7 +145,7 @@ class OwnDataPlan:
         # A series of so few spins is too short to cut.
         seconds = self._longest_seconds if stages > 2 else math.inf
         model = self.system.model(kernel.time, stages)
-        return name, GramJob(encoding, PiecePlan(model, stages, int(self._rows.training.sum()), seconds))
+        return name, GramJob(encoding, ChunkPlan(model, stages, int(self._rows.training.sum()), seconds))
 
     def _kernel_cost(self, kernel: KernelId) -> Cost:
         return self.system.model(kernel.time, kernel.components).file_cost(kernel.components)

@@ -3,13 +3,13 @@
 from itertools import product
 
 from spinkernel.config.paper import DatasetSettings
+from spinkernel.jobs.leftovers import Leftovers
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.paper.datasets import TASK_COMPONENTS
 from spinkernel.paper.slots import Place
 from spinkernel.planning.campaign_plan import CampaignPlan
 from spinkernel.planning.ingest_plan import IngestPlan
 from spinkernel.planning.simulation_plan import SimulationPlan
-from spinkernel.study.leftovers import Leftovers
 
 DRAWS = "results/datasets/{kind}.npz"
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.planning.job_size import JobSize
+from spinkernel.simulation.chunk_plan import ChunkPlan
 from spinkernel.simulation.costs import Cost
-from spinkernel.simulation.piece_plan import PiecePlan
 from spinkernel.simulation.spin_system import SpinSystem
 
 
@@ -21,10 +21,10 @@ class SeriesJobs:
     def __init__(self, system: SpinSystem, piece_folder: str, longest_seconds: float) -> None:
         self.system = system
         self.piece_pattern = f"{piece_folder}/{{kernel}}_piece{{piece}}.npz"
-        self.piece_size = JobSize(lambda wildcards: self._plan(simulated_kernel(wildcards)).piece_cost)
+        self.piece_size = JobSize(lambda wildcards: self._plan(simulated_kernel(wildcards)).chunk_cost)
         self.kernel_size = JobSize(self._kernel_cost)
         self._plan = cache(
-            lambda kernel: PiecePlan(
+            lambda kernel: ChunkPlan(
                 system.model(kernel.time, kernel.components),
                 kernel.components,
                 samples=0,
@@ -32,7 +32,7 @@ class SeriesJobs:
             )
         )
 
-    def cut(self, wildcards: Any) -> PiecePlan | None:
+    def cut(self, wildcards: Any) -> ChunkPlan | None:
         """None for a kernel that one job simulates whole."""
         plan = self._plan(simulated_kernel(wildcards))
         return plan if plan.count > 1 else None

@@ -2,10 +2,10 @@
 
 from spinkernel.config.simulation import SimulationSettings
 from spinkernel.config.whole import JobSettings
+from spinkernel.jobs.inputs import users_file
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.planning.series_jobs import SeriesJobs
 from spinkernel.simulation.spin_system import SpinSystem
-from spinkernel.study.inputs import users_file
 
 
 class SimulationPlan:

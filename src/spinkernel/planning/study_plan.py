@@ -1,6 +1,7 @@
 """The plans of all stages: the one object that the rule files read."""
 
 from spinkernel.config.whole import Config
+from spinkernel.jobs.leftovers import Leftovers
 from spinkernel.planning.campaign_plan import CampaignPlan
 from spinkernel.planning.ingest_plan import IngestPlan
 from spinkernel.planning.own_data_plan import OwnDataPlan
@@ -8,7 +9,6 @@ from spinkernel.planning.paper_plan import PaperPlan
 from spinkernel.planning.questions_plan import QuestionsPlan
 from spinkernel.planning.simulation_plan import SimulationPlan
 from spinkernel.planning.virtual_plan import VirtualPlan
-from spinkernel.study.leftovers import Leftovers
 
 
 class StudyPlan:

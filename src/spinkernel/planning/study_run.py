@@ -9,18 +9,18 @@ from typing import Any
 
 from spinkernel.config.validation import checked_config, refuse_repeated_keys
 from spinkernel.errors import InputError
+from spinkernel.jobs import snakemake_internals as internals
+from spinkernel.jobs.file_facts import FileFacts
+from spinkernel.jobs.fingerprints import Fingerprints
+from spinkernel.jobs.leftovers import delete, superseded
 from spinkernel.memory import require_memory
 from spinkernel.planning import own_data_plan
 from spinkernel.planning.ingest_failures import IngestFailures
 from spinkernel.planning.ingest_plan import STATE_FILES
 from spinkernel.planning.last_words import last_words
 from spinkernel.planning.study_plan import StudyPlan
-from spinkernel.report.outdated import mark_outdated
+from spinkernel.report.page import mark_outdated
 from spinkernel.report.sections import load_section
-from spinkernel.study import snakemake_internals as internals
-from spinkernel.study.file_facts import FileFacts
-from spinkernel.study.fingerprints import Fingerprints
-from spinkernel.study.leftovers import delete, superseded
 
 REPORT = "results/report.html"
 SUMMARY = "results/summary.json"

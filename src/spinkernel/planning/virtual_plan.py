@@ -6,9 +6,9 @@ from pathlib import Path
 from spinkernel.config.virtual_spectrometer import VirtualSettings
 from spinkernel.config.whole import part_of
 from spinkernel.errors import InputError
+from spinkernel.jobs.leftovers import Leftovers
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.planning.campaign_plan import CampaignPlan
-from spinkernel.study.leftovers import Leftovers
 from spinkernel.vendors.writing import WRITTEN_FILES
 from spinkernel.virtual.lattice_model import LatticeModel
 from spinkernel.virtual.recording import Receiver, VirtualSpectrometer

@@ -6,8 +6,7 @@ from typing import Literal
 import numpy as np
 
 from spinkernel.errors import InputError
-from spinkernel.schedules.schedule import RecordedSequence, Schedule
-from spinkernel.schedules.schedule_file import MOST_CYCLES
+from spinkernel.schedules.schedule import MOST_CYCLES, RecordedSequence, Schedule
 
 # At a second a row, more than a week of spectrometer time: a slip of the hand.
 MOST_ROWS = 1_000_000

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from spinkernel.kernels.shelf import Shelf
+from spinkernel.kernels.disk_cache import DiskCache
 from spinkernel.progress import with_progress
 
 BLOCK_BYTES = 2**28
@@ -73,7 +73,7 @@ def gram_sum(feature_map: FeatureMap, parts: Iterable[int], left: np.ndarray, ri
     total = GramSum(len(left), len(right))
     for part in with_progress(list(parts), "probes"):
         columns = kept_blocks(
-            feature_map, part, right, Shelf(2 * BLOCK_BYTES, len(right) * feature_map.bytes_per_sample)
+            feature_map, part, right, DiskCache(2 * BLOCK_BYTES, len(right) * feature_map.bytes_per_sample)
         )
         total.add(feature_map, columns if right is left else blocks_of(feature_map, part, left), columns)
         del columns
@@ -87,7 +87,7 @@ def blocks_of(feature_map: FeatureMap, part: int, angles: np.ndarray) -> Blocks:
     return [(run, partial(feature_map.features, part, angles[run])) for run in runs]
 
 
-def kept_blocks(feature_map: FeatureMap, part: int, angles: np.ndarray, shelf: Shelf) -> Blocks:
+def kept_blocks(feature_map: FeatureMap, part: int, angles: np.ndarray, shelf: DiskCache) -> Blocks:
     """All are simulated now, and wait on the shelf."""
     blocks = with_progress(blocks_of(feature_map, part, angles), "samples")
     return [(run, shelf.keep(simulate())) for run, simulate in blocks]

@@ -1,25 +1,84 @@
-"""The kernel as users call it."""
+"""The simulated kernel as users call it, and its form with the training rows' states kept for predictions."""
 
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spinkernel.engines.propagator import Propagator
 from spinkernel.errors import InputError
-from spinkernel.kernels.angles import checked_angles
-from spinkernel.kernels.pairs import PairCache, is_pair, pair_value
+from spinkernel.kernels.disk_cache import DiskCache
+from spinkernel.kernels.identity import Source
+from spinkernel.kernels.samples import PairCache, checked_angles, is_pair, pair_value
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.simulation.computing import (
-    error_of_mean,
-    feature_map_of,
-    pair_cache_of,
-    series_draws,
-    series_of_draws,
+from spinkernel.progress import with_progress
+from spinkernel.simulation.feature_blocks import (
+    BLOCK_BYTES,
+    Blocks,
+    FeatureMap,
+    GramSum,
+    blocks_of,
+    gram_sum,
+    kept_blocks,
 )
-from spinkernel.simulation.feature_blocks import gram_sum
 from spinkernel.simulation.probes import DEFAULT_TOLERANCE
+from spinkernel.simulation.pure import PureFeatures, pure_series
 from spinkernel.simulation.spin_model import SpinModel
+from spinkernel.simulation.thermal import ThermalFeatures, thermal_series
+
+
+def propagator_of(model: SpinModel) -> Propagator:
+    return Propagator(np.array(model.couplings), model.tau, model.step, model.engine, model.anisotropy)
+
+
+@lru_cache(maxsize=1024)
+def series_draws(model: SpinModel, components: int, first: int, stop: int) -> np.ndarray:
+    """The coefficients from each of these draws of the probes. An exact kernel has one draw."""
+    model.require_memory(components)
+    propagator = propagator_of(model)
+    if model.state == "pure":
+        return pure_series(propagator, components)[None]
+    draws = with_progress(range(first, stop), "draws")
+    return np.array([thermal_series(propagator, components, [model.seed, draw]) for draw in draws])
+
+
+def series_of_draws(model: SpinModel, draws: np.ndarray) -> FourierKernel:
+    mean = draws.mean(axis=0)
+    sines = mean.imag.copy() if np.iscomplexobj(mean) else None
+    return FourierKernel(mean.real.copy(), Source.SIMULATED, model.record(), sines=sines)
+
+
+def feature_map_of(model: SpinModel, components: int, samples: int) -> FeatureMap:
+    """For three components or more. `samples` says how many are to come, and changes only the speed."""
+    if model.state == "pure":
+        return PureFeatures(propagator_of(model), components, samples)
+    dtype = np.complex64 if model.in_single_precision(components) else complex
+    return ThermalFeatures(propagator_of(model), model.parts(components), model.seed, dtype)
+
+
+def pair_cache_of(model: SpinModel, components: int) -> PairCache:
+    model.require_memory(components, 1)
+    feature_map = feature_map_of(model, components, 1)
+
+    def features(angles: np.ndarray) -> np.ndarray:
+        whole = np.concatenate([feature_map.features(part, angles) for part in range(feature_map.parts)], 1)
+        return whole / math.sqrt(feature_map.squares(whole)[0])
+
+    return PairCache(features, lambda left, right: feature_map.products(left, right)[0, 0])
+
+
+def error_of_mean(grams: Iterable[np.ndarray], draws: int) -> np.ndarray:
+    """Of each entry's mean over `draws` such matrices, by Welford's updates, with one in hand at a time."""
+    mean = squares = np.zeros(())
+    for count, gram in enumerate(grams, start=1):
+        deviation = gram - mean
+        mean = mean + deviation / count
+        squares = squares + deviation**2 * (count - 1) / count
+    return np.sqrt(squares / (count - 1) / draws)
 
 
 @dataclass(eq=False, repr=False)
@@ -132,3 +191,38 @@ class SpinKernel:
         if components <= 2:
             return self.series(components).pair_cache(components)
         return pair_cache_of(self.model(), components)
+
+
+class BoundKernel:
+    """`bound()` is the Gram matrix of `rows`, and `bound(X)` is `kernel(X, rows)`.
+
+    The rows' states are simulated at the first call, and kept: 512 MiB in memory, and the rest in a temporary
+    file. A copy or pickle leaves them behind. Later changes to the kernel's parameters do not reach it.
+    """
+
+    def __init__(self, kernel: Callable[..., Any], rows: ArrayLike) -> None:
+        self.kernel = SpinKernel(**vars(kernel.model())) if isinstance(kernel, SpinKernel) else kernel
+        self.rows = checked_angles(rows, None)[0]
+
+    def __call__(self, X: ArrayLike | None = None) -> np.ndarray:
+        left, right = checked_angles(self.rows if X is None else X, self.rows)
+        if not isinstance(self.kernel, SpinKernel) or left.shape[1] <= 2:
+            return self.kernel(left, right)
+        self.kernel.model().require_memory(left.shape[1], len(left), len(right))
+        feature_map, kept = self._states
+        total = GramSum(len(left), len(right))
+        for part, columns in enumerate(kept):
+            total.add(feature_map, columns if right is left else blocks_of(feature_map, part, left), columns)
+        return total.normalised()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"kernel": self.kernel, "rows": self.rows}
+
+    @cached_property
+    def _states(self) -> tuple[FeatureMap, list[Blocks]]:
+        assert isinstance(self.kernel, SpinKernel)
+        feature_map = feature_map_of(self.kernel.model(), self.rows.shape[1], len(self.rows))
+        shelf = DiskCache(2 * BLOCK_BYTES, len(self.rows) * feature_map.parts * feature_map.bytes_per_sample)
+        return feature_map, [
+            kept_blocks(feature_map, part, self.rows, shelf) for part in range(feature_map.parts)
+        ]

@@ -1,1 +1,1 @@
-"""What a study folder needs around its jobs: config, logs and fingerprints."""
+"""Project folders. Their Snakefiles import `spinkernel.study.project`, so that name is fixed."""

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from spinkernel.errors import InputError
-from spinkernel.vendors.decoding import (
+from spinkernel.vendors.fids import (
+    Fids,
     Parameters,
     acquired_rows,
     as_complex,
@@ -15,7 +16,6 @@ from spinkernel.vendors.decoding import (
     parameter_text,
     truncated,
 )
-from spinkernel.vendors.fids import Fids
 from spinkernel.vendors.locating import DataSet
 
 _ROW_ALIGNMENT = 1024

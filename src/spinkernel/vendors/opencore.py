@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from spinkernel.errors import InputError
-from spinkernel.vendors.decoding import Parameters, parameter_text, truncated
-from spinkernel.vendors.fids import Fids
+from spinkernel.vendors.fids import Fids, Parameters, parameter_text, truncated
 from spinkernel.vendors.locating import DataSet
 
 _POINT_TYPES: dict[str, np.dtype] = {".opd": np.dtype("<c16"), ".sm2d": np.dtype("<c8")}

@@ -4,8 +4,7 @@ import numpy as np
 from nmrglue.fileio import tecmag
 
 from spinkernel.errors import InputError
-from spinkernel.vendors.decoding import Parameters, acquired_rows, truncated
-from spinkernel.vendors.fids import Fids
+from spinkernel.vendors.fids import Fids, Parameters, acquired_rows, truncated
 from spinkernel.vendors.locating import DataSet
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from nmrglue.fileio import varian
 
 from spinkernel.errors import InputError
-from spinkernel.vendors.decoding import (
+from spinkernel.vendors.fids import (
+    Fids,
     Parameters,
     acquired_rows,
     as_complex,
@@ -15,7 +16,6 @@ from spinkernel.vendors.decoding import (
     parameter_text,
     truncated,
 )
-from spinkernel.vendors.fids import Fids
 from spinkernel.vendors.locating import DataSet
 
 _FILE_HEADER_BYTES, _BLOCK_HEADER_BYTES = 32, 28

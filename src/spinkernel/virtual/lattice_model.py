@@ -16,8 +16,7 @@ from spinkernel.hamiltonian import DOUBLE_QUANTUM, Anisotropy
 from spinkernel.kernels.identity import Source
 from spinkernel.kernels.records import KernelRecord
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.virtual.dynamics import evolve, molecule_count, turn_to
-from spinkernel.virtual.lattice import powder_couplings, thermal_states
+from spinkernel.virtual.lattice import evolve, molecule_count, powder_couplings, thermal_states, turn_to
 
 # Measured on the lattice: orders beyond 6 · 2^(t / 115 µs) hold under 0.3% of the intensity.
 _ORDER_DOUBLING_US = 115

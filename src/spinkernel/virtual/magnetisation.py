@@ -7,8 +7,14 @@ from numpy.typing import ArrayLike
 
 from spinkernel.errors import InputError
 from spinkernel.hamiltonian import Anisotropy
-from spinkernel.virtual.dynamics import evolve, molecule_count, turn_to
-from spinkernel.virtual.lattice import SPIN_DEVIATION, powder_couplings, thermal_states
+from spinkernel.virtual.lattice import (
+    SPIN_DEVIATION,
+    evolve,
+    molecule_count,
+    powder_couplings,
+    thermal_states,
+    turn_to,
+)
 from spinkernel.virtual.lattice_model import LatticeModel
 
 # From one recorded point to the next, where the largest |ξ| is 1. A spline then follows the fastest curve.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scratch_study import PROJECT, Study, jobs_in
+from scratch_project import PROJECT, ScratchProject, jobs_in
 
 from spinkernel import SpinKernel, load_kernel, random_couplings
 
@@ -22,7 +22,7 @@ GENERIC = ["--profile", str(PROFILES / "cluster-generic"), "--seconds-between-st
 CHEAP = "results/pulse_programs/D1_N1/part01/schedule.csv"
 
 
-class SlurmStudy(Study):
+class SlurmProject(ScratchProject):
     def command(self, *arguments):
         launcher = [sys.executable, str(Path(__file__).with_name("one_node_slurm.py")), str(self.folder)]
         return [*NAMESPACES, *launcher, *super().command(*arguments)]
@@ -30,7 +30,7 @@ class SlurmStudy(Study):
 
 @pytest.fixture(scope="module")
 def local(tmp_path_factory):
-    study = Study(tmp_path_factory.mktemp("local"))
+    study = ScratchProject(tmp_path_factory.mktemp("local"))
     study.run(*KERNELS, CHEAP)
     return study
 
@@ -53,11 +53,11 @@ def assert_same_results(study, local):
         np.testing.assert_array_equal(remote.coefficients, here.coefficients)
         assert remote.settings == here.settings
     # The cluster's results count as up to date without it.
-    assert "Nothing to be done" in Study(study.folder).run(*KERNELS, CHEAP)
+    assert "Nothing to be done" in ScratchProject(study.folder).run(*KERNELS, CHEAP)
 
 
 def test_slurm_gives_the_results_of_a_local_run(slurm_can_start, local, tmp_path):
-    study = SlurmStudy(tmp_path)
+    study = SlurmProject(tmp_path)
     study.run(*KERNELS, CHEAP, "--profile", str(PROFILES / "slurm"), *QUICK_SLURM)
     jobs = (tmp_path / "jobs.txt").read_text().splitlines()
     assert len(jobs) == len(KERNELS)
@@ -69,7 +69,7 @@ def test_slurm_shares_a_long_kernel_and_a_failed_run_keeps_its_finished_pieces(s
     system = {"spins": 8, "state": "thermal", "step": None}
     whole = SpinKernel(random_couplings(8), 0.3, state="thermal")
     minutes = whole.model().file_cost(2).seconds / 60
-    study = SlurmStudy(tmp_path, {"simulation": system, "jobs": {"longest_minutes": minutes / 2.5}})
+    study = SlurmProject(tmp_path, {"simulation": system, "jobs": {"longest_minutes": minutes / 2.5}})
     arguments = [KERNELS[1], "--profile", str(PROFILES / "slurm"), *QUICK_SLURM]
     # A folder in the place of its partial file makes the second piece fail.
     (obstacle := study.results / "pieces/.D2_tau0.3_piece1.npz.partial").mkdir(parents=True)
@@ -81,7 +81,7 @@ def test_slurm_shares_a_long_kernel_and_a_failed_run_keeps_its_finished_pieces(s
     joined = load_kernel(tmp_path / KERNELS[1])
     np.testing.assert_allclose(joined.coefficients, whole.series(2).coefficients, rtol=0, atol=1e-13)
     assert not list(study.results.glob("pieces/*"))
-    assert "Nothing to be done" in Study(tmp_path, study.config).run(KERNELS[1])
+    assert "Nothing to be done" in ScratchProject(tmp_path, study.config).run(KERNELS[1])
 
 
 def study_with_qsub(folder, start='sh "$script"'):
@@ -96,7 +96,7 @@ def study_with_qsub(folder, start='sh "$script"'):
     ]
     qsub.write_text("\n".join(["#!/bin/sh", *lines, ""]))
     qsub.chmod(0o755)
-    return Study(folder, environment=os.environ | {"PATH": f"{qsub.parent}:{os.environ['PATH']}"})
+    return ScratchProject(folder, environment=os.environ | {"PATH": f"{qsub.parent}:{os.environ['PATH']}"})
 
 
 def submissions(study):

@@ -1,0 +1,217 @@
+"""The figure of each study, drawn from its scores and its table of results."""
+
+import math
+from itertools import product
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, NullLocator
+from pandas import DataFrame, Series
+
+from spinkernel.figures.labels import mark_decades
+from spinkernel.figures.style import BLUE, COLOURS, GREEN, GREY, PAGE_WIDTH, VERMILION, new_figure
+from spinkernel.open_questions.conclusion import MEASURES, mean_score
+from spinkernel.open_questions.lattice_finding import ANISOTROPY
+from spinkernel.open_questions.shortcut_finding import held_out_scores
+from spinkernel.open_questions.variants import GAUSSIAN, SPIN, hamiltonian_label
+
+_MARKERS = "osD^v<>"
+
+
+def gaussian_figure(trials: DataFrame, table: DataFrame) -> Figure:
+    return _contrast_figure(table.assign(model="spin"), "the spin kernel", "the Gaussian's", height=2.2)
+
+
+def hamiltonian_figure(trials: DataFrame, table: DataFrame) -> Figure:
+    figure = _contrast_figure(table.assign(model=table.hamiltonian), "the other", "Eq. 14's", height=2.8)
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return figure
+
+
+def response_figure(trials: DataFrame, table: DataFrame) -> Figure:
+    trains = trials.groupby(["cycles", "blocks"])
+    figure, panels = _panels(len(trains), columns=3, row_height=1.9)
+    styles: dict[str, dict[str, Any]] = {
+        SPIN: {"color": BLUE, "marker": "o", "label": "spin kernel", "zorder": 3},
+        GAUSSIAN: {"color": VERMILION, "marker": "s", "label": "Gaussian on the phases"},
+    }
+    symmetric: dict[str, Any] = {
+        "color": GREEN,
+        "linewidth": 0.7,
+        "label": "Gaussians that know the symmetry",
+    }
+    for axes, (_, train) in zip(panels, trains, strict=True):
+        for model, curve in train.groupby("model"):
+            errors = {rows: mean_score(each) for rows, each in curve.groupby("rows")}
+            axes.loglog(list(errors), list(errors.values()), **styles.get(model, symmetric))
+        axes.axhline(train.spread.iloc[0], color=GREY, linestyle=":", linewidth=0.8)
+        axes.set_title(f"{train.dataset.iloc[0]}, virtual")
+        axes.set_xticks(sorted(set(train.rows)))
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_locator(NullLocator())
+    _label(panels, 3, "training rows", "held-out RMS error")
+    lines = {line.get_label(): line for line in panels[0].lines[:-1]}
+    figure.legend(handles=list(lines.values()), loc="outside lower center", ncols=3)
+    return figure
+
+
+def lattice_figure(trials: DataFrame, table: DataFrame) -> Figure:
+    hamiltonians = trials.groupby(ANISOTROPY)
+    figure, panels = _panels(len(hamiltonians), columns=4, row_height=1.8)
+    for axes, (anisotropy, curves) in zip(panels, hamiltonians, strict=True):
+        for (axis, curve), colour, marker in zip(curves.groupby("axis"), COLOURS, _MARKERS, strict=False):
+            times_ms = curve.time_us / 1000
+            axes.plot(
+                times_ms,
+                curve.measured,
+                marker,
+                color=colour,
+                markersize=2,
+                markerfacecolor="none",
+                markeredgewidth=0.5,
+                label=f"{axis}, measured",
+            )
+            axes.plot(times_ms, curve.virtual, color=colour, linewidth=0.8, label=f"{axis}, virtual lattice")
+        axes.set_title(hamiltonian_label(anisotropy))
+    _label(panels, 4, "time (ms)", "magnetisation left")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="center", bbox_to_anchor=(0.89, 0.29))
+    return figure
+
+
+def _contrast_figure(table: DataFrame, ours: str, rival: str, height: float) -> Figure:
+    """A row for each dataset, and in it an interval for each model."""
+    measures = [measure for measure in MEASURES.values() if measure in set(table.measure)]
+    figure = new_figure(PAGE_WIDTH, height)
+    for axes, measure in zip(figure.subplots(1, len(measures), squeeze=False)[0], measures, strict=True):
+        rows, is_error = table[table.measure == measure], measure == MEASURES["regression"]
+        _intervals(axes, rows, 1 if is_error else 100)
+        axes.axvline(1 if is_error else 0, color=GREY, linewidth=0.6)
+        if is_error:
+            axes.set(title=f"regression: left favours {ours}", xlabel=f"RMS error over {rival}")
+            _ratio_scale(axes)
+        else:
+            axes.set_title(f"classification: right favours {ours}")
+            axes.set_xlabel(f"accuracy less {rival} (percentage points)")
+    return figure
+
+
+def _intervals(axes: Axes, table: DataFrame, scale: float) -> None:
+    datasets, models = list(table.dataset.unique()), table.groupby("model", sort=False)
+    for index, (model, rows) in enumerate(models):
+        places = rows.dataset.map(datasets.index) + 0.7 * ((index + 0.5) / len(models) - 0.5)
+        colour, marker = COLOURS[index % len(COLOURS)], _MARKERS[index % len(_MARKERS)]
+        axes.hlines(places, scale * rows.low, scale * rows.high, color=colour)
+        axes.plot(scale * rows.contrast, places, marker, color=colour, markersize=3.5, label=model)
+    axes.set_yticks(range(len(datasets)), datasets)
+    axes.set_ylim(len(datasets) - 0.5, -0.5)
+
+
+def _ratio_scale(axes: Axes) -> None:
+    """Logarithmic, once the ratios span a range in which that shows."""
+    if axes.dataLim.x1 > 4 * axes.dataLim.x0:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_minor_locator(NullLocator())
+        axes.xaxis.set_major_formatter("{x:g}")
+
+
+def _panels(count: int, columns: int, row_height: float) -> tuple[Figure, list[Axes]]:
+    rows = math.ceil(count / columns)
+    figure = new_figure(PAGE_WIDTH, 0.3 + rows * row_height)
+    panels = list(np.ravel(figure.subplots(rows, min(count, columns), sharey=True)))
+    for spare in panels[count:]:
+        spare.remove()
+    return figure, panels[:count]
+
+
+def _label(panels: list[Axes], columns: int, horizontal: str, vertical: str) -> None:
+    for axes in panels[-columns:]:
+        axes.set_xlabel(horizontal)
+    for axes in panels[::columns]:
+        axes.set_ylabel(vertical)
+
+
+def sweep_figure(trials: DataFrame, table: DataFrame) -> Figure:
+    figure = new_figure(PAGE_WIDTH, 2.3)
+    panels = figure.subplots(1, 2, sharey=True)
+    for axes, (task, rows) in zip(panels, table.groupby("task"), strict=True):
+        axes.fill_between(rows.tau, 100 * rows.low, 100 * rows.high, color=BLUE, alpha=0.2, linewidth=0)
+        axes.plot(rows.tau, 100 * rows.accuracy, "o-", color=BLUE, label="C by cross-validation")
+        axes.plot(rows.tau, 100 * rows.hard_margin_accuracy, "s--", color=VERMILION, label="hard margin")
+        axes.set(title=task, xscale="log", xlabel="τ")
+        mark_decades(axes.xaxis)
+    panels[0].set_ylabel("held-out accuracy (%)")
+    panels[0].legend()
+    return figure
+
+
+def swap_figure(trials: DataFrame, table: DataFrame) -> Figure:
+    figure = new_figure(PAGE_WIDTH, 2.3)
+    distance, gain = figure.subplots(1, 2)
+    distances = trials.groupby("tau").first()
+    distance.loglog(distances.other_distance, "o-", color=BLUE, label="any pair")
+    distance.loglog(distances.swapped_distance, "s--", color=VERMILION, label="swapped pair")
+    distance.set(title="(a)", xlabel="τ", ylabel="mean of 1 − k")
+    for axis in (distance.xaxis, distance.yaxis):
+        mark_decades(axis)
+    distance.legend()
+    names = [f"{row.task}, {'noisy' if row.noise else 'no noise'}" for row in table.itertuples()]
+    _named_intervals(gain, names, 100 * table.gain, 100 * table.low, 100 * table.high)
+    gain.axvline(0, color=GREY, linewidth=0.6)
+    gain.set(title=f"(b) τ = {table.tau.iloc[0]:g}", xlabel="gain in accuracy (percentage points)")
+    return figure
+
+
+def shortcut_figure(trials: DataFrame, table: DataFrame) -> Figure:
+    figure = new_figure(PAGE_WIDTH, 2.6)
+    deviation, width, error = figure.subplots(1, 3)
+    colours = {"exact": BLUE, "thermal": VERMILION, "matched": GREEN, "trotter": GREY}
+    for components, rows in table.groupby("components"):
+        kernels, form = rows.set_index("tau"), "o-" if components == 1 else "s--"
+        for variant in ("thermal", "matched", "trotter"):
+            deviation.semilogy(kernels[f"{variant}_deviation"], form, color=colours[variant])
+    lines = table[table.components == 1]
+    for state, variant in (("pure", "exact"), ("thermal", "thermal")):
+        width.plot(lines.tau, lines[f"{state}_width_deg"], "o-", color=colours[variant])
+    scores = held_out_scores(trials).loc[1]
+    for (task, form), variant in product((("sin", "o-"), ("sinc", "s--")), ("exact", "thermal", "matched")):
+        error.semilogy(scores.loc[task][variant], form, color=colours[variant])
+    deviation.set(title="(a) solid: D = 1, dashed: D = 2", xlabel="τ", ylabel="largest difference in k")
+    width.set(title="(b)", xlabel="τ", ylabel="width (degrees)")
+    error.set(title="(c) solid: sin, dashed: sinc", xlabel="τ", ylabel="held-out mean squared error")
+    for axes in (deviation, error):
+        mark_decades(axes.yaxis)
+    names = ["pure", "thermal at the same τ", "thermal at the same width", "pure in Trotter steps"]
+    handles = [Line2D([], [], color=colour) for colour in colours.values()]
+    figure.legend(handles, names, loc="outside lower center", ncols=4)
+    return figure
+
+
+def robustness_figure(trials: DataFrame, table: DataFrame) -> Figure:
+    figure = new_figure(PAGE_WIDTH, 2.6)
+    width, sin, sinc = figure.subplots(1, 3)
+    lines = trials[trials.components == 1]
+    main = lines[lines.setting == lines.setting.iloc[0]]
+    for index, (spins, of_size) in enumerate(main.groupby("spins")):
+        style = {"color": COLOURS[index % len(COLOURS)], "linewidth": 0.7}
+        medians = of_size.groupby(["task", "tau", "coupling_seed"]).median(numeric_only=True).unstack()
+        width.plot(medians.width_deg.loc["sin"], **style)[0].set_label(f"{spins} spins")
+        for axes, task in ((sin, "sin"), (sinc, "sinc")):
+            axes.semilogy(medians.held_out.loc[task], **style)
+    width.set(title="(a)", xlabel="τ", ylabel="width (degrees)")
+    for axes, title in ((sin, "(b) sin"), (sinc, "(c) sinc")):
+        axes.set(title=title, xlabel="τ", ylabel="held-out mean squared error")
+        mark_decades(axes.yaxis)
+    figure.legend(loc="outside lower center", ncols=6)
+    return figure
+
+
+def _named_intervals(axes: Axes, names: list[str], values: Series, low: Series, high: Series) -> None:
+    axes.hlines(names, low, high, color=BLUE)
+    axes.plot(values, names, "o", color=BLUE, markersize=4)
+    axes.set_ylim(len(names) - 0.5, -0.5)

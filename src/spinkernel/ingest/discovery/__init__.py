@@ -1,0 +1,1 @@
+"""Find the acquisitions under `raw_data/`."""

@@ -1,0 +1,1 @@
+"""Project each FID to one signed value."""

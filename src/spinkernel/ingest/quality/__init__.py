@@ -1,0 +1,1 @@
+"""Judge a fit, and report it."""

@@ -1,0 +1,188 @@
+"""Pool the acquisitions of one D and N into a kernel."""
+
+from dataclasses import asdict, astuple
+from itertools import combinations
+
+import numpy as np
+
+from spinkernel.config.ingest import FitSettings
+from spinkernel.errors import InputError
+from spinkernel.ingest.fitting.estimate import Estimate, eigenvalues
+from spinkernel.ingest.fitting.runs import Run, rms, run_of
+from spinkernel.ingest.projection.acquisition import Acquisition
+from spinkernel.ingest.quality.findings import dropped_rows, findings
+from spinkernel.ingest.quality.verdict import Verdict
+from spinkernel.kernels.records import KernelRecord
+from spinkernel.kernels.series import FourierKernel
+from spinkernel.schedules.schedule import RecordedSequence
+
+# Retuning moves the carrier by some kHz. Magnets of one nominal field differ by a hundred and more.
+_LARGEST_RETUNE_MHZ = 0.05
+
+
+def check_alike(acquisitions: list[Acquisition]) -> None:
+    """Raise `InputError` for two that did not measure the same thing in the same way."""
+    for one, other in combinations(acquisitions, 2):
+        both = f"{one.folder} and {other.folder}"
+        remedy = "Name them as different samples in ingest.samples, or add one to ingest.exclude"
+        if one.source != other.source:
+            raise InputError(f"virtual and measured data cannot be pooled: {both}")
+        low, high = sorted([one.frequency_mhz, other.frequency_mhz])
+        if low > 0 and high - low > _LARGEST_RETUNE_MHZ:
+            raise InputError(
+                f"{both} cannot be pooled: they were measured at different frequencies, "
+                f"{one.frequency_mhz:.3f} and {other.frequency_mhz:.3f} MHz. {remedy}"
+            )
+        first, second = one.schedule.sequence, other.schedule.sequence
+        if first and second and _differ(first, second):
+            raise InputError(
+                f"{both} cannot be pooled: they record different sequences ({first}; and {second}). {remedy}"
+            )
+
+
+def without_copies(acquisitions: list[Acquisition]) -> list[Acquisition]:
+    """Of acquisitions that hold the same FIDs, keep the one that went furthest."""
+    kept: list[Acquisition] = []
+    for candidate in sorted(acquisitions, key=lambda acquisition: -len(acquisition.schedule)):
+        count = len(candidate.schedule)
+        originals = (
+            other for other in kept if np.array_equal(other.fingerprints[:count], candidate.fingerprints)
+        )
+        if (original := next(originals, None)) is None:
+            kept.append(candidate)
+        elif not np.allclose(_columns(original)[:count], _columns(candidate), rtol=0, atol=0.01):
+            raise InputError(
+                f"{original.folder} and {candidate.folder} contradict each other: they hold the same FIDs "
+                "with different schedules, so one schedule.csv does not belong to its data"
+            )
+    return [acquisition for acquisition in acquisitions if acquisition in kept]
+
+
+def _differ(one: RecordedSequence, other: RecordedSequence) -> bool:
+    """In any setting that both record."""
+    return any(
+        None not in pair and pair[0] != pair[1] for pair in zip(astuple(one), astuple(other), strict=True)
+    )
+
+
+def _columns(acquisition: Acquisition) -> np.ndarray:
+    schedule = acquisition.schedule
+    return np.column_stack([schedule.cycles, schedule.forward_deg, schedule.backward_deg])
+
+
+def fit_kernel(acquisitions: list[Acquisition], cycles: int, settings: FitSettings) -> FourierKernel:
+    """The kernel of this N, by the model of docs/fit.md, with its error at every angle.
+
+    The acquisitions have the same number of components, and all schedule this N. A kernel that they do not
+    determine comes back marked `incomplete`. Raises `InputError`, naming the folder and the likely cause, if
+    they must not be pooled, contradict each other, or are not what their schedules say.
+    """
+    check_alike(acquisitions)
+    distinct = without_copies(acquisitions)
+    verdict = Verdict([run_of(acquisition, cycles) for acquisition in distinct], settings)
+    _check(verdict)
+    estimate = verdict.estimate
+    record = _record(verdict.runs, estimate)
+    record["copies"] = [each.folder for each in acquisitions if each not in distinct]
+    if estimate:
+        record |= _figures(estimate, verdict)
+    fitted = estimate.coefficients if estimate else verdict.valid
+    # With one component, the first two axes have a single place.
+    layout = (0, 0) if acquisitions[0].schedule.components == 1 else ()
+    progress = f"{record['rows_acquired']:,} of {record['rows_scheduled']:,} scheduled rows are acquired"
+    return FourierKernel(
+        (verdict.valid if settings.repair else fitted)[layout],
+        acquisitions[0].source,
+        record,
+        unrepaired=fitted[layout],
+        incomplete=f"{progress}; {verdict.incomplete}" if verdict.incomplete else "",
+        errors=estimate.errors[layout] if estimate else None,
+    )
+
+
+def _check(verdict: Verdict) -> None:
+    """When a pool fails, fits to each run alone tell whether one is at fault or they disagree."""
+    if not verdict.estimate:
+        return
+    fit, limit = verdict.estimate.fit, verdict.settings.disagreement_limit
+    departures = np.array([rms(each.faults.departure) for each in fit.runs])
+    excess = np.array([each.scatter**2 for each in fit.runs])
+    # Two runs each lie half their difference from the kernel between them.
+    if len(fit.runs) > 1 and (verdict.refusal or 2 * np.sqrt(departures**2 + excess).max() > limit):
+        alone = [Verdict([each.run], verdict.settings) for each in fit.runs]
+        for each_alone in alone:
+            if each_alone.refusal:
+                raise InputError(each_alone.refusal)
+        estimates = [each.estimate for each in alone if each.estimate]
+        if verdict.refusal or any(
+            one.sure_distance(other) > limit for one, other in combinations(estimates, 2)
+        ):
+            *others, last = (each.run.folder for each in fit.runs)
+            worst = fit.runs[np.argmax(departures + np.array([each.bad.mean() for each in fit.runs]))].run
+            raise InputError(
+                f"{', '.join(others)} and {last} contradict each other: at N = {worst.cycles}, each fits a "
+                f"kernel, but not the same one (see ingest.disagreement_limit). {worst.folder} is furthest "
+                "from the pool. Name another sample in ingest.samples, or add a bad run to ingest.exclude"
+            )
+    if verdict.refusal:
+        raise InputError(verdict.refusal)
+
+
+def _record(runs: list[Run], estimate: Estimate | None) -> KernelRecord:
+    """What is known with or without a fit."""
+    cycles, largest = runs[0].cycles, max(runs, key=len).acquisition
+    sequences = [sequence for run in runs if (sequence := run.acquisition.schedule.sequence) is not None]
+    record = KernelRecord(
+        cycles=cycles,
+        acquisitions=[run.folder for run in runs],
+        rows_acquired=sum(run.acquisition.rows_acquired(cycles) for run in runs),
+        rows_scheduled=sum(run.acquisition.rows_scheduled[cycles] for run in runs),
+        scans=largest.scans,
+        frequency_mhz=largest.frequency_mhz,
+        findings=[f"{run.folder}: {sentence}" for run in runs for sentence in findings(run, estimate)],
+        dropped_rows={
+            run.folder: [each.row + 1 for each in dropped]
+            for run in runs
+            if (dropped := dropped_rows(run, estimate))
+        },
+        noise=None,
+        echo_height=None,
+        intensity_error=None,
+        repair=None,
+        rows_needed=None,
+    )
+    if sequences:
+        fullest = min(sequences, key=lambda sequence: astuple(sequence).count(None))
+        record["cycle_us"], record["sequence"] = fullest.cycle_us, asdict(fullest)
+    return record
+
+
+def _figures(estimate: Estimate, verdict: Verdict) -> KernelRecord:
+    fit, limit = estimate.fit, verdict.settings.error_limit
+    rows, weights = np.transpose([(len(each.run), len(each.run) / each.faults.noise**2) for each in fit.runs])
+    heights = np.array([each.faults.echo_height() or np.nan for each in fit.runs])
+    known, errors = np.isfinite(heights), estimate.coefficient_errors()
+    # The noise that, in every row, would give the pool the same total weight.
+    noise = float(np.sqrt(rows.sum() / weights.sum()))
+    inner, _, outer = estimate.coefficients.shape
+    figures = KernelRecord(
+        noise=noise,
+        echo_height=float(np.average(heights[known], weights=weights[known])) if known.any() else None,
+        highest_orders={"m": inner - 1, "q": outer - 1},
+        predicted_error=estimate.rms_error,
+        worst_error=estimate.worst_error,
+        intensity_error=estimate.typical_coefficient_error(),
+        lowest_eigenvalue=float(eigenvalues(estimate.coefficients)[-1]),
+        repair=verdict.repair,
+        residual_over_noise={each.run.folder: each.residual_over_noise for each in fit.runs},
+    )
+    if estimate.worst_error > limit:
+        scatter = rms(np.array([each.scatter for each in fit.runs]))
+        figures["rows_needed"] = estimate.rows_needed(limit, float(np.hypot(noise, scatter)))
+    elif not verdict.incomplete:
+        figures["rows_needed"] = 0
+    if fit.components == 1:
+        figures["cluster_size"], figures["cluster_size_error"] = estimate.cluster_size()
+        figures["intensities"] = estimate.coefficients[0, 0, outer // 2 :].tolist()
+        figures["intensity_errors"] = errors[0, 0, outer // 2 :].tolist()
+    return figures

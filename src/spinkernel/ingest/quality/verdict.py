@@ -1,0 +1,231 @@
+"""Whether runs determine their kernel, need more data, or cannot be what their schedules say."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spinkernel.config.ingest import FitSettings
+from spinkernel.hamiltonian import PERIOD_DEG
+from spinkernel.ingest.fitting.artefacts import Unknown
+from spinkernel.ingest.fitting.estimate import Estimate, on_grid, repair_size, repaired
+from spinkernel.ingest.fitting.model import FittedRun, fit_runs
+from spinkernel.ingest.fitting.runs import Run, rms
+
+HALF_TYPED_AS_WHOLE = (
+    "the rows repeat only after 360°, where a kernel does after 180°. Most likely a sweep of 180° "
+    "was typed as 360°: halve the angles in schedule.csv"
+)
+# Shares of the strongest rows. Drift does not carry a row from one to the other.
+_WEAK, _STRONG = 0.5, 0.8
+# Fewer references than this are no sweep, and fewer weak ones than this share may be bad FIDs.
+_FEWEST_REFERENCES, _WEAK_SHARE = 8, 0.2
+# A row of this many times its error is surely signal.
+_CLEAR = 10
+
+
+def mistyped_sweep(run: Run) -> str:
+    """The cause and its remedy, or nothing."""
+    if _references_swing(run):
+        return (
+            "its references (cycles 0) fall and rise like a kernel, where plain FIDs are all alike. "
+            "Does the run really hold N = 0? If not, every N in schedule.csv is wrong"
+        )
+    return f"at N = {run.cycles}, {HALF_TYPED_AS_WHOLE}" if _lacks_the_echo_at_180(run) else ""
+
+
+def _references_swing(run: Run) -> bool:
+    """A step in gain changes them once, and a bad FID stands alone."""
+    acquisition = run.acquisition
+    sizes = np.abs(acquisition.amplitudes[acquisition.schedule.is_reference & acquisition.sound])
+    if len(sizes) < _FEWEST_REFERENCES:
+        return False
+    neighbours = np.lib.stride_tricks.sliding_window_view(np.pad(sizes, 1, "edge"), 3)
+    shares = np.median(neighbours, axis=1) / np.quantile(sizes, 0.9)
+    weak = shares[(shares < _WEAK) | (shares > _STRONG)] < _WEAK
+    return bool(weak.sum() > _WEAK_SHARE * len(sizes) and np.count_nonzero(np.diff(weak)) > 1)
+
+
+def _lacks_the_echo_at_180(run: Run) -> bool:
+    """Of a sweep in order: it is strong at both ends, and weak all round its middle, where an echo is due."""
+    phases = run.angles_deg[:, 2]
+    phases = np.abs(phases - phases[0]) if len(run) else phases
+    if run.components > 1 or len(run) < 2 or (np.diff(phases) <= 0).any() or not 340 < phases[-1] <= 360:
+        return False
+    sizes = np.abs(run.values)
+    ends, middle = min(sizes[0], sizes[-1]), sizes[np.abs(phases - 180) < 30]
+    return bool(len(middle) > 2 and ends > _CLEAR * run.errors.max() and middle.max() < _WEAK * ends)
+
+
+WRONG_SCHEDULE = "schedule.csv does not belong to these data"
+# A difference of this many standard errors is no chance.
+_SURE = 4
+# No evolution that was meant to be seen leaves k within this of 1 everywhere.
+_FLAT = 0.01
+# Pulse errors never shift the echo to within this of the 90° that reverses time.
+_NEAR_REVERSAL_DEG = 20
+# More bad rows than this share, and than this number, are no accidents.
+_MOST_BAD_SHARE, _FEW_BAD_ROWS = 0.15, 4
+# Fewer rows than these may look like anything: in all, and off the peak by components.
+_FEWEST_ROWS, _FEWEST_FAR_ROWS = 24, {1: 16, 2: 300}
+_OFF_THE_PEAK_DEG = 20
+# Neighbours in angle that differ by this share of what any two rows do are in no order.
+_UNALIKE, _MOST_ROWS_COMPARED = 0.8, 1000
+# Over the reference. Drift, and a reference that lost a scan, stay below this.
+_HIGHEST_ECHO = 1.4
+# A repair that changes k by this much is not about noise or pulse errors.
+_LARGEST_REPAIR = 0.5
+_REMEDIES = {
+    None: "most of it is noise, so more rows or scans are needed",
+    Unknown.TERM: "the rows do not resolve its highest orders, so more or finer angles are needed",
+    Unknown.GAIN: "the echo's height is not known well enough, so more echo rows are needed",
+    Unknown.DRIFT: "drift cannot be told from the kernel, so more echoes, or shuffled rows, are needed",
+    Unknown.SHIFT: "a shift cannot be told from the kernel, so rows on both sides of the echo are needed",
+    Unknown.OFFSET: "a foreign signal, such as the probe's background, is too like the sample's to be "
+    "taken out; use a phase cycle that cancels it, or a longer ingest.dead_time_us",
+    Unknown.DEPARTURE: "the runs differ from each other; add the one that is off to ingest.exclude, or name "
+    "them as different samples in ingest.samples",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """On all runs of one kernel, or on one alone."""
+
+    runs: list[Run]
+    settings: FitSettings
+
+    @cached_property
+    def estimate(self) -> Estimate | None:
+        """From those runs that have anything to tell."""
+        runs = [run for run in self.runs if run.has_begun and not run.is_lost_in_noise]
+        return Estimate(fit_runs(runs)) if runs else None
+
+    @cached_property
+    def valid(self) -> np.ndarray:
+        """The repaired coefficients."""
+        return repaired(self.estimate.coefficients) if self.estimate else np.ones((1, 1, 1))
+
+    @cached_property
+    def repair(self) -> float:
+        return repair_size(self.estimate.coefficients, self.valid) if self.estimate else 0.0
+
+    @cached_property
+    def incomplete(self) -> str:
+        """Why the runs do not determine their kernel, or nothing."""
+        if not self.estimate:
+            if any(run.has_begun for run in self.runs):
+                return (
+                    "its signal is lost in the noise; it needs many more scans, or pulses that keep more echo"
+                )
+            return "an echo and rows at other angles are needed"
+        worst = self.estimate.worst_error
+        if worst > self.settings.error_limit:
+            return (
+                f"its error reaches {worst:.2g}, above ingest.error_limit ({self.settings.error_limit:g}): "
+                + _remedy(self.estimate, self.settings.error_limit)
+            )
+        if self.repair > worst + self.settings.residual_limit:
+            return (
+                f"the values are {self.repair:.2g} from any valid kernel (see ingest.residual_limit); look "
+                "for an offset in the sample's own line shape, or backward cycles that do not reverse time"
+            )
+        return ""
+
+    @cached_property
+    def refusal(self) -> str:
+        """Why the rows cannot be what their schedule says, starting with the folder, or nothing."""
+        for run in self.runs:
+            if mistake := mistyped_sweep(run):
+                return f"{run.folder}: {mistake}"
+        if not (estimate := self.estimate):
+            return ""
+        fit = estimate.fit
+        folders, at = ", ".join(each.run.folder for each in fit.runs), f"at N = {self.runs[0].cycles}"
+        for each in fit.runs:
+            if misfit := _misfit(each, self.settings.residual_limit):
+                return f"{each.run.folder}: {WRONG_SCHEDULE}, or the run went wrong: {at}, {misfit}"
+        if mistake := _wrong_sweep(estimate):
+            return f"{folders}: {at}, {mistake}"
+        if estimate.worst_error > _LARGEST_REPAIR:
+            return ""
+        for each in fit.runs:
+            if abs(each.faults.shift_deg[2] % PERIOD_DEG - 90) < _NEAR_REVERSAL_DEG:
+                return (
+                    f"{each.run.folder}: {at}, the echo lies 90° from where schedule.csv puts it. The 90° of "
+                    "time reversal belongs in the pulse program: take it out of the schedule's angles"
+                )
+            if (each.faults.echo_height() or 0) * (1 - 2 * estimate.worst_error) > _HIGHEST_ECHO:
+                return (
+                    f"{each.run.folder}: {WRONG_SCHEDULE}: "
+                    "its references (cycles 0) are weaker than its echoes"
+                )
+        if self.repair > _LARGEST_REPAIR + estimate.worst_error:
+            return (
+                f"{folders}: {WRONG_SCHEDULE}, or the run went wrong: {at}, the values are far from any "
+                f"valid kernel, which would differ from them by {self.repair:.2g}"
+            )
+        return ""
+
+
+def _remedy(estimate: Estimate, error_limit: float) -> str:
+    cause = estimate.main_cause(error_limit)
+    if cause is None and any(each.scatter > 2 * rms(each.run.errors) for each in estimate.fit.runs):
+        return (
+            "the rows scatter far beyond their noise, so tune the pulses and check the amplifier's stability"
+        )
+    return _REMEDIES[cause]
+
+
+def _misfit(fitted: FittedRun, limit: float) -> str:
+    run, bad, noise = fitted.run, fitted.bad, rms(fitted.run.errors)
+    if len(run) < _FEWEST_ROWS:
+        return ""
+    if bad.sum() > max(_MOST_BAD_SHARE * len(run), _FEW_BAD_ROWS):
+        return f"{bad.sum():,} of {len(run):,} rows lie far from the kernel that the others give"
+    miss = max(fitted.scatter, _disorder(fitted))
+    if miss > max(limit, 2 * noise):
+        return (
+            f"the rows miss any kernel by {miss:.2g}, where the noise is {noise:.2g} "
+            "(see ingest.residual_limit)"
+        )
+    return ""
+
+
+def _disorder(fitted: FittedRun) -> float:
+    """The spread of the rows off the peak, if those at neighbouring angles are no more alike than any two.
+
+    A fit can take such rows for a kernel of very high orders. But a true one is then flat off its peak.
+    """
+    run, gain = fitted.run, fitted.faults.gain
+    far = np.flatnonzero(~fitted.bad & (run.distances_deg > _OFF_THE_PEAK_DEG))[:_MOST_ROWS_COMPARED]
+    if len(far) < _FEWEST_FAR_ROWS[run.components]:
+        return 0
+    values = (run.values * rms(gain) / gain)[far]
+    # With one component, odd orders may tell rows 180° apart.
+    turns = np.exp(1j * run.components * np.radians(run.angles_deg[far]))
+    nearest = ((turns @ turns.conj().T).real - 6 * np.eye(len(far))).argmax(axis=1)
+    return float(values.std()) if rms(values - values[nearest]) > _UNALIKE * np.sqrt(2) * values.std() else 0
+
+
+def _wrong_sweep(estimate: Estimate) -> str:
+    """What the kernel's shape betrays of the phases that were really played."""
+    fit, k = estimate.fit, on_grid(estimate.coefficients)
+    error, depth = float(estimate.errors.max()), 1 - float(k.min())
+    moved = sum(np.sum(each.run.distances_deg > _OFF_THE_PEAK_DEG) for each in fit.runs)
+    if moved > _FEW_BAD_ROWS and depth < max(_FLAT, _SURE * error) < 0.1:
+        return (
+            "every row is an echo, whatever its angles: the phases did not step. Check that the pulse "
+            "program advances its phase lists from one FID to the next"
+        )
+    if fit.components > 1 or error > 0.1:
+        return ""
+    if depth > 0.2 + _SURE * error and k[0, 0, k.shape[2] // 2] > 1 - depth / 10 + error:
+        return (
+            "the echo comes back after 90°, where a kernel takes 180°. Most likely a sweep of 360° was typed "
+            "as 180°: double the angles in schedule.csv"
+        )
+    odd, by_noise = estimate.stray_weight()
+    if odd > float(k.std()) / 2 + _SURE * by_noise:
+        return HALF_TYPED_AS_WHOLE
+    return ""

@@ -1,0 +1,123 @@
+"""A digest of all the code that a job runs. Comments, docstrings and layout are no part of it."""
+
+import ast
+import hashlib
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import metadata
+from importlib.util import resolve_name
+from pathlib import Path
+
+import spinkernel
+from spinkernel.jobs.file_facts import FileFacts
+
+_PACKAGE = Path(spinkernel.__file__).parent
+# Folders beside a module whose files it may read.
+_RESOURCES = ("templates", "data")
+# Finding a module's distribution reads every package's file list, which takes most of a second.
+_DISTRIBUTIONS = {
+    "fontTools": "fonttools",
+    "sklearn": "scikit-learn",
+    "yaml": "pyyaml",
+    "PIL": "pillow",
+    "mpl_toolkits": "matplotlib",
+}
+
+
+def code_digest(
+    script: Path, facts: FileFacts, *, modules: Iterable[str] = (), unused: Iterable[str] = ()
+) -> str:
+    """Covers the script, the modules that it can import, their resources, and other packages' versions.
+
+    `modules` are reached as well, as by an object among the params. `unused` names modules or packages that
+    this job is known not to reach.
+    """
+    digest, imported = facts.recall(script, _digest_and_imports)
+    digests, packages, waiting = {script: digest}, set(), [*imported, *modules]
+    skipped = tuple(f"{name}." for name in unused)
+    while waiting:
+        name = waiting.pop()
+        if (top := name.partition(".")[0]) != "spinkernel":
+            packages.add(top)
+        elif not f"{name}.".startswith(skipped):
+            for path in _module_files(name) - digests.keys():
+                digests[path], imported = facts.recall(path, _digest_and_imports)
+                waiting += imported
+    for folder in {path.parent for path in digests}:
+        digests |= {path: facts.digest(path) for path in _resource_files(folder)}
+    parts = sorted(f"{path.name} {digest}" for path, digest in digests.items())
+    parts += [_version(name) for name in sorted(packages - sys.stdlib_module_names)]
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+class _WhatRuns(ast.NodeTransformer):
+    """Drops docstrings, and what only a type checker reads."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else node
+
+    def visit_If(self, node: ast.If) -> ast.AST:
+        if ast.unparse(node.test).endswith("TYPE_CHECKING") and isinstance(
+            node.test, ast.Name | ast.Attribute
+        ):
+            node.body = []
+        return self.generic_visit(node)
+
+
+def _digest_and_imports(path: Path) -> tuple[str, list[str]]:
+    tree = _WhatRuns().visit(ast.parse(path.read_bytes(), path))
+    return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), sorted(set(_imported_names(tree, path)))
+
+
+def _imported_names(tree: ast.AST, path: Path) -> Iterator[str]:
+    """At any depth, so imports inside functions too. A name may be a module's or that of something in one."""
+    package = ".".join(path.parent.relative_to(_PACKAGE.parent).parts) if _PACKAGE in path.parents else ""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(aliases):
+                yield from (alias.name for alias in aliases)
+            case ast.ImportFrom(module, aliases, level):
+                parent = resolve_name("." * level + (module or ""), package)
+                yield from (f"{parent}.{alias.name}" for alias in aliases)
+            case ast.Attribute(ast.Name("spinkernel"), name):
+                yield f"spinkernel.{name}"
+            # The package's own call serves its public names, which are followed where they are used.
+            case ast.Call(ast.Name("import_module") | ast.Attribute(_, "import_module"), [name, *_]) if (
+                path != _PACKAGE / "__init__.py"
+            ):
+                yield resolve_name(_name_pattern(name), package)
+
+
+def _name_pattern(name: ast.expr) -> str:
+    """A star stands for what only the running program knows, and so for any module there."""
+    match name:
+        case ast.Constant(str(text)):
+            return text
+        case ast.JoinedStr([ast.Constant(str(start)), *_]) if "." in start:
+            return f"{start.rpartition('.')[0]}.*"
+    return "spinkernel.*"
+
+
+@cache
+def _module_files(name: str) -> frozenset[Path]:
+    """The files that importing this name runs, those of the packages above it included."""
+    parts = spinkernel._PUBLIC_NAMES.get(name.removeprefix("spinkernel."), name).split(".")[1:]
+    places = [_PACKAGE.joinpath(*parts[:depth]) for depth in range(len(parts) + 1)]
+    candidates = [path for place in places for path in (place / "__init__.py", place.with_suffix(".py"))]
+    if name.endswith("*"):
+        candidates += places[-1].parent.rglob("*.py")
+    return frozenset(path for path in candidates if path.is_file())
+
+
+@cache
+def _resource_files(folder: Path) -> list[Path]:
+    return [path for name in _RESOURCES for path in folder.glob(f"{name}/[!._]*") if path.is_file()]
+
+
+@cache
+def _version(module: str) -> str:
+    try:
+        return metadata.version(_DISTRIBUTIONS.get(module, module))
+    except metadata.PackageNotFoundError:
+        return " ".join(map(metadata.version, metadata.packages_distributions().get(module, [])))

@@ -1,0 +1,114 @@
+"""Gram matrices of the training rows: their scale, their factorisation, their files and their diagnostics."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.linalg.lapack import dpstrf
+from scipy.spatial.distance import pdist, squareform
+
+from spinkernel.files.storage import load_archive, save_archive
+
+# A kernel that varies less than this is constant but for rounding, so it is scaled to zero.
+_LEAST_VARIANCE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class GramScale:
+    """Centres a kernel on the training rows, and divides it by its variance there.
+
+    One grid of regularisation then means the same for every kernel, and a kernel that stays near 1, as at a
+    narrow span, keeps its digits in LIBSVM's single precision.
+    """
+
+    means: np.ndarray
+    variance: float
+
+    @classmethod
+    def of(cls, gram: np.ndarray) -> Self:
+        means = gram.mean(axis=0)
+        variance = gram.diagonal().mean() - means.mean()
+        return cls(means, variance if variance > _LEAST_VARIANCE else np.inf)
+
+    def __call__(self, cross: np.ndarray) -> np.ndarray:
+        """`cross` is the kernel between any rows and the training rows."""
+        centred = cross - self.means
+        centred -= centred.mean(axis=1, keepdims=True)
+        centred /= self.variance
+        return centred
+
+    def diagonal(self, cross: np.ndarray) -> np.ndarray:
+        """What k(x, x) = 1 becomes for each row of `cross`."""
+        return (1 - 2 * cross.mean(axis=1) + self.means.mean()) / self.variance
+
+
+def standardised(gram: np.ndarray) -> np.ndarray:
+    return GramScale.of(gram)(gram)
+
+
+def gram_root(gram: np.ndarray) -> np.ndarray:
+    """(samples, rank), by a pivoted Cholesky factorisation that stops at rounding error."""
+    triangle, pivots, rank, _ = dpstrf(gram, lower=True)
+    return np.tril(triangle[:, :rank])[np.argsort(pivots)]
+
+
+def save_gram(path: str, gram: np.ndarray) -> None:
+    save_archive(path, {}, root=gram_root(gram))
+
+
+def load_gram(path: str) -> np.ndarray:
+    root = load_archive(path)[1]["root"]
+    return root @ root.T
+
+
+# Both are shares of the mean squared distance between rows. Rows that lie a hundredth of the usual distance
+# apart are distinct. The kernel confuses them if it puts them a hundred times closer than that.
+_DISTINCT = 1e-4
+_CONFUSED = 1e-8
+# What is left of 1 − k between equal states.
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """What a Gram matrix shows before any model is fitted to it."""
+
+    mean_kernel: float
+    """The mean of k between different rows. Near 0, each row resembles only itself."""
+    kernel_deviation: float
+    """The standard deviation of those values. A kernel is concentrated where it is small."""
+    effective_rank: float
+    """(Σ e)² / Σ e² over the eigenvalues e of the centred matrix: how many directions carry its variance."""
+    alignment: float
+    """The cosine between the centred matrix and that of the targets. 1 is ideal."""
+    chance_alignment: float
+    """The alignment that shuffled targets have on average."""
+    confused_rows: int
+    """How many rows the kernel cannot tell from some row with other features."""
+    confused_pair: tuple[int, int] | None
+    """The indices of the first two such rows."""
+
+
+def diagnose(gram: np.ndarray, inputs: np.ndarray, targets: np.ndarray, task: str) -> Diagnostics:
+    """`gram` has k(x, x) = 1, and `inputs` are the scaled features that it was made from."""
+    between = squareform(gram, checks=False)
+    centred = standardised(gram)
+    signals = targets[:, None] if task == "regression" else targets[:, None] == np.unique(targets)
+    signals = signals - signals.mean(axis=0)
+    squares = np.vdot(centred, centred)
+    norms = np.sqrt(squares) * np.linalg.norm(signals.T @ signals) or np.inf
+    distances = pdist(inputs, "sqeuclidean")
+    confused = squareform(
+        (distances > _DISTINCT * distances.mean())
+        & (1 - between < _CONFUSED * (1 - between.mean()) + _ROUNDING)
+    )
+    rows = np.flatnonzero(confused.any(axis=1))
+    return Diagnostics(
+        mean_kernel=float(between.mean()),
+        kernel_deviation=float(between.std()),
+        effective_rank=float(centred.trace() ** 2 / (squares or np.inf)),
+        alignment=float(np.vdot(signals, centred @ signals) / norms),
+        chance_alignment=float(centred.trace() * np.vdot(signals, signals) / (len(gram) - 1) / norms),
+        confused_rows=len(rows),
+        confused_pair=(int(rows[0]), int(confused[rows[0]].argmax())) if len(rows) else None,
+    )

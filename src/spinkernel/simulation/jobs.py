@@ -1,0 +1,149 @@
+"""What the workflow's jobs simulate: a configured kernel as a whole, or in chunks that are then joined."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import partial
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spinkernel.errors import InputError
+from spinkernel.files.storage import load_archive, save_archive
+from spinkernel.hamiltonian import PERIOD_DEG
+from spinkernel.kernels.samples import checked_angles
+from spinkernel.kernels.series import FourierKernel
+from spinkernel.simulation.chunk_plan import ChunkPlan
+from spinkernel.simulation.feature_blocks import GramSum, gram_sum
+from spinkernel.simulation.pure import PureFeatures, pure_series, second_branches, series_of_branches
+from spinkernel.simulation.spin_kernel import (
+    SpinKernel,
+    error_of_mean,
+    feature_map_of,
+    propagator_of,
+    series_draws,
+    series_of_draws,
+)
+from spinkernel.simulation.spin_model import SpinModel
+from spinkernel.simulation.spin_system import SpinSystem
+from spinkernel.simulation.thermal import ThermalFeatures, thermal_series
+
+
+def spin_kernel(system: SpinSystem, tau: float) -> SpinKernel:
+    return SpinKernel(**vars(system.model(tau)))
+
+
+def series_with_error(kernel: SpinKernel, components: int) -> FourierKernel:
+    """Its settings gain `standard_error`: the largest on a grid of inputs, and 0 for an exact kernel."""
+    model = kernel.model()
+    return recorded_series(model, series_draws(model, components, 0, model.draws_for_an_error(components)))
+
+
+def recorded_series(model: SpinModel, draws: np.ndarray) -> FourierKernel:
+    """The same, from the coefficients of all the draws that the error takes."""
+    components = 1 if draws.ndim == 2 else 2
+    used, error = model.draws(components), 0.0
+    if model.is_estimate:
+        axis = np.linspace(0, np.radians(PERIOD_DEG), 256 if components == 1 else 16, endpoint=False)
+        grid = np.stack(np.meshgrid(*[axis] * components), axis=-1).reshape(-1, components)
+        error = float(error_of_mean((FourierKernel(draw)(grid) for draw in draws), used).max())
+    series = series_of_draws(model, draws[:used])
+    series.settings["standard_error"] = error
+    return series
+
+
+File = str | PathLike[str]
+
+
+def save_series_chunk(path: File, plan: ChunkPlan, piece: int) -> None:
+    model, share = plan.model, plan.share(piece)
+    model.require_memory(plan.components)
+    propagator, sectors = propagator_of(model), model.spins // 2 + 1
+    if model.state == "thermal":
+        values = np.zeros(
+            (model.draws_for_an_error(plan.components), *[2 * sectors - 1] * (2 * plan.components - 1))
+        )
+        for draw in {term // sectors for term in share}:
+            flips = [term % sectors for term in share if term // sectors == draw]
+            values[draw] = thermal_series(propagator, plan.components, [model.seed, draw], flips)
+    elif plan.components == 2:
+        values = second_branches(propagator, np.array(share))
+    else:
+        values = pure_series(propagator, 1)[None]
+    save_archive(path, _label(plan, piece), values=values)
+
+
+def join_series(paths: Sequence[File], plan: ChunkPlan) -> FourierKernel:
+    """As `series_with_error` gives it. `paths` are those of all pieces, in order."""
+    _require_all(paths, plan)
+    pieces = (_load(path, _label(plan, piece))["values"] for piece, path in enumerate(paths))
+    if plan.model.state == "thermal" or plan.components == 1:
+        return recorded_series(plan.model, sum(pieces, np.zeros(())))
+    dtype = float if plan.model.anisotropy.is_double_quantum else complex
+    branches = np.empty((plan.model.spins // 2 + 1, 1 << plan.model.spins - 1), dtype)
+    for piece, values in enumerate(pieces):
+        branches[plan.share(piece)] = values
+    return recorded_series(plan.model, series_of_branches(branches)[None])
+
+
+def save_gram_chunk(path: File, plan: ChunkPlan, piece: int, X: ArrayLike) -> None:
+    """X holds all samples, of three components or more."""
+    angles, share = _checked(X, plan), plan.share(piece)
+    samples = len(share) if plan.by_samples else len(angles)
+    plan.model.require_memory(plan.components, samples)
+    feature_map, label = feature_map_of(plan.model, plan.components, samples), _label(plan, piece, angles)
+    if plan.by_samples:
+        parts = [feature_map.features(part, angles[share]) for part in range(feature_map.parts)]
+        save_archive(path, label, values=parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1))
+    else:
+        total = gram_sum(feature_map, share, angles, angles)
+        save_archive(path, label, values=total.products)
+
+
+def join_gram(paths: Sequence[File], plan: ChunkPlan, X: ArrayLike) -> np.ndarray:
+    """As `kernel(X)` gives it. `paths` are those of all pieces, in order."""
+    _require_all(paths, plan)
+    angles, total = _checked(X, plan), GramSum(plan.samples, plan.samples)
+
+    def values(piece: int) -> np.ndarray:
+        return _load(paths[piece], _label(plan, piece, angles))["values"]
+
+    if plan.by_samples:
+        shares = [plan.share(piece) for piece in range(plan.count)]
+        blocks = [(slice(run.start, run.stop), partial(values, piece)) for piece, run in enumerate(shares)]
+        total.add(PureFeatures if plan.model.state == "pure" else ThermalFeatures, blocks, blocks)
+    else:
+        for piece in range(plan.count):
+            total.products += values(piece)
+        total.row_squares = total.column_squares = total.products.diagonal().copy()
+    return total.normalised()
+
+
+def _label(plan: ChunkPlan, piece: int, angles: np.ndarray | None = None) -> dict[str, Any]:
+    """What tells a piece from those of other kernels, samples and cuts."""
+    samples = None if angles is None else hashlib.sha256(angles.tobytes()).hexdigest()
+    cut = {"components": plan.components, "piece": piece, "pieces": plan.count, "by_samples": plan.by_samples}
+    return {"settings": plan.model.record(), "samples": samples, **cut}
+
+
+def _load(path: File, label: dict[str, Any]) -> dict[str, np.ndarray]:
+    found, arrays = load_archive(path)
+    if found != label:
+        raise InputError(f"{path}: is not piece {label['piece']} of this kernel and these samples")
+    return arrays
+
+
+def _require_all(paths: Sequence[File], plan: ChunkPlan) -> None:
+    if len(paths) != plan.count:
+        raise InputError(f"this kernel has {plan.count} pieces, but {len(paths)} are given")
+
+
+def _checked(X: ArrayLike, plan: ChunkPlan) -> np.ndarray:
+    angles = checked_angles(X, None)[0]
+    if angles.shape != (plan.samples, plan.components) or plan.components <= 2:
+        raise InputError(
+            f"the pieces are planned for {plan.samples} samples of {plan.components} components, which must "
+            f"be three or more, but X has the shape {angles.shape}"
+        )
+    return angles

@@ -1,0 +1,72 @@
+"""A study folder in which tests run the real workflow."""
+
+import copy
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import yaml
+from snakemake.utils import update_config
+
+PROJECT = Path(__file__).parents[1]
+
+
+def merged(*configs):
+    result = {}
+    for config in configs:
+        update_config(result, copy.deepcopy(config))
+    return result
+
+
+def read_configs(paths):
+    return merged(*(yaml.safe_load(path.read_bytes()) for path in sorted(paths)))
+
+
+def default_config():
+    return read_configs([PROJECT / "config.yaml"])
+
+
+def small_config():
+    return read_configs(PROJECT.glob("tests/small_configs/*.yaml"))
+
+
+class ScratchProject:
+    """Starts from the small config, with `changes` on top."""
+
+    def __init__(self, folder, changes=None, *, project=PROJECT, environment=None):
+        self.folder = Path(folder)
+        self.raw_data = self.folder / "raw_data"
+        self.results = self.folder / "results"
+        self.project = project
+        self.environment = environment
+        self.config = small_config()
+        self.raw_data.mkdir(parents=True, exist_ok=True)
+        self.configure(changes or {})
+
+    def configure(self, changes):
+        self.config = merged(self.config, changes)
+        (self.folder / "config.yaml").write_text(yaml.safe_dump(self.config))
+
+    def command(self, *arguments):
+        snakefile = self.project / "Snakefile"
+        return [sys.executable, "-m", "snakemake", *arguments, "--cores", "2", "--snakefile", str(snakefile)]
+
+    def run(self, *arguments, succeeds=True):
+        """Returns all that the run printed."""
+        result = subprocess.run(
+            self.command(*arguments),
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert (result.returncode == 0) == succeeds, result.stdout[-6000:]
+        return result.stdout
+
+
+def jobs_in(output):
+    """How many jobs of each rule a run started, or a dry run planned."""
+    return Counter(re.findall(r"^(?:local)?rule (\w+):", output, flags=re.MULTILINE))
