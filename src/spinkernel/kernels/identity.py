@@ -11,16 +11,30 @@ class Source(StrEnum):
 
     SIMULATED = "simulated"
     MEASURED = "measured"
+    """The user's own acquisitions, under `raw_data/`."""
     VIRTUAL = "virtual"
     """The virtual spectrometer, which stands in for the experiment."""
+    PUBLISHED = "published"
+    """Another laboratory's published measurement, which comes with the library."""
 
     @property
     def is_experimental(self) -> bool:
-        """Whether its kernels are fitted to FIDs, real or virtual."""
+        """Whether its kernels are fitted to an experiment, real or virtual, and so are indexed by N."""
         return self is not Source.SIMULATED
 
     @property
+    def description(self) -> str:
+        """The source in words, for titles and captions."""
+        return {
+            Source.SIMULATED: "simulation",
+            Source.MEASURED: "experiment",
+            Source.VIRTUAL: "virtual spectrometer",
+            Source.PUBLISHED: "another laboratory's measurement",
+        }[self]
+
+    @property
     def time_symbol(self) -> str:
+        """The symbol of the evolution time in figures and text."""
         return "N" if self.is_experimental else "τ"
 
     @property
@@ -30,6 +44,7 @@ class Source(StrEnum):
 
     @property
     def folder(self) -> str:
+        """The folder of its kernel files, relative to the project folder."""
         return f"results/kernels/{self}"
 
     @property
@@ -40,8 +55,11 @@ class Source(StrEnum):
 
 @dataclass(frozen=True, order=True)
 class KernelId:
+    """The identity of one kernel, from which its name, file and label follow."""
+
     source: Source
     components: int
+    """The number of angles in an input, D."""
     time: float
     """The evolution time: τ in the simulation, and the whole number of cycles N in the experiment."""
     sample: str = ""
@@ -53,27 +71,31 @@ class KernelId:
 
     @classmethod
     def named(cls, source: Source, name: str) -> Self:
-        """The kernel of this source that has this `name`."""
+        """Parse a `name`, such as `D1_N3`, into the identity of a kernel of this source."""
         if not (parts := re.fullmatch(rf"(?:(.+)/)?D(\d+)_{source.time_key}(.+)", name)):
             raise ValueError(f"{name!r} is not the name of a {source} kernel")
         return cls(source, int(parts[2]), float(parts[3]), parts[1] or "")
 
     @property
     def time_name(self) -> str:
-        """Such as `N3` or `tau0.02`."""
+        """The evolution time as it is written in names, such as `N3` or `tau0.02`."""
         return f"{self.source.time_key}{self.time}"
 
     @property
     def name(self) -> str:
-        """Such as `D1_tau0.02`, `D2_N3` or `glycine/D1_N3`."""
+        """The path below the source's folder, without suffix: `D1_tau0.02`, `D2_N3` or `glycine/D1_N3`."""
         return f"{self.sample}{'/' if self.sample else ''}D{self.components}_{self.time_name}"
 
     @property
     def path(self) -> str:
+        """Its kernel file, relative to the project folder."""
         return f"{self.source.folder}/{self.name}.npz"
 
     @property
     def label(self) -> str:
-        """For readers. It marks virtual data, so every panel and legend must use it."""
-        mark = ", virtual" if self.source is Source.VIRTUAL else ""
+        """The text for panels and legends, such as `N = 3, virtual`.
+
+        It marks virtual data and another laboratory's data, so every figure must use it.
+        """
+        mark = {Source.VIRTUAL: ", virtual", Source.PUBLISHED: ", other lab"}.get(self.source, "")
         return f"{self.source.time_symbol} = {self.time:g}{mark}"
