@@ -6,6 +6,9 @@ from spinkernel import SpinKernel
 from spinkernel.hamiltonian import random_couplings
 from spinkernel.simulation.spin_model import SpinModel
 
+# Wide inputs are evolved in single precision, where BLAS may round a row differently in another batch.
+SINGLE_ROUNDING = 10 * np.finfo(np.float32).eps
+
 
 def system(sizes, components, tau, steps=None):
     clusters = [random_couplings(size, seed) for seed, size in enumerate(sizes)]
@@ -41,7 +44,7 @@ def test_an_estimate_is_one_fixed_kernel_for_any_samples(components):
     couplings, X, _ = system((5, 6), components, 1.0)
     kernel = SpinKernel(couplings, 1.0, state="thermal", tolerance=0.02)
     whole = kernel(X)
-    np.testing.assert_allclose(kernel(X[:1], X[1:]), whole[:1, 1:], atol=1e-12)
+    np.testing.assert_allclose(kernel(X[:1], X[1:]), whole[:1, 1:], rtol=0, atol=SINGLE_ROUNDING)
     assert np.abs(kernel.set_params(seed=1)(X) - whole).max() > 1e-5
 
 
@@ -52,6 +55,6 @@ def test_single_precision_costs_a_small_part_of_the_tolerance(monkeypatch, spins
     kernel = SpinKernel(random_couplings(spins), tau, step, "thermal", tolerance=0.02)
     X = np.random.default_rng(0).uniform(-0.3, 0.3, (3, 3))
     single = kernel(X)
-    np.testing.assert_allclose(kernel(X[:1], X[1:]), single[:1, 1:], rtol=0, atol=1e-12)
+    np.testing.assert_allclose(kernel(X[:1], X[1:]), single[:1, 1:], rtol=0, atol=SINGLE_ROUNDING)
     monkeypatch.setattr(SpinModel, "in_single_precision", lambda *_: False)
     assert 0 < np.abs(kernel(X) - single).max() < 2e-5
