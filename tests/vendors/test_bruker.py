@@ -1,5 +1,8 @@
+import io
+
 import numpy as np
 import pytest
+from nmrglue.fileio import bruker
 
 from spinkernel import InputError, read_fids
 
@@ -152,3 +155,39 @@ def test_ser_cut_inside_a_row_is_refused(tmp_path, size):
 def test_a_run_stopped_before_its_first_row_is_refused(tmp_path):
     with pytest.raises(InputError, match="no signal"):
         read_fids(write(tmp_path, 0 * ROWS))
+
+
+# Why the reader has code of its own. Where one of these tests fails, nmrglue has improved and ours can go.
+
+
+def nmrglue_alone(folder):
+    return bruker.read(str(folder), read_pulseprogram=False, read_procs=False)[1]
+
+
+def test_nmrglue_alone_returns_padding_and_rows_that_were_not_acquired(tmp_path):
+    assert nmrglue_alone(write(tmp_path, np.vstack([ROWS, 0 * ROWS]), status=(6,))).shape == (6, 128)
+
+
+def test_nmrglue_alone_fails_on_a_ser_that_ends_early(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        nmrglue_alone(write(tmp_path, status=(64,)))
+
+
+def test_nmrglue_alone_loses_the_parameters_after_a_blank_line(tmp_path):
+    acqus = write(tmp_path) / "acqus"
+    acqus.write_bytes(acqus.read_bytes().replace(b"##$NS", b"\n##$NS"))
+    assert "TD" not in bruker.read_jcamp(acqus)
+
+
+def test_nmrglue_alone_never_returns_from_a_file_that_ends_inside_a_value():
+    class Ended(io.StringIO):
+        reads = 0
+
+        def readline(self):
+            self.reads += 1
+            if self.reads > 1000:
+                raise TimeoutError
+            return ""
+
+    with pytest.raises(TimeoutError):
+        bruker.parse_jcamp_line("##$PROBHD= <5 mm", Ended())

@@ -2,6 +2,7 @@ import struct
 
 import numpy as np
 import pytest
+from nmrglue.fileio import varian
 
 from spinkernel import InputError, read_fids
 
@@ -70,3 +71,19 @@ def test_procpar_cut_inside_a_number_is_refused(tmp_path):
 def test_rows_that_are_not_comparable_fids_are_refused(tmp_path, changes, cause):
     with pytest.raises(InputError, match=cause):
         read_fids(write(tmp_path, **changes))
+
+
+# Why the reader has code of its own. Where one of these tests fails, nmrglue has improved and ours can go.
+
+
+@pytest.mark.parametrize(("encoding", "error"), [("cp1252", UnicodeDecodeError), ("utf-8", IndexError)])
+def test_nmrglue_alone_fails_on_a_comment_in_procpar(tmp_path, encoding, error):
+    procpar = write(tmp_path) / "procpar"
+    procpar.write_bytes(procpar.read_text("cp1252").encode(encoding))
+    with pytest.raises(error):
+        varian.read_procpar(procpar)
+
+
+def test_nmrglue_alone_fails_on_a_stopped_run(tmp_path):
+    with pytest.raises(ValueError, match="broadcast"):
+        varian.read_fid(write(tmp_path, ROWS[:2], planned=4, celem=2) / "fid", as_2d=True)

@@ -1,4 +1,4 @@
-"""Which data sets a folder holds, told by file names. Light enough to run while the Snakefile is parsed."""
+"""Find the data sets in a folder by their file names. Planning uses this, so it decodes no data."""
 
 import re
 from contextlib import suppress
@@ -18,6 +18,8 @@ _SPECTRA = {"1r": "bruker", "2rr": "bruker", "3rrr": "bruker", "phasefile": "var
 
 @dataclass(frozen=True)
 class DataSet:
+    """The files of one run of a spectrometer."""
+
     vendor: str
     """One of "bruker", "varian", "tecmag" and "opencore", or the name of a format that is not read."""
     data_files: tuple[Path, ...]
@@ -28,19 +30,25 @@ class DataSet:
 
     @property
     def files(self) -> tuple[Path, ...]:
-        """All that `read_fids` opens."""
+        """All files that `read_fids` opens."""
         return self.data_files + self.parameter_files
 
     @property
     def virtual(self) -> bool:
+        """Whether a parameter file carries the virtual spectrometer's mark."""
         return any(VIRTUAL_MARK.encode() in path.read_bytes() for path in self.parameter_files)
 
     def parameter_file(self, name: str) -> Path | None:
+        """Return the parameter file of this name, in any letter case, or None."""
         return next((path for path in self.parameter_files if path.name.lower() == name.lower()), None)
 
 
 def data_sets(folder: str | PathLike[str]) -> list[DataSet]:
-    """The raw data sets in the folder itself or, where it has none, one to refuse. Never an error."""
+    """List the raw data sets in the folder itself, without looking into subfolders.
+
+    If there is none, but the folder holds a spectrum or a format that is not read, the list has one entry
+    whose `refusal` says so.
+    """
     folder = Path(folder)
     # Copies that passed through some file systems come back in capitals.
     files = {
@@ -53,7 +61,7 @@ def data_sets(folder: str | PathLike[str]) -> list[DataSet]:
 
 
 def only_data_set(folder: str | PathLike[str]) -> DataSet:
-    """The folder's one raw data set."""
+    """Return the folder's one raw data set, or raise `InputError` if it has none or several."""
     if not Path(folder).is_dir():
         raise InputError(f"{folder}: not a folder; name the folder that holds the spectrometer's files")
     found = data_sets(folder)
@@ -68,7 +76,7 @@ def only_data_set(folder: str | PathLike[str]) -> DataSet:
 
 
 def _bruker_and_varian(files: dict[str, Path]) -> list[DataSet]:
-    """Both call a data file `fid`, so the parameter file decides whose it is."""
+    """Find Bruker's and Varian's data sets. Both call a file `fid`, so a `procpar` decides whose it is."""
     bruker_parameters = tuple(files[name] for name in _BRUKER_PARAMETERS if name in files)
     found = [DataSet("bruker", (files["ser"],), bruker_parameters)] if "ser" in files else []
     if "fid" in files and "procpar" in files:
@@ -79,7 +87,7 @@ def _bruker_and_varian(files: dict[str, Path]) -> list[DataSet]:
 
 
 def _opencore(files: dict[str, Path]) -> list[DataSet]:
-    """One data set per job. An `.sm2d` beside an `.opd` holds the same FIDs with fewer digits."""
+    """Find one data set for each Opencore job. An `.opd` is preferred to its single-precision `.sm2d`."""
     jobs: dict[str, dict[str, Path]] = {}
     for suffix in (".opd", ".sm2d"):
         for name, path in files.items():
@@ -98,6 +106,7 @@ def _opencore(files: dict[str, Path]) -> list[DataSet]:
 
 
 def _foreign(files: dict[str, Path]) -> list[DataSet]:
+    """Return a refused data set for the first file of a format that is not read, if there is one."""
     for path in files.values():
         if vendor := _foreign_format(path, files):
             refusal = (
@@ -109,6 +118,7 @@ def _foreign(files: dict[str, Path]) -> list[DataSet]:
 
 
 def _foreign_format(path: Path, files: dict[str, Path]) -> str:
+    """Name the unsupported format to which a file belongs, or return an empty string."""
     name, suffix = path.name.lower(), path.suffix.lower()
     if suffix == ".jdf":
         return "JEOL"
@@ -124,6 +134,7 @@ def _foreign_format(path: Path, files: dict[str, Path]) -> str:
 
 
 def _processed(folder: Path) -> list[DataSet]:
+    """Return a refused data set if the folder holds a processed spectrum."""
     for pattern in ("*", "pdata/*/*", "datdir/*"):
         for path in sorted(folder.glob(pattern)):
             if vendor := _SPECTRA.get(path.name.lower()):

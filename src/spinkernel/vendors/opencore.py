@@ -1,4 +1,8 @@
-"""Opencore's `.opd` and `.sm2d`: complex points with no header, one FID after another."""
+"""Read Opencore's `.opd` and `.sm2d`: complex points with no header, one FID after another.
+
+nmrglue has no reader for them. The console saves a job at several stages (`NAME_array.*` while it runs,
+`NAME_unfinished.*` when it is saved early, `NAME.*` at its end), so a folder can hold one run several times.
+"""
 
 import re
 from dataclasses import dataclass
@@ -16,7 +20,7 @@ _PROCESSING_OPTIONS = ("FFTCheckBox", "replaceRealWithAbsCheckBox")
 
 @dataclass(frozen=True, eq=False)
 class _Stage:
-    """One saved state of a job."""
+    """The rows of a job as they were saved at one stage."""
 
     path: Path
     parameters: Parameters
@@ -26,10 +30,12 @@ class _Stage:
 
     @property
     def whole_rows(self) -> np.ndarray:
+        """The rows that got all their scans."""
         return self.rows[:-1] if self.unfinished else self.rows
 
 
 def read(data_set: DataSet) -> Fids:
+    """Read the finished FIDs of an Opencore job from its latest stage, or raise `InputError`."""
     jobs = [path for path in data_set.parameter_files if path.suffix.lower() == ".nmrjob"]
     job = _settings(jobs[0]) if len(jobs) == 1 else {}
     stages = [_read_stage(path, data_set) for path in data_set.data_files]
@@ -58,6 +64,7 @@ def read(data_set: DataSet) -> Fids:
 
 
 def _read_stage(path: Path, data_set: DataSet) -> _Stage:
+    """Read one data file with the parameter file of the same name."""
     source = data_set.parameter_file(f"{path.stem}.opp") or data_set.parameter_file(f"{path.stem}.sm2p")
     if source is None:
         raise InputError(f"{path.name} has no parameter file beside it: {path.stem}.opp or .sm2p is missing")
@@ -74,12 +81,15 @@ def _read_stage(path: Path, data_set: DataSet) -> _Stage:
 
 
 def _settings(path: Path) -> dict[str, str]:
-    """Keys in lower case. The first of a name counts, since free text follows the values that matter."""
+    """Read the `key=value` lines of a parameter or job file, with the keys in lower case.
+
+    Where a key occurs twice the first counts, since the user's free text follows the console's values.
+    """
     # A file that ends inside its sf1 line was cut there, since a line with # always follows.
     pairs = re.findall(r"^[ \t]*(?!sf1.*\Z)(\w+)[ \t]*=(.*)", parameter_text(path), flags=re.MULTILINE)
     return {key.lower(): value.strip() for key, value in reversed(pairs)}
 
 
 def _begins_with(rows: np.ndarray, start: np.ndarray) -> bool:
-    """To single precision, since either may be an `.sm2d`."""
+    """Tell whether `start` equals the first rows, to single precision, since either may be an `.sm2d`."""
     return np.array_equal(rows[: len(start)].astype(np.complex64), start.astype(np.complex64))

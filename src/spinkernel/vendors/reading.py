@@ -7,12 +7,11 @@ import numpy as np
 
 from spinkernel.errors import InputError
 from spinkernel.memory import require_memory
-from spinkernel.vendors import bruker, opencore
 from spinkernel.vendors.fids import Fids
 from spinkernel.vendors.locating import DataSet, only_data_set
 
-# Four-byte numbers are held both as stored and as doubles.
-_MEMORY_PER_STORED_BYTE = 3
+# While nmrglue converts four-byte numbers, they are held as stored and twice as complex doubles.
+_MEMORY_PER_STORED_BYTE = 5
 
 
 def read_fids(folder: str | PathLike[str]) -> Fids:
@@ -28,7 +27,9 @@ def read_fids(folder: str | PathLike[str]) -> Fids:
     try:
         size = sum(path.stat().st_size for path in data_set.data_files)
         require_memory(_MEMORY_PER_STORED_BYTE * size, "reading it")
-        fids = _decode(data_set)
+        # Damaged numbers get their own message below.
+        with np.errstate(all="ignore"):
+            fids = _decode(data_set)
         _check_points(fids.data, data_set.data_files[0].name)
         return replace(fids, virtual=data_set.virtual)
     except (InputError, OSError) as error:
@@ -36,15 +37,16 @@ def read_fids(folder: str | PathLike[str]) -> Fids:
 
 
 def _decode(data_set: DataSet) -> Fids:
-    if data_set.vendor in ("bruker", "opencore"):
-        return {"bruker": bruker.read, "opencore": opencore.read}[data_set.vendor](data_set)
-    # These two import nmrglue, which takes most of a second.
-    from spinkernel.vendors import tecmag, varian
+    """Call the reader of the data set's vendor."""
+    # nmrglue imports SciPy, which planning a run must not wait for.
+    from spinkernel.vendors import bruker, opencore, tecmag, varian
 
-    return {"tecmag": tecmag.read, "varian": varian.read}[data_set.vendor](data_set)
+    readers = {"bruker": bruker.read, "opencore": opencore.read, "tecmag": tecmag.read, "varian": varian.read}
+    return readers[data_set.vendor](data_set)
 
 
 def _check_points(data: np.ndarray, name: str) -> None:
+    """Raise `InputError` if there is no FID, or one whose numbers cannot be a signal."""
     if not len(data):
         raise InputError(f"{name} holds no signal: all is zero, as when a run stops before its first FID")
     # No receiver comes near this, but bytes that are not FIDs do when they are read as floating point.

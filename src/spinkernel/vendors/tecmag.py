@@ -1,4 +1,4 @@
-"""Tecmag's `.tnt`."""
+"""Read Tecmag's `.tnt`, which nmrglue decodes."""
 
 import numpy as np
 from nmrglue.fileio import tecmag
@@ -9,6 +9,7 @@ from spinkernel.vendors.locating import DataSet
 
 
 def read(data_set: DataSet) -> Fids:
+    """Read the finished FIDs of a Tecmag file, or raise `InputError`."""
     path = data_set.data_files[0]
     try:
         header, points_first = tecmag.read(path)

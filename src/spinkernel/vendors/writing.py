@@ -26,6 +26,7 @@ def write_fids(folder: str | PathLike[str], fids: Fids, vendor: str) -> None:
 
 
 def _opencore(fids: Fids) -> tuple[np.ndarray, str]:
+    """Return the points for an `.opd` and the text of its `.opp`."""
     if fids.group_delay:
         raise InputError(f"Opencore's files have no place for a filter delay ({fids.group_delay} points)")
     lines = [
@@ -41,7 +42,10 @@ def _opencore(fids: Fids) -> tuple[np.ndarray, str]:
 
 
 def _bruker(fids: Fids) -> tuple[np.ndarray, str, str]:
-    """As TopSpin 4 stores a pseudo-2-D run: little-endian doubles, each row padded to 1,024 bytes."""
+    """Return the points for a `ser`, and the texts of `acqus` and `acqu2s`.
+
+    The layout is TopSpin 4's for a pseudo-2-D run: little-endian doubles, each row padded to 1,024 bytes.
+    """
     rows, points = fids.data.shape
     acqus = {
         "AQ_mod": 3,
@@ -67,6 +71,7 @@ def _bruker(fids: Fids) -> tuple[np.ndarray, str, str]:
 
 
 def _jcamp(parameters: dict[str, object], virtual: bool) -> str:
+    """Format parameters as a JCAMP-DX file, with the mark of virtual data as a comment."""
     lines = [
         "##TITLE= Parameter file",
         "##JCAMPDX= 5.0",
