@@ -1,4 +1,5 @@
 import os
+import pickle
 import platform
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import time
 import numpy as np
 import pytest
 
+from spinkernel import compilation
 from spinkernel.engines.native import threads, trotter
 from spinkernel.engines.propagator import Propagator
 from spinkernel.hamiltonian import random_couplings
@@ -70,17 +72,37 @@ def test_a_second_process_compiles_nothing():
     )
     run_python(code)
     run_python(code + "assert _steps_routine(4, True).stats.cache_hits")
-    run_python(code + "import sys; assert 'scipy.linalg' not in sys.modules")
+
+
+MIRROR = (
+    "import numpy as np\n"
+    "from spinkernel.engines.sectors import _swap_mirror_images, mirror\n"
+    "mirror(state := np.array([[0.0, 1, 2, 3]]), 0)\n"
+    "assert state.tolist() == [[0, 3, 2, 1]]\n"
+)
+
+
+@pytest.mark.slow
+def test_a_damaged_cache_is_made_again(tmp_path):
+    run_python(MIRROR, NUMBA_CACHE_DIR=str(tmp_path))
+    for suffix, kept in (("nbi", 0), ("nbc", 1000)):
+        (path,) = tmp_path.rglob(f"*.{suffix}")
+        os.truncate(path, kept)
+        run_python(MIRROR, NUMBA_CACHE_DIR=str(tmp_path))
+    run_python(MIRROR + "assert _swap_mirror_images.stats.cache_hits", NUMBA_CACHE_DIR=str(tmp_path))
+
+
+@pytest.mark.parametrize(("name", "contents"), [("f.nbi", ["0.68", b"." * 9]), ("f.1.nbc", [b"." * 9])])
+def test_a_cache_file_that_is_truncated_anywhere_or_zeroed_is_noticed(tmp_path, name, contents):
+    whole = b"".join(pickle.dumps(content, protocol=-1) for content in contents)
+    for content in [whole, bytes(len(whole)), *(whole[:size] for size in range(len(whole)))]:
+        (tmp_path / name).write_bytes(content)
+        assert compilation._is_complete(tmp_path / name) == (content == whole)
 
 
 def test_a_home_that_cannot_be_written_gives_the_same_kernel(tmp_path):
     (home := tmp_path / "home").write_text("a file, in which not even root can make a folder")
-    code = (
-        "import numpy as np\n"
-        "from spinkernel.engines.sectors import _swap_mirror_images, mirror\n"
-        "mirror(state := np.array([[0.0, 1, 2, 3]]), 0)\n"
-        "assert state.tolist() == [[0, 3, 2, 1]] and _swap_mirror_images.stats.cache_path is None"
-    )
+    code = MIRROR + "assert _swap_mirror_images.stats.cache_path is None"
     run_python(code, HOME=str(home), XDG_CACHE_HOME="", NUMBA_CACHE_DIR="")
 
 

@@ -53,7 +53,7 @@ class Vector:
         values = _alike(left, right, self)
         kind = values[0].type
         name = f"llvm.fmuladd.v{kind.count}{kind.element.intrinsic_name}"
-        fused = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind, [kind] * 3), name)
+        fused = declared(self.builder, name, ir.FunctionType(kind, [kind] * 3))
         return Vector(self.builder, self.builder.call(fused, values))
 
     def constant(self, values: list[float]) -> "Vector":
@@ -95,6 +95,11 @@ class Address:
         return self.builder.bitcast(self.pointer, self.kind.as_pointer())
 
 
+def declared(builder: ir.IRBuilder, name: str, signature: ir.FunctionType) -> ir.Function:
+    """Return a function of LLVM or of the C library, which is declared in the module on first use."""
+    return builder.module.globals.get(name) or ir.Function(builder.module, signature, name)
+
+
 def _alike(*vectors: Vector) -> list[ir.Value]:
     """Where float64 lanes meet complex64 ones, they are rounded and doubled."""
     builder, values = vectors[0].builder, [vector.value for vector in vectors]
@@ -126,11 +131,13 @@ def unrolled(routine: Callable[..., ir.Value | None]) -> Any:
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, packed: Any) -> ir.Value:
         def wrap(kind: types.Type, value: ir.Value) -> Address | Vector | ir.Value:
             if isinstance(kind, types.Array):
-                start = context.make_array(kind)(context, builder, value).data
+                start = cgutils.create_struct_proxy(kind)(context, builder, value=value).data
                 return Address(builder, start, _PAIRS if kind.dtype == types.complex64 else _DOUBLES)
             return _broadcast(builder, value) if kind == types.float64 else value
 
-        result = routine(*map(wrap, signature.args[0], cgutils.unpack_tuple(builder, packed[0])))
+        kinds = signature.args[0]
+        values = [builder.extract_value(packed[0], place) for place in range(len(kinds))]
+        result = routine(*map(wrap, kinds, values))
         return ir.IntType(64)(0) if result is None else result
 
     return intrinsic(lambda _, arguments: (types.int64(arguments), generate))

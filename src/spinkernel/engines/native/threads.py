@@ -13,7 +13,7 @@ import numpy as np
 from llvmlite import ir
 
 from spinkernel.compilation import compiled
-from spinkernel.engines.native.lanes import Address, unrolled
+from spinkernel.engines.native.lanes import Address, declared, unrolled
 
 # Amplitude updates, below which starting a thread costs more than it saves.
 _WORTH_A_THREAD = 2**20
@@ -86,7 +86,11 @@ def _finished(counters: Address) -> ir.Value:
     return counters.builder.load_atomic((counters + _FINISHED).pointer, "acquire", 8)
 
 
-_give_way = numba.types.ExternalFunction("sched_yield", numba.int32())
+@unrolled
+def _yield_cpu(counters: Address) -> None:
+    """Let another thread run on this CPU, such as the one that is waited for."""
+    builder = counters.builder
+    builder.call(declared(builder, "sched_yield", ir.FunctionType(ir.IntType(32), [])), [])
 
 
 @compiled
@@ -94,7 +98,7 @@ def draw_tile(counters: np.ndarray, tiles_per_pass: int) -> tuple[int, int]:
     """The next pass and tile, once all earlier passes are complete. Call `finish_tile` after every draw."""
     number, tile = divmod(_increment((counters, 0)), tiles_per_pass)
     while _finished((counters,)) < number * tiles_per_pass:
-        _give_way()
+        _yield_cpu((counters,))
     return number, tile
 
 
