@@ -117,7 +117,8 @@ class SpectrometerSettings:
     dead_time_us: Annotated[float, Interval(gt=0, le=1000)] = 6
     """The wait after the read pulse, the time between complex points, and their number."""
     dwell_us: Annotated[float, Interval(gt=0, le=1000)] = 2
-    points: Annotated[int, Interval(ge=16, le=65536)] = 256
+    points: Annotated[int, Interval(ge=16, le=65536)] = 320
+    """Bruker's digital filter uses up about 68 of the points. Opencore's receiver holds at most 16,384."""
     opencore: OpencoreSettings = OpencoreSettings()
     bruker: BrukerSettings = BrukerSettings()
     limits: HardwareLimits = HardwareLimits()
