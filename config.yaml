@@ -100,7 +100,8 @@ spectrometer:
   # The wait after the read pulse, the time between complex points, and their number.
   dead_time_us: 6
   dwell_us: 2
-  points: 256
+  # Bruker's digital filter uses up about 68 of the points. Opencore's receiver holds at most 16,384.
+  points: 320
   opencore:
     # The transmitter, 1 to 3.
     channel: 3

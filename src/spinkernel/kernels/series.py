@@ -1,8 +1,6 @@
 """A kernel of one or two components as its Fourier series, and the kernel file that stores it."""
 
-import math
 from dataclasses import dataclass, field
-from itertools import product
 from os import PathLike
 
 import numpy as np
@@ -119,16 +117,14 @@ def _require_width(coefficients: np.ndarray, width: int) -> None:
 
 
 def _interpolated(grid: np.ndarray, angles: list[np.ndarray]) -> np.ndarray:
-    """Between the points of a grid over one period, at one array of angles for each axis."""
-    neighbours = []
-    for angle, size in zip(angles, grid.shape, strict=True):
-        below, beyond = np.divmod(np.degrees(angle) / PERIOD_DEG * size, 1)
-        neighbours.append([(below.astype(int) % size, 1 - beyond), ((below.astype(int) + 1) % size, beyond)])
-    values = np.zeros(np.broadcast_shapes(*(angle.shape for angle in angles)))
-    for corner in product(*neighbours):
-        places, weights = zip(*corner, strict=True)
-        values += grid[places] * math.prod(weights)
-    return values
+    """Interpolate linearly in a grid that spans one period on each axis, at an array of angles for each."""
+    # Planning imports this module, and must not wait for SciPy.
+    from scipy.ndimage import map_coordinates
+
+    indices = [
+        np.degrees(angle) / PERIOD_DEG % 1 * size for angle, size in zip(angles, grid.shape, strict=True)
+    ]
+    return map_coordinates(grid, np.broadcast_arrays(*indices), order=1, mode="grid-wrap")
 
 
 def _folded_blocks(coefficients: np.ndarray) -> np.ndarray:

@@ -49,11 +49,11 @@ def second_branches(propagator: Propagator, sectors: np.ndarray) -> np.ndarray:
 
 def series_of_branches(branches: np.ndarray) -> np.ndarray:
     """The 2-D kernel from all `second_branches`. Imaginary parts are the coefficients of sines."""
+    # It takes longer to import than a 1-D kernel takes to simulate.
+    from scipy.signal import correlate
+
     overlaps = sector_overlaps(branches[:, None], 0)
-    shape, axes = [2 * length - 1 for length in overlaps.shape], (0, 1, 2)
-    power = np.abs(np.fft.fftn(overlaps, shape, axes)) ** 2
-    series = np.fft.fftshift(np.fft.ifftn(power))
-    return series if np.iscomplexobj(branches) else series.real
+    return correlate(overlaps, overlaps, method="fft")
 
 
 class PureFeatures:
