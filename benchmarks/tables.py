@@ -2,7 +2,7 @@
 
     python benchmarks/tables.py [--splits 5] [NAME | FILE:TARGET ...]
 
-The Gaussian gets scikit-learn's usual preparation (median, standard scale, one-hot), nine widths, and the
+The Gaussian gets scikit-learn's usual preprocessor (median, standard scale, one-hot), nine widths, and the
 same folds and regularisation. A table passes unless the Gaussian is better by more than the 95 % interval
 of the difference and, for classes, by more than one point of accuracy. SPINKERNEL_TABLES names a folder
 with penguins.csv, grunfeld.csv and seattle-weather.csv.
@@ -96,15 +96,17 @@ CHOSEN_AFTERWARDS = {
 
 def gaussian_predictions(task, training, targets, test):
     numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
-    preparation = make_column_transformer(
+    preprocessor = make_column_transformer(
         (numbers, make_column_selector(dtype_include="number")),
         remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
     )
-    inputs, learner = preparation.fit_transform(training), learner_for(task, targets, TuningSettings())
+    inputs, learner = preprocessor.fit_transform(training), learner_for(task, targets, TuningSettings())
     kernels = {width: baseline_kernel("rbf", width, inputs) for width in gaussian_widths(9)}
     choice = tune(learner, ((width, kernel(inputs, inputs)) for width, kernel in kernels.items()))
     kernel = kernels[choice.setting]
-    return learner.fit(kernel(inputs, inputs), choice.strength)(kernel(preparation.transform(test), inputs))
+    return learner.fit(kernel(inputs, inputs), choice.regularisation)(
+        kernel(preprocessor.transform(test), inputs)
+    )
 
 
 def compare(name, x, y, splits):

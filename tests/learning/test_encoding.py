@@ -29,10 +29,10 @@ def test_all_rows_of_bits_are_told_apart():
 
 @given(columns=st.integers(1, 300), widest=st.floats(1, 179), repeat=st.booleans())
 def test_the_spans_rise_evenly_within_their_limits(columns, widest, repeat):
-    ladder = encodings(columns, widest_deg=widest, repeat=repeat)
-    np.testing.assert_allclose(np.diff(np.log10([each.total_span_deg for each in ladder])), 0.25, atol=0.005)
-    assert all(each.span_deg <= widest for each in ladder)
-    assert ladder[-1].repeats * columns <= (max(60, columns) if repeat else columns)
+    grid = encodings(columns, widest_deg=widest, repeat=repeat)
+    np.testing.assert_allclose(np.diff(np.log10([each.total_span_deg for each in grid])), 0.25, atol=0.005)
+    assert all(each.span_deg <= widest for each in grid)
+    assert grid[-1].repeats * columns <= (max(60, columns) if repeat else columns)
 
 
 def test_no_turn_wraps_round():

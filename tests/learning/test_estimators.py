@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from spinkernel import InputError, SpinKernel, random_couplings
 from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.learning.columns import column_count
+from spinkernel.learning.encoding import column_count
 from spinkernel.learning.estimators import SpinClassifier, SpinRegressor
 from spinkernel.learning.model_file import load_model, save_model
 from spinkernel.simulation.pure import PureFeatures

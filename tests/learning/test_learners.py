@@ -25,7 +25,7 @@ def test_ridge_equals_refitting_without_each_row(columns):
     x, new = rng.normal(2, 3, (25, columns)), rng.normal(2, 3, (4, columns))
     y = 50 + x[:, 0] + rng.normal(size=25)
     learner = learner_for("regression", y, TUNING)
-    models = [Ridge(strength * x.var(axis=0).sum()) for strength in learner.strengths]
+    models = [Ridge(regularisation * x.var(axis=0).sum()) for regularisation in learner.regularisations]
     expected = [np.mean((cross_val_predict(model, x, y, cv=LeaveOneOut()) - y) ** 2) for model in models]
     np.testing.assert_allclose(learner.losses(x @ x.T), expected, rtol=1e-5)
     np.testing.assert_allclose(learner.fit(x @ x.T, 0.01)(new @ x.T), models[1].fit(x, y).predict(new))
@@ -34,7 +34,7 @@ def test_ridge_equals_refitting_without_each_row(columns):
 def test_the_machine_equals_scikit_learns_with_its_own_kernel():
     x, y = load_iris(return_X_y=True)
     gram, learner = rbf_kernel(x, gamma=2), learner_for("classification", y, TUNING)
-    models = [SVC(gamma=2, C=penalty / (1 - gram.mean())) for penalty in learner.strengths]
+    models = [SVC(gamma=2, C=penalty / (1 - gram.mean())) for penalty in learner.regularisations]
     expected = [np.mean(cross_val_predict(model, x, y, cv=learner.folds) != y) for model in models]
     np.testing.assert_allclose(learner.losses(gram), expected)
     predicted = learner.fit(gram, 10)(rbf_kernel(x + 0.3, x, gamma=2))
@@ -47,7 +47,7 @@ def test_ridge_equals_refitting_without_each_group(columns):
     x, groups = rng.normal(2, 3, (30, columns)), rng.integers(6, size=30)
     y = 50 + x[:, 0] + groups
     learner = learner_for("regression", y, TUNING, groups)
-    models = [Ridge(strength * x.var(axis=0).sum()) for strength in learner.strengths]
+    models = [Ridge(regularisation * x.var(axis=0).sum()) for regularisation in learner.regularisations]
     errors = [cross_val_predict(model, x, y, groups=groups, cv=LeaveOneGroupOut()) - y for model in models]
     np.testing.assert_allclose(learner.losses(x @ x.T), np.mean(np.square(errors), axis=1), rtol=1e-5)
 
@@ -72,7 +72,9 @@ def test_balanced_weights_tune_for_balanced_accuracy():
         learner_for("classification", y, TUNING, class_weight="balanced"),
     )
     weights = {1: 62 / 100, 2: 62 / 24}
-    models = [SVC(gamma=0.1, C=each / (1 - gram.mean()), class_weight=weights) for each in learner.strengths]
+    models = [
+        SVC(gamma=0.1, C=each / (1 - gram.mean()), class_weight=weights) for each in learner.regularisations
+    ]
     scores = [
         balanced_accuracy_score(y, cross_val_predict(model, x, y, cv=learner.folds)) for model in models
     ]
@@ -124,7 +126,7 @@ def test_a_root_is_as_narrow_as_the_rank(rank):
 )
 def test_an_edge_is_reported_only_where_it_is_better(losses, choice, edges):
     tuning = Tuning(np.array([0.1, 0.2, 0.4]), np.array([1, 10, 100]), np.array(losses))
-    assert ((tuning.setting, tuning.strength), tuning.edges) == (choice, edges)
+    assert ((tuning.setting, tuning.regularisation), tuning.edges) == (choice, edges)
 
 
 def test_the_gaussian_gets_as_many_widths_as_there_are_times():

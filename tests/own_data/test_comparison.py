@@ -12,12 +12,11 @@ from spinkernel.config.simulation import CouplingSettings
 from spinkernel.figures.own_data import held_out_figure
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.series import FourierKernel, save_kernel
+from spinkernel.own_data.comparison import Comparison
 from spinkernel.own_data.families import ClassicalFamily, Predictions, SpinFamily
 from spinkernel.own_data.models import predict, search
-from spinkernel.own_data.notes import attention_to, short_tau_notes
-from spinkernel.own_data.outcome import Outcome
+from spinkernel.own_data.report_section import own_data_section, result_warnings, short_tau_warnings
 from spinkernel.own_data.user_tables import read_rows
-from spinkernel.own_data.wording import own_data_section
 from spinkernel.simulation.spin_system import SpinSystem
 
 SYSTEM = SpinSystem(8, CouplingSettings())
@@ -38,13 +37,13 @@ def compared(path, target, task, **changes):
     families = [spin, ClassicalFamily("rbf", 9), ClassicalFamily("linear")]
     searches = {family: search(family, rows, TUNING) for family in families}
     by_name = {family.model: found for family, found in searches.items()}
-    outcome = Outcome(rows, by_name, predict(searches, rows, TUNING, [])[0])
-    return outcome, own_data_section(outcome, SYSTEM, attention_to(outcome), FILES)
+    comparison = Comparison(rows, by_name, predict(searches, rows, TUNING, [])[0])
+    return comparison, own_data_section(comparison, SYSTEM, result_warnings(comparison), FILES)
 
 
 def test_the_penguins_mass_is_learnt_through_categories_and_gaps(tables):
-    outcome, section = compared(tables / "penguins.csv", "body_mass_g", "regression")
-    assert outcome.scores["spin"]["r_squared"] > max(0.85, outcome.scores["rbf"]["r_squared"] - 0.01)
+    comparison, section = compared(tables / "penguins.csv", "body_mass_g", "regression")
+    assert comparison.scores["spin"]["r_squared"] > max(0.85, comparison.scores["rbf"]["r_squared"] - 0.01)
     assert "2 row(s) without body_mass_g" in section.attention[0]
     assert "In sex, 9 missing" in section.details[0]
 
@@ -58,9 +57,9 @@ def test_grunfelds_firms_are_harder_to_predict_than_their_years(tables):
 
 
 def test_seattles_rare_weather_counts_as_much_as_its_sun(tables):
-    outcome, section = compared(tables / "seattle-weather.csv", "weather", "classification")
-    assert outcome.judged_score("constant")[0] == pytest.approx(1 / 5)
-    assert outcome.judged_score("spin")[0] > 0.5
+    comparison, section = compared(tables / "seattle-weather.csv", "weather", "classification")
+    assert comparison.main_score("constant")[0] == pytest.approx(1 / 5)
+    assert comparison.main_score("spin")[0] > 0.5
     assert "balanced accuracy" in section.paragraphs[0]
     assert "commonest class, sun, gives 20.0%" in section.paragraphs[0]
     assert "its place in the year" in section.details[0]
@@ -70,12 +69,12 @@ def test_the_share_of_the_majority_is_not_passed_off_as_a_result(tmp_path):
     noise = np.random.default_rng(0).normal(size=(96, 3))
     frame = pd.DataFrame(noise, columns=["line", "predicted_spin", "outside_range"])
     frame.assign(kind=np.where(np.arange(96) % 8, "common", "rare")).to_csv(tmp_path / "t.csv", index=False)
-    outcome, section = compared(tmp_path / "t.csv", "kind", "classification")
-    assert outcome.scores["constant"]["test_accuracy"] == 0.875
+    comparison, section = compared(tmp_path / "t.csv", "kind", "classification")
+    assert comparison.scores["constant"]["test_accuracy"] == 0.875
     assert "gives 50.0%" in section.paragraphs[0]
     assert "do not show that the spin kernel beats a constant" in section.attention[0]
     # The user's columns bear the names of ours, and keep them.
-    tested = pd.DataFrame(outcome.test_table())
+    tested = pd.DataFrame(comparison.test_table())
     np.testing.assert_array_equal(tested[frame.columns], noise[tested.line_ - 2])
     assert set(tested.predicted_spin_) <= {"common", "rare"}
 
@@ -84,8 +83,8 @@ def test_rows_that_the_kernel_confuses_are_named_by_their_lines(tmp_path):
     levels = np.arange(40) % 4
     frame = pd.DataFrame(90 * np.eye(6)[levels + 1], columns=list("abcdef")).assign(y=levels)
     frame.to_csv(tmp_path / "t.csv", index=False)
-    outcome, section = compared(tmp_path / "t.csv", "y", "regression", phases="degrees")
-    first, second = outcome.rows.lines[outcome.rows.training][:2]
+    comparison, section = compared(tmp_path / "t.csv", "y", "regression", phases="degrees")
+    first, second = comparison.rows.lines[comparison.rows.training][:2]
     assert "cannot tell 30 training rows from others" in " ".join(section.attention)
     assert f"such as lines {first} and {second}" in " ".join(section.attention)
 
@@ -96,8 +95,8 @@ def test_a_short_tau_is_named_only_for_turns(tmp_path):
         read_rows(TableSettings(str(tmp_path / "t.csv"), "y", "regression", phases=unit))[0]
         for unit in (None, "radians")
     )
-    assert "own_data.taus" in next(short_tau_notes(turns, SYSTEM, 0.1))
-    assert not [*short_tau_notes(turns, SYSTEM, 2.56), *short_tau_notes(phases, SYSTEM, 0.1)]
+    assert "own_data.taus" in next(short_tau_warnings(turns, SYSTEM, 0.1))
+    assert not [*short_tau_warnings(turns, SYSTEM, 2.56), *short_tau_warnings(phases, SYSTEM, 0.1)]
 
 
 def test_an_incomplete_kernel_is_left_out_with_a_note(tmp_path):
@@ -119,7 +118,9 @@ def test_the_confusion_plot_names_fifty_classes(tmp_path):
     names = [f"species {index:02}" for index in range(50)]
     pd.DataFrame({"x": np.arange(200) / 7, "kind": names * 4}).to_csv(tmp_path / "t.csv", index=False)
     rows, _ = read_rows(TableSettings(str(tmp_path / "t.csv"), "kind", "classification"))
-    figure = held_out_figure(Outcome(rows, {}, Predictions({"spin": rows.targets[~rows.training]}, None, {})))
+    figure = held_out_figure(
+        Comparison(rows, {}, Predictions({"spin": rows.targets[~rows.training]}, None, {}))
+    )
     figure.draw_without_rendering()
     labels = figure.axes[0].get_yticklabels()
     assert [label.get_text() for label in labels] == names
@@ -133,7 +134,7 @@ def test_the_test_rows_figure_cuts_off_no_text(tmp_path, labels, models):
     task = "classification" if isinstance(labels, list) else "regression"
     rows, _ = read_rows(TableSettings(str(tmp_path / "t.csv"), "y", task))
     predicted = dict.fromkeys(["spin", "rbf", "linear", "virtual"][:models], rows.targets[~rows.training])
-    figure = held_out_figure(Outcome(rows, {}, Predictions(predicted, None, {})))
+    figure = held_out_figure(Comparison(rows, {}, Predictions(predicted, None, {})))
     figure.draw_without_rendering()
     assert all(
         figure.bbox_inches.padded(0.01).contains(*corner) for corner in figure.get_tightbbox().corners()

@@ -5,7 +5,7 @@ from spinkernel.config.own_data import TableSettings
 from spinkernel.errors import InputError
 from spinkernel.own_data import user_tables
 from spinkernel.own_data.models import scaled_inputs
-from spinkernel.own_data.notes import new_row_notes
+from spinkernel.own_data.report_section import new_row_warnings
 
 LINES = ["width,depth,kind", *(f"{row / 4},{row * 7 % 11},{'ab'[row % 2]}" for row in range(24))]
 RNG = np.random.default_rng(0)
@@ -42,7 +42,7 @@ def test_the_test_rows_have_no_part_in_the_scale_the_median_or_the_levels(read):
     line = rows.lines[~rows.training][-1]
     changed = read(with_line(line, f"1000,-1000,{LINES[line - 1][-1]},mauve", lines))
     np.testing.assert_array_equal(inputs_of(changed), inputs_of(rows))
-    (note,) = new_row_notes(
+    (note,) = new_row_warnings(
         changed,
         "data.csv",
         [line],

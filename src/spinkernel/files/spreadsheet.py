@@ -42,7 +42,7 @@ def read_table(path: str | PathLike[str], columns: Iterable[str] = (), *, may_la
 
 
 def read_matrix(path: str | PathLike[str]) -> np.ndarray:
-    """A table of numbers alone. Names or running numbers above and beside a square matrix are dropped."""
+    """Read a CSV file of numbers as a 2-D array. Labels above and beside a square matrix are dropped."""
     table = read_table(path)
     width, height = len(table.names), len(table)
     labelled = any(table.names) and width == height + 1
@@ -52,20 +52,25 @@ def read_matrix(path: str | PathLike[str]) -> np.ndarray:
 
 
 def write_table(path: str | PathLike[str], columns: Mapping[str, Iterable[Any]]) -> None:
-    """`columns` maps each name to its values, as a DataFrame does. None and NaN leave a cell empty."""
+    """Write a UTF-8 CSV file. `columns` maps each name to its values, as a DataFrame does.
+
+    None and NaN leave a cell empty. Text that a spreadsheet would run as a formula gains a leading
+    apostrophe.
+    """
     names, values = zip(*columns.items(), strict=True)
     with Path(path).open("w", newline="", encoding="utf-8", errors="backslashreplace") as file:
         csv.writer(file).writerows([_cells(names), *zip(*map(_cells, values), strict=True)])
 
 
 def columns_of(records: Iterable[Mapping[str, Any]]) -> Columns:
-    """Result rows as the columns that `write_table` takes. A row that lacks a name gets an empty cell."""
+    """Convert dicts, one for each row, to columns for `write_table`. A missing key leaves a cell empty."""
     listed = list(records)
     names = dict.fromkeys(name for record in listed for name in record)
     return {name: [record.get(name) for record in listed] for name in names}
 
 
 def _cells(column: Iterable[Any]) -> list[Any]:
+    """Return a column's values as the CSV writer should get them."""
     # Python's own numbers are written faster. A narrower float would gain false digits on the way.
     if isinstance(column, np.ndarray) and column.dtype in (float, int) and not np.isnan(column).any():
         return column.tolist()
@@ -74,13 +79,13 @@ def _cells(column: Iterable[Any]) -> list[Any]:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
-        return _inert(value)
+        return _escaped(value)
     return None if isinstance(value, float | np.floating) and math.isnan(value) else value
 
 
 @lru_cache(maxsize=1024)
-def _inert(text: str) -> str:
-    """A spreadsheet would run some texts as formulas."""
+def _escaped(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{text}" if re.match(r"\s*[=+@-]|[\t\r]", text) and not is_number(text) else text
 
 
@@ -90,7 +95,9 @@ def _read_rows(path: str | PathLike[str]) -> tuple[str, list[Row]]:
         if "\0" in text:
             raise InputError(f"{path}: this is not plain text; save it as 'CSV UTF-8'")
         opening = "\n".join(text.split("\n", _OPENING_ROWS)[:_OPENING_ROWS])
-        separator = max("\t;, ", key=lambda candidate: _merit(_split(opening, candidate), candidate))
+        separator = max(
+            "\t;, ", key=lambda candidate: _separator_score(_split(opening, candidate), candidate)
+        )
         rows = _split(text, separator)
     except (OSError, csv.Error) as error:
         raise InputError(f"{path}: cannot be read ({getattr(error, 'strerror', error)})") from error
@@ -100,7 +107,7 @@ def _read_rows(path: str | PathLike[str]) -> tuple[str, list[Row]]:
 
 
 def _decoded(content: bytes) -> str:
-    """In the first of the encodings that fits. A short header is too little to judge its language by."""
+    """Decode a file in the first of `_ENCODINGS` that fits, and normalise its line endings."""
     readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     first = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
     return re.sub(r"\r\n?", "\n", str(first))
@@ -114,8 +121,8 @@ def _split(text: str, separator: str) -> list[Row]:
     return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()[:3] not in ("", "```")]
 
 
-def _merit(rows: list[Row], separator: str) -> tuple[int, int]:
-    """The right separator frees the most numbers. In a table of words, it splits the most rows."""
+def _separator_score(rows: list[Row], separator: str) -> tuple[int, int]:
+    """Score a separator by how many cells it makes numbers or, if none, by how many rows it splits."""
     if separator == " " and not (rows and all(map(is_number, _filled(rows[-1][1])))):
         return -1, 0
     numbers = sum(is_number(cell) for _, cells in rows[-20:] for cell in cells)
@@ -146,6 +153,7 @@ def _split_at_names(
 
 
 def _split_at_numbers(rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """Return the header and the rows below it. The header is the first full row, if it holds no numbers."""
     opening = [cells for _, cells in rows[:_OPENING_ROWS]]
     # An empty cell can make a row look shorter, but never longer.
     lengths = Counter(map(_length, opening))
@@ -153,7 +161,7 @@ def _split_at_numbers(rows: list[Row]) -> tuple[list[str], list[Row]]:
     for index, cells in enumerate(opening):
         filled, is_full = _filled(cells), _length(cells) >= width
         numbers = sum(map(is_number, filled))
-        if is_full and (not numbers or _numbers_the_columns(cells[:width])):
+        if is_full and (not numbers or _is_numbered_header(cells[:width])):
             return cells, rows[index + 1 :]
         if is_full or numbers == len(filled) or 2 * numbers > width:
             return [""] * width, rows[index:]
@@ -161,12 +169,12 @@ def _split_at_numbers(rows: list[Row]) -> tuple[list[str], list[Row]]:
 
 
 def _length(cells: Sequence[str]) -> int:
-    """Up to the last cell that is filled."""
+    """Return the number of cells up to the last one that is filled."""
     return max(index + 1 for index, cell in enumerate(cells) if cell.strip())
 
 
-def _numbers_the_columns(cells: Sequence[str]) -> bool:
-    """Rising whole numbers beside the corner above the row labels, which is blank or holds a word."""
+def _is_numbered_header(cells: Sequence[str]) -> bool:
+    """Return whether a row numbers the columns of a matrix: a blank or a word, then rising integers."""
     corner, *labels = (cell.strip() for cell in cells)
     if is_number(corner) or len(labels) < 2 or not all(label.isdecimal() for label in labels):
         return False

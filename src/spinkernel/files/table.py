@@ -20,6 +20,7 @@ _MAY_BE_THOUSANDS = re.compile(r"\s*[+−-]?[1-9]\d{0,2}[.,]\d{3}\s*")
 
 
 def is_number(cell: str) -> bool:
+    """Return whether a cell is a plain number, with a decimal point or comma and an optional exponent."""
     return _NUMBER.fullmatch(cell) is not None
 
 
@@ -59,10 +60,11 @@ class Table:
         return name_key(name) in map(name_key, self.names)
 
     def refuse(self, row: int, cause: str) -> NoReturn:
+        """Raise an `InputError` that names the file, the line of the row with this index, and the cause."""
         raise InputError(f"{self.path}, line {self.lines[row]}: {cause}")
 
     def further_lines(self, rows: Sequence[int]) -> str:
-        """What to add to a message about the first of these rows, so that it names the others too."""
+        """Return a phrase such as " (likewise lines 7, 9)", for all but the first of these rows."""
         lines = [str(self.lines[row]) for row in rows[1 : 1 + _LINES_NAMED]]
         more = f" and {len(rows) - 1 - len(lines):,} more" if len(rows) > 1 + len(lines) else ""
         return f" (likewise line{'s' * (len(lines) > 1)} {', '.join(lines)}{more})" if lines else ""
@@ -78,11 +80,12 @@ class Table:
         return matches[0]
 
     def texts(self, column: str | int) -> list[str]:
+        """Return a column's cells, without surrounding spaces."""
         position = self.position(column)
         return [cells[position].strip() for cells in self._rows]
 
     def numbers(self, column: str | int) -> np.ndarray:
-        """Finite numbers, with a decimal point or comma. Anything else, an empty cell too, is refused."""
+        """Return a column as floats. Raises `InputError` for a cell that is empty or not a finite number."""
         values = []
         for row, text in enumerate(self.texts(column)):
             try:
@@ -93,7 +96,11 @@ class Table:
         return np.array(values)
 
     def number(self, text: str) -> float:
-        """A cell of this table. The message of a `ValueError` completes a sentence about the cell."""
+        """Read one cell as a number, by the decimal mark that this file uses.
+
+        Raises:
+            ValueError: with the rest of a sentence about the cell, such as "is not a finite number".
+        """
         if text not in self._numbers:
             if self._is_ambiguous(text):
                 raise ValueError("may be a fraction or thousands; write all numbers like 1234.5")
@@ -104,6 +111,7 @@ class Table:
         return self._numbers[text]
 
     def _is_ambiguous(self, text: str) -> bool:
+        """Return whether the file leaves open if a cell such as 1,234 is a fraction or a thousand."""
         if not _MAY_BE_THOUSANDS.fullmatch(text):
             return False
         if "." in text:

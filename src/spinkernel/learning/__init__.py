@@ -1,1 +1,1 @@
-"""Learning from any features: scaling, tuning and scores."""
+"""Kernel methods on tabular features: preprocessing, encoding as angles, tuning, and test scores."""

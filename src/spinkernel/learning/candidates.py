@@ -18,14 +18,23 @@ _DECADES_OF_GAMMA = 4.5
 
 
 def baseline_kernel(model: str, setting: float, training: np.ndarray) -> Kernel:
-    """The Gaussian's γ is in units of one over the total variance of the training inputs."""
+    """Return a classical kernel, as a function of two (rows, columns) arrays.
+
+    Args:
+        model: "linear" for k = x·x′, or "rbf" for the Gaussian k = exp(−γ |x − x′|²).
+        setting: the Gaussian's γ, times the total variance of the training inputs.
+        training: the (rows, columns) training inputs.
+    """
     if model == "linear":
         return linear_kernel
     return partial(rbf_kernel, gamma=setting / training.var(axis=0).sum())
 
 
 def gaussian_widths(count: int) -> list[float]:
-    """As many values of γ as the spin kernel has choices. Nine run from γ = 0.01 to 100."""
+    """Return `count` settings of the Gaussian for `baseline_kernel`, evenly spaced in the logarithm.
+
+    The Gaussian gets as many as the spin kernel has choices. Nine run from 0.01 to 100.
+    """
     exponents = _DECADES_OF_GAMMA * ((np.arange(count) + 0.5) / count - 0.5)
     return [float(f"{10**exponent:.3g}") for exponent in exponents]
 
@@ -35,19 +44,23 @@ AnyKernel = SpinKernel | FourierKernel
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
+    """A spin kernel with one encoding of the features: one row of the tuning grid."""
+
     kernel: AnyKernel
     encoding: Encoding | None
     """None takes the inputs as the angles."""
 
     def angles(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the angles, in radians, of (rows, columns) scaled inputs."""
         return self.encoding.angles(inputs) if self.encoding else inputs
 
     def gram(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the Gram matrix of (rows, columns) scaled inputs."""
         return self.kernel(self.angles(inputs))
 
     @property
     def settings(self) -> dict[str, float]:
-        """Its `tau` or, if it was fitted to FIDs, its `N`. With an encoding, `span_deg` and `repeats` too."""
+        """The kernel's `tau`, or its `N` if it was measured, and the encoding's `span_deg` and `repeats`."""
         known: Any = vars(self.kernel) if isinstance(self.kernel, SpinKernel) else self.kernel.settings
         time = {name: known[key] for name, key in (("tau", "tau"), ("N", "cycles")) if key in known}
         return time | (vars(self.encoding) if self.encoding else {})
@@ -56,7 +69,10 @@ class Candidate:
 def candidates_for(
     kernels: Sequence[AnyKernel], columns: int, *, widest_deg: float, phases: bool
 ) -> list[Candidate]:
-    """Every kernel at every span, in that order. Phases have no span."""
+    """Return every kernel with every encoding of `columns` input columns, kernel by kernel.
+
+    No span exceeds `widest_deg`. With `phases`, the inputs are the angles, so each kernel is one candidate.
+    """
     found: list[Candidate] = []
     for kernel in kernels:
         if isinstance(kernel, FourierKernel) and kernel.components != columns:
@@ -65,6 +81,6 @@ def candidates_for(
                 f"but X gives {columns} column(s)"
             )
         repeat = isinstance(kernel, SpinKernel) and repeats_are_affordable(kernel.model().spins, kernel.state)
-        ladder = [None] if phases else encodings(columns, widest_deg=widest_deg, repeat=repeat)
-        found += [Candidate(kernel, encoding) for encoding in ladder]
+        grid = [None] if phases else encodings(columns, widest_deg=widest_deg, repeat=repeat)
+        found += [Candidate(kernel, encoding) for encoding in grid]
     return found

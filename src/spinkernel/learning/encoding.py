@@ -1,8 +1,11 @@
-"""From features to the angles of Eq. 13.
+"""From features to the angles of Eq. 13: the columns that they become, their scale, and their encoding.
 
-The spins do not feel an angle, but the turn between one stage of evolution and the next. So feature aⱼ
-becomes that turn: xⱼ = aⱼ + aⱼ₊₁ + … + a_D. With a long τ each stage scrambles the spins, and the kernel of
-n spins is then close to the Gaussian exp(−n/4 · Σ (aⱼ − aⱼ′)²). The span of the turns sets its width.
+The kernel depends on the turn about z between one stage of evolution and the next. So the scaled feature aⱼ
+becomes that turn, and the angles are xⱼ = aⱼ + aⱼ₊₁ + … + a_D. With a long τ each stage scrambles the spins,
+and the kernel of n spins is then close to the Gaussian exp(−n/4 · Σ (aⱼ − aⱼ′)²). The span of the turns sets
+its width.
+
+Planning imports this module, so it needs only NumPy.
 """
 
 import math
@@ -12,7 +15,54 @@ from typing import Self
 
 import numpy as np
 
+from spinkernel.files.cells import Kind, kind_of_values
 from spinkernel.hamiltonian import PERIOD_DEG
+
+Features = dict[str, np.ndarray]
+"""Each feature's values by its name, in the type of its `Kind`."""
+
+MAX_LEVELS = 50
+"""Of one category column, since each costs a stage of evolution. The rarest beyond that share a column."""
+_DAYS_PER_CYCLE = {"year": 365.2425, "day": 1.0}
+
+
+def select_rows(features: Features, rows: np.ndarray) -> Features:
+    """Return the features of the rows that a mask or an array of indices selects."""
+    return {name: values[rows] for name, values in features.items()}
+
+
+def column_count(training: np.ndarray) -> int:
+    """Return how many numeric columns a feature with these training values becomes."""
+    kind = kind_of_values(training)
+    if kind is Kind.CATEGORY:
+        return min(len(np.unique(training)), MAX_LEVELS)
+    return 1 + 2 * len(cycles_covered(training)) if kind is Kind.DATE else 1
+
+
+def cycles_covered(dates: np.ndarray) -> list[str]:
+    """Return those of the cycles "year" and "day" that the dates cover at least once."""
+    known = dates[~np.isnan(dates)]
+    if not len(known):
+        return []
+    # Dates that are all in January, or all at midnight, have no place in that cycle.
+    positions = {
+        "year": known.astype("datetime64[M]").astype(int) % 12,
+        "day": known - known.astype("datetime64[D]"),
+    }
+    extent = np.ptp(_days(known))
+    return [cycle for cycle, days in _DAYS_PER_CYCLE.items() if extent >= days and np.ptp(positions[cycle])]
+
+
+def date_columns(dates: np.ndarray, cycles: list[str]) -> np.ndarray:
+    """Return the columns of a date: days since 1970, and the cosine and sine of its phase in each cycle."""
+    days = _days(dates)[:, None]
+    turns = 2 * np.pi * days / [_DAYS_PER_CYCLE[cycle] for cycle in cycles]
+    return np.hstack([days, np.cos(turns), np.sin(turns)])
+
+
+def _days(dates: np.ndarray) -> np.ndarray:
+    return (dates - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+
 
 LONG_TAU = 2.56
 """Long enough for couplings of order 1 to scramble the spins. A longer τ only costs more."""
@@ -25,9 +75,9 @@ WIDEST_SPAN_DEG = 90.0
 SPAN_COUNT = 9
 
 # Features are repeated up to this many stages, which narrows the kernel to a thirtieth of a range.
-_MOST_STAGES = 60
+_MAX_STAGES = 60
 # Larger systems and the thermal state are affordable only as the series of one or two stages.
-_MOST_SPINS_THAT_REPEAT = 12
+_MAX_SPINS_WITH_REPEATS = 12
 # From the narrowest span to the widest. A Gaussian's γ would change by twice as many.
 _DECADES_OF_SPAN = 2
 # The share of a column's values, at either end, that has no say in its scale.
@@ -35,7 +85,7 @@ _OUTLYING_SHARE = 0.01
 # The range of evenly spread values, in standard deviations.
 DEVIATIONS_PER_RANGE = math.sqrt(12)
 # The share of a normal column's central 98 % that lies within its typical range.
-_LEAST_SHARE_OF_EXTENT = 0.75
+_MIN_SHARE_OF_EXTENT = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +97,10 @@ class FeatureScale:
 
     @classmethod
     def of(cls, values: np.ndarray, ranges: Mapping[int, tuple[float, float]] | None = None) -> Self:
-        """From the (rows, columns) training values. `ranges` fixes the (low, high) of some columns."""
+        """Fit the scale to (rows, columns) training values.
+
+        `ranges` fixes the (low, high) that becomes −½ to ½, for some columns by their index.
+        """
         centres, widths = np.array([_typical_range(column) for column in values.T]).T
         for column, (low, high) in (ranges or {}).items():
             centres[column], widths[column] = (low + high) / 2, high - low
@@ -59,7 +112,7 @@ class FeatureScale:
 
 @dataclass(frozen=True)
 class Encoding:
-    """How scaled features become turns."""
+    """The map from scaled features to angles: each feature times the span is one turn."""
 
     span_deg: float
     """The turn from one end of a feature's typical range to the other."""
@@ -72,7 +125,10 @@ class Encoding:
         return self.span_deg * math.sqrt(self.repeats)
 
     def angles(self, scaled: np.ndarray) -> np.ndarray:
-        """(rows, columns × repeats), in radians. No turn goes past `turn_limit_deg`."""
+        """Return the (rows, columns × repeats) angles, in radians, of (rows, columns) scaled features.
+
+        Turns are clipped at `turn_limit_deg`, so that none wraps round the period.
+        """
         limit = turn_limit_deg(self.span_deg)
         turns = np.radians(np.clip(self.span_deg * scaled, -limit, limit))
         return angles_of_turns(np.tile(turns, self.repeats))
@@ -81,33 +137,42 @@ class Encoding:
 def encodings(
     columns: int, count: int = SPAN_COUNT, *, widest_deg: float = WIDEST_SPAN_DEG, repeat: bool = True
 ) -> list[Encoding]:
-    """The encodings that tuning chooses among, evenly spaced in the logarithm of their rising total span."""
-    most_repeats = max(1, _MOST_STAGES // columns) if repeat else 1
-    ladder = []
+    """Return the grid of encodings to tune over, with total spans that rise evenly over two decades.
+
+    Args:
+        columns: the number of scaled input columns.
+        count: the number of encodings.
+        widest_deg: the largest span of one stage.
+        repeat: whether features may be repeated (data re-uploading), for kernels narrower than that span
+            gives.
+    """
+    most_repeats = max(1, _MAX_STAGES // columns) if repeat else 1
+    grid = []
     for exponent in np.linspace(-_DECADES_OF_SPAN, 0, count) if count > 1 else [-_DECADES_OF_SPAN / 2]:
         total = widest_deg * math.sqrt(most_repeats) * 10 ** float(exponent)
-        # Repeating starts at half the widest span, so that the tail of a skewed column is not held.
+        # Repeating starts at half the widest span, so that the tail of a skewed column is not clipped.
         repeats = min(most_repeats, math.ceil((2 * total / widest_deg) ** 2))
-        ladder.append(Encoding(min(widest_deg, float(f"{total / math.sqrt(repeats):.3g}")), repeats))
-    return ladder
+        grid.append(Encoding(min(widest_deg, float(f"{total / math.sqrt(repeats):.3g}")), repeats))
+    return grid
 
 
 def repeats_are_affordable(spins: int, state: str) -> bool:
-    return state == "pure" and spins <= _MOST_SPINS_THAT_REPEAT
+    """Return whether this system is cheap enough to simulate row by row, as repeated features need."""
+    return state == "pure" and spins <= _MAX_SPINS_WITH_REPEATS
 
 
 def turn_limit_deg(span_deg: float) -> float:
-    """Halfway from the end of the span to the turn at which both ends of the scale would meet."""
+    """Return the largest turn allowed: halfway from the end of the span to 90°, where ±turns coincide."""
     return (span_deg + PERIOD_DEG) / 4
 
 
 def angles_of_turns(turns: np.ndarray) -> np.ndarray:
-    """Each column plus all that follow it."""
+    """Return the angles xⱼ = aⱼ + aⱼ₊₁ + … + a_D of (rows, D) turns a."""
     return np.cumsum(turns[:, ::-1], axis=1)[:, ::-1]
 
 
 def _typical_range(column: np.ndarray) -> tuple[float, float]:
-    """Its centre and width: those of evenly spread values with the column's mean and standard deviation."""
+    """Return the centre and width of a uniform law with the column's winsorised mean and variance."""
     low, high = np.quantile(column, [_OUTLYING_SHARE, 1 - _OUTLYING_SHARE], method="inverted_cdf")
     if low == high:
         low, high = column.min(), column.max()
@@ -116,4 +181,4 @@ def _typical_range(column: np.ndarray) -> tuple[float, float]:
     # they were equally common, and a column that is mostly one value is scaled by its extent.
     if np.isin(usual, (low, high)).all():
         return (low + high) / 2, DEVIATIONS_PER_RANGE * (high - low) / 2
-    return usual.mean(), max(DEVIATIONS_PER_RANGE * usual.std(), _LEAST_SHARE_OF_EXTENT * (high - low))
+    return usual.mean(), max(DEVIATIONS_PER_RANGE * usual.std(), _MIN_SHARE_OF_EXTENT * (high - low))

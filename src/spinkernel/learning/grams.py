@@ -10,11 +10,11 @@ from scipy.spatial.distance import pdist, squareform
 from spinkernel.files.storage import load_archive, save_archive
 
 # A kernel that varies less than this is constant but for rounding, so it is scaled to zero.
-_LEAST_VARIANCE = 1e-12
+_MIN_VARIANCE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class GramScale:
+class GramScaler:
     """Centres a kernel on the training rows, and divides it by its variance there.
 
     One grid of regularisation then means the same for every kernel, and a kernel that stays near 1, as at a
@@ -28,7 +28,7 @@ class GramScale:
     def of(cls, gram: np.ndarray) -> Self:
         means = gram.mean(axis=0)
         variance = gram.diagonal().mean() - means.mean()
-        return cls(means, variance if variance > _LEAST_VARIANCE else np.inf)
+        return cls(means, variance if variance > _MIN_VARIANCE else np.inf)
 
     def __call__(self, cross: np.ndarray) -> np.ndarray:
         """`cross` is the kernel between any rows and the training rows."""
@@ -43,20 +43,26 @@ class GramScale:
 
 
 def standardised(gram: np.ndarray) -> np.ndarray:
-    return GramScale.of(gram)(gram)
+    """Return a Gram matrix centred in feature space and divided by its variance there, so its trace is n."""
+    return GramScaler.of(gram)(gram)
 
 
 def gram_root(gram: np.ndarray) -> np.ndarray:
-    """(samples, rank), by a pivoted Cholesky factorisation that stops at rounding error."""
+    """Return the (rows, rank) matrix R with R Rᵀ = `gram`, by pivoted Cholesky factorisation.
+
+    The factorisation stops at rounding error, so a matrix of low rank has a narrow root.
+    """
     triangle, pivots, rank, _ = dpstrf(gram, lower=True)
     return np.tril(triangle[:, :rank])[np.argsort(pivots)]
 
 
 def save_gram(path: str, gram: np.ndarray) -> None:
+    """Write a Gram matrix to an `.npz` file, as its `gram_root` in the array `root`."""
     save_archive(path, {}, root=gram_root(gram))
 
 
 def load_gram(path: str) -> np.ndarray:
+    """Return the Gram matrix that `save_gram` wrote."""
     root = load_archive(path)[1]["root"]
     return root @ root.T
 
@@ -90,13 +96,20 @@ class Diagnostics:
 
 
 def diagnose(gram: np.ndarray, inputs: np.ndarray, targets: np.ndarray, task: str) -> Diagnostics:
-    """`gram` has k(x, x) = 1, and `inputs` are the scaled features that it was made from."""
+    """Compute the `Diagnostics` of a Gram matrix. The alignment is Cortes' centred kernel-target alignment.
+
+    Args:
+        gram: the kernel between all rows, with k(x, x) = 1.
+        inputs: the (rows, columns) scaled features that it was made from.
+        targets: a number or a class for each row.
+        task: "regression" or "classification".
+    """
     between = squareform(gram, checks=False)
     centred = standardised(gram)
-    signals = targets[:, None] if task == "regression" else targets[:, None] == np.unique(targets)
-    signals = signals - signals.mean(axis=0)
+    target_columns = targets[:, None] if task == "regression" else targets[:, None] == np.unique(targets)
+    target_columns = target_columns - target_columns.mean(axis=0)
     squares = np.vdot(centred, centred)
-    norms = np.sqrt(squares) * np.linalg.norm(signals.T @ signals) or np.inf
+    norms = np.sqrt(squares) * np.linalg.norm(target_columns.T @ target_columns) or np.inf
     distances = pdist(inputs, "sqeuclidean")
     confused = squareform(
         (distances > _DISTINCT * distances.mean())
@@ -107,8 +120,10 @@ def diagnose(gram: np.ndarray, inputs: np.ndarray, targets: np.ndarray, task: st
         mean_kernel=float(between.mean()),
         kernel_deviation=float(between.std()),
         effective_rank=float(centred.trace() ** 2 / (squares or np.inf)),
-        alignment=float(np.vdot(signals, centred @ signals) / norms),
-        chance_alignment=float(centred.trace() * np.vdot(signals, signals) / (len(gram) - 1) / norms),
+        alignment=float(np.vdot(target_columns, centred @ target_columns) / norms),
+        chance_alignment=float(
+            centred.trace() * np.vdot(target_columns, target_columns) / (len(gram) - 1) / norms
+        ),
         confused_rows=len(rows),
         confused_pair=(int(rows[0]), int(confused[rows[0]].argmax())) if len(rows) else None,
     )

@@ -9,12 +9,12 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sklearn.utils.class_weight import compute_class_weight
 
 from spinkernel.config.own_data import TuningSettings
-from spinkernel.learning.kernel_ridge import Ridge
-from spinkernel.learning.support_vectors import Fold, SupportVectors
+from spinkernel.learning.kernel_ridge import RidgeLearner
+from spinkernel.learning.support_vectors import Fold, SvmLearner
 from spinkernel.learning.tuning import Tuning
 
-Learner = Ridge | SupportVectors
-"""`losses(gram)` cross-validates each strength. `fit(gram, strength)` gives a function from the kernel
+Learner = RidgeLearner | SvmLearner
+"""`losses(gram)` cross-validates each λ or C. `fit(gram, regularisation)` returns a function from the kernel
 between new rows and the training rows to their predictions."""
 ClassWeight = Literal["balanced"] | Mapping[Any, float] | None
 
@@ -26,21 +26,32 @@ def learner_for(
     groups: np.ndarray | None = None,
     class_weight: ClassWeight = None,
 ) -> Learner:
-    """From the training targets, so that all kernels meet the same folds and the same grid of strengths."""
+    """Return the learner for these training targets, which gives every kernel the same folds and grid.
+
+    Args:
+        task: "regression" for kernel ridge regression, or "classification" for a support vector machine.
+        targets: a number or a class for each training row.
+        tuning: the grid of λ or C, and the number and seed of the folds.
+        groups: a label for each row. Rows with one label are left out together.
+        class_weight: the cost of an error on each class, as in scikit-learn.
+    """
     if task == "regression":
-        return Ridge(targets, sorted(tuning.ridge_lambdas), groups)
+        return RidgeLearner(targets, sorted(tuning.ridge_lambdas), groups)
     classes, labels = np.unique(targets, return_inverse=True)
     folds = _stratified_folds(labels, tuning.folds, tuning.seed, groups)
     weights = compute_class_weight(class_weight, classes=classes, y=targets)
-    return SupportVectors(classes, labels, sorted(tuning.svm_penalties), folds, weights)
+    return SvmLearner(classes, labels, sorted(tuning.svm_penalties), folds, weights)
 
 
 def tune(learner: Learner, grams: Iterable[tuple[float, np.ndarray]]) -> Tuning:
-    """`grams` pairs each setting of the kernel with its matrix of the training rows."""
+    """Cross-validate each kernel at each of the learner's regularisations.
+
+    `grams` pairs each setting of the kernel with its Gram matrix of the training rows.
+    """
     losses = {setting: learner.losses(gram) for setting, gram in grams}
     settings = sorted(losses)
     return Tuning(
-        np.array(settings), np.array(learner.strengths), np.array([losses[key] for key in settings])
+        np.array(settings), np.array(learner.regularisations), np.array([losses[key] for key in settings])
     )
 
 

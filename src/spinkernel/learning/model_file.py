@@ -17,9 +17,8 @@ from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.learning.candidates import Candidate
 from spinkernel.learning.encoding import Encoding
-from spinkernel.learning.estimators import SpinClassifier, SpinRegressor
-from spinkernel.learning.preparation import frame_of
-from spinkernel.learning.spin_estimator import SpinEstimator
+from spinkernel.learning.estimators import SpinClassifier, SpinEstimator, SpinRegressor
+from spinkernel.learning.preprocessing import frame_of
 from spinkernel.simulation.spin_kernel import SpinKernel
 
 FORMAT_VERSION = 1
@@ -68,7 +67,7 @@ def save_model(path: str | PathLike[str], model: SpinEstimator) -> None:
         "features_are_named": hasattr(model, "feature_names_in_"),
         "kernel": {name: value for name, value in fields.items() if name not in kernel_arrays},
         "encoding": model.candidate_.encoding and vars(model.candidate_.encoding),
-        "strength": model.strength_,
+        "strength": model.regularisation_,
     }
     arrays = {f"feature_{index}": values for index, values in enumerate(features.values())}
     arrays |= {f"kernel_{name}": values for name, values in kernel_arrays.items()}
@@ -99,7 +98,7 @@ def load_model(path: str | PathLike[str]) -> SpinClassifier | SpinRegressor:
         frame.columns = range(frame.shape[1])
     model: Any = _ESTIMATORS[description["task"]](kernel, **parameters)
     candidate = Candidate(kernel, description["encoding"] and Encoding(**description["encoding"]))
-    return model.prepare(frame, arrays["targets"], arrays.get("groups")).settle(
+    return model.prepare(frame, arrays["targets"], arrays.get("groups")).refit(
         candidate, description["strength"]
     )
 

@@ -86,12 +86,14 @@ class AngleScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
 
 def checked_span(span_deg: float) -> float:
+    """Return the span, or raise `InputError` unless it lies between 0° and the period."""
     if not 0 < span_deg < PERIOD_DEG:
         raise InputError(f"span_deg is {span_deg}; it must lie between 0 and the period of {PERIOD_DEG}")
     return span_deg
 
 
 def checked_range(given: Sequence[float], column: int | str) -> tuple[float, float]:
+    """Return a column's range as (low, high), or raise `InputError` unless those are finite and rising."""
     if np.shape(given) != (2,) or not -np.inf < given[0] < given[1] < np.inf:
         raise InputError(f"the range of column {column} is {given}; it must be (low, high)")
     return given[0], given[1]

@@ -4,7 +4,7 @@ import numpy as np
 
 from spinkernel.errors import InputError
 
-FEWEST_TEST_UNITS = 2
+MIN_TEST_UNITS = 2
 """Rows or groups. One would give a score without an interval."""
 _GROUP_DRAWS = 200
 
@@ -23,7 +23,7 @@ def training_mask(
         return training
     order = np.random.default_rng(seed).permutation(len(targets))
     if task == "regression":
-        strata, fewest = [order], FEWEST_TEST_UNITS
+        strata, fewest = [order], MIN_TEST_UNITS
     else:
         strata, fewest = [order[targets[order] == label] for label in np.unique(targets)], 1
     for stratum in strata:
@@ -35,7 +35,7 @@ def _test_groups(
     targets: np.ndarray, task: str, test_fraction: float, seed: int, groups: np.ndarray
 ) -> np.ndarray:
     names, generator = np.unique(groups), np.random.default_rng(seed)
-    tested = max(FEWEST_TEST_UNITS, round(test_fraction * len(names)))
+    tested = max(MIN_TEST_UNITS, round(test_fraction * len(names)))
     draws = (np.isin(groups, generator.permutation(names)[:tested]) for _ in range(_GROUP_DRAWS))
     if task == "regression":
         return next(draws)

@@ -13,7 +13,7 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
-from spinkernel.learning.grams import GramScale, standardised
+from spinkernel.learning.grams import GramScaler, standardised
 
 MAX_ITERATIONS = 1_000_000
 """With a large penalty and classes that overlap, the solver would otherwise run for minutes."""
@@ -26,10 +26,11 @@ def fit_machine(
     max_iterations: int = MAX_ITERATIONS,
     class_weights: Mapping[int, float] | None = None,
 ) -> SVC:
-    """The fitted machine, with C = `penalty`. Its `fit_status_` is 1 if the iterations ran out.
+    """Fit scikit-learn's `SVC` with C = `penalty` to a precomputed Gram matrix, and return it.
 
-    LIBSVM rounds the kernel to single precision. Where all entries lie near one value, subtract it first:
-    that changes no model, and keeps the digits that matter.
+    Its `fit_status_` is 1 if it stopped at `max_iterations`. `class_weights` multiply C, by label. LIBSVM
+    rounds the kernel to single precision. Where all entries lie near one value, subtract that value first:
+    the model is the same, and the digits that matter are kept.
     """
     machine = SVC(
         kernel="precomputed",
@@ -56,11 +57,11 @@ _LOG_SHARPNESS_BOUNDS = (-7, 7)
 
 
 @dataclass(frozen=True, eq=False)
-class SupportVectors:
+class SvmLearner:
     classes: np.ndarray
     labels: np.ndarray
     """Each training row's index into `classes`."""
-    strengths: list[float]
+    regularisations: list[float]
     """The values of C."""
     folds: list[Fold]
     class_weights: np.ndarray
@@ -68,31 +69,33 @@ class SupportVectors:
 
     def losses(self, gram: np.ndarray) -> np.ndarray:
         """The weighted share of rows that are misclassified while their fold is left out, at each C."""
-        weights, errors = self.class_weights[self.labels], np.zeros(len(self.strengths))
-        for rows, margins in self.left_out(standardised(gram), self.strengths):
+        weights, errors = self.class_weights[self.labels], np.zeros(len(self.regularisations))
+        for rows, margins in self.left_out(standardised(gram), self.regularisations):
             errors += (margins.argmax(axis=2) != self.labels[rows]) @ weights[rows]
         # Rounding must not decide between choices that make the same errors.
         return np.round(errors / weights.sum(), 12)
 
-    def fit(self, gram: np.ndarray, strength: float) -> "FittedSupportVectors":
-        return FittedSupportVectors(self, gram, strength)
+    def fit(self, gram: np.ndarray, regularisation: float) -> "FittedSvm":
+        return FittedSvm(self, gram, regularisation)
 
     def left_out(self, gram: np.ndarray, penalties: list[float]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Each fold's rows, and their (penalties, rows, classes) margins from machines fitted to the rest."""
         for kept, left_out in self.folds:
             fitting, cross = gram[np.ix_(kept, kept)], gram[np.ix_(left_out, kept)]
-            machines = (_Machine(fitting, self.labels[kept], each, self.class_weights) for each in penalties)
+            machines = (
+                _OneVsOneSvm(fitting, self.labels[kept], each, self.class_weights) for each in penalties
+            )
             yield left_out, np.array([machine.margins(cross) for machine in machines])
 
 
-class FittedSupportVectors:
+class FittedSvm:
     """Call it with the kernel between new rows and the training rows, for their classes."""
 
-    def __init__(self, learner: SupportVectors, gram: np.ndarray, strength: float) -> None:
-        self._learner, self._strength = learner, strength
-        self._scale = GramScale.of(gram)
+    def __init__(self, learner: SvmLearner, gram: np.ndarray, regularisation: float) -> None:
+        self._learner, self._regularisation = learner, regularisation
+        self._scale = GramScaler.of(gram)
         self._gram = self._scale(gram)
-        self._machine = _Machine(self._gram, learner.labels, strength, learner.class_weights)
+        self._machine = _OneVsOneSvm(self._gram, learner.labels, regularisation, learner.class_weights)
 
     def __call__(self, cross: np.ndarray) -> np.ndarray:
         return self._learner.classes[self.margins(cross).argmax(axis=1)]
@@ -109,7 +112,7 @@ class FittedSupportVectors:
     def _sharpness(self) -> float:
         learner = self._learner
         margins = np.zeros((len(learner.labels), len(learner.classes)))
-        for rows, found in learner.left_out(self._gram, [self._strength]):
+        for rows, found in learner.left_out(self._gram, [self._regularisation]):
             margins[rows] = found[0]
         truth = np.eye(len(learner.classes))[learner.labels]
         seen = margins > _UNSEEN
@@ -124,7 +127,7 @@ class FittedSupportVectors:
         return float(np.exp(minimize_scalar(loss, bounds=_LOG_SHARPNESS_BOUNDS).x))
 
 
-class _Machine:
+class _OneVsOneSvm:
     """One machine for each pair of the classes that occur in `labels`."""
 
     def __init__(self, gram: np.ndarray, labels: np.ndarray, penalty: float, weights: np.ndarray) -> None:

@@ -1,4 +1,4 @@
-"""What is wrong with a column of the user's table. Each check yields messages, so that all come at once."""
+"""Checks of the columns of the user's table. Each yields messages, so that all are reported together."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ import numpy as np
 
 from spinkernel.files.cells import Kind, kind_of_values, missing_in
 from spinkernel.files.table import Table
-from spinkernel.learning.columns import MOST_LEVELS
+from spinkernel.learning.encoding import MAX_LEVELS
 
 MAX_CLASSES = 50
 # One to test on, and two so that every fold trains on one.
@@ -27,15 +27,16 @@ _NEARLY_ALL = 0.9
 _EVEN_GAPS = 0.6
 # A number that runs through the file, and stands on no more rows than this on average, is a serial one too.
 _ROWS_PER_NUMBER = 4
-_FEWEST_SERIAL_NUMBERS = 15
+_MIN_SERIAL_NUMBERS = 15
 
 
 def at_rows(table: Table, rows: np.ndarray, cause: str) -> str:
+    """Return a message that names the file, the cause, and the lines of the rows with these indices."""
     return f"{table.path}, line {table.lines[rows[0]]}: {cause}{table.further_lines(rows.tolist())}"
 
 
 def summary_row_problems(table: Table) -> Iterator[str]:
-    """A spreadsheet's row of totals would be learnt from as if it were a sample."""
+    """Yield a message if the last row holds totals or means, which would be learnt from as a sample."""
     for position in range(len(table.names)):
         *others, last = table.texts(position)
         if last.casefold().rstrip(":") in _SUMMARIES and last not in others:
@@ -43,19 +44,19 @@ def summary_row_problems(table: Table) -> Iterator[str]:
 
 
 def unlisted_feature_problems(table: Table, name: str, values: np.ndarray) -> Iterator[str]:
-    """For a column that is a feature only because nothing says otherwise."""
+    """Yield a message if a column that the config does not list looks like a serial number or free text."""
     present, kind = values[~missing_in(values)], kind_of_values(values)
     advice = "list it in own_data.ignore, or if it is a true feature, name all of those in own_data.features"
     if kind is Kind.NUMBER and _is_serial(name, present):
         cause = "looks like a serial number, which gives the target away if the rows were ever sorted"
         yield f"{table.path}: column {name} {cause}; {advice}"
-    elif kind is Kind.CATEGORY and (levels := len(np.unique(present))) > min(MOST_LEVELS, len(values) / 2):
+    elif kind is Kind.CATEGORY and (levels := len(np.unique(present))) > min(MAX_LEVELS, len(values) / 2):
         cause = f"holds {levels:,} different texts, such as {str(present[0])!r}, as names or remarks do"
         yield f"{table.path}: column {name} {cause}; {advice}"
 
 
 def letter_case_problems(table: Table, name: str, labels: np.ndarray, advice: str = "") -> Iterator[str]:
-    """Two labels that differ only in letter case may or may not be one."""
+    """Yield a message for labels that differ only in letter case, since they may or may not be one."""
     spellings = defaultdict(list)
     for label, _ in Counter(labels.tolist()).most_common():
         spellings[label.casefold()].append(label)
@@ -66,6 +67,7 @@ def letter_case_problems(table: Table, name: str, labels: np.ndarray, advice: st
 
 
 def class_problems(table: Table, name: str, labels: np.ndarray) -> Iterator[str]:
+    """Yield messages if there are too few or too many classes, or a class is misspelt or too small."""
     classes, counts = np.unique(labels[labels != ""], return_counts=True)
     if not 2 <= len(classes) <= MAX_CLASSES:
         yield (
@@ -82,6 +84,7 @@ def class_problems(table: Table, name: str, labels: np.ndarray) -> Iterator[str]
 
 
 def group_problems(table: Table, name: str, groups: np.ndarray, used: np.ndarray) -> Iterator[str]:
+    """Yield messages if one of the `used` rows has no group, or groups are too few or misspelt."""
     if len(without := np.flatnonzero(used & (groups == ""))):
         yield at_rows(table, without, f"the group in column {name} is missing")
     if (count := len(np.unique(groups[used]))) < MIN_GROUPS:
@@ -90,9 +93,9 @@ def group_problems(table: Table, name: str, groups: np.ndarray, used: np.ndarray
 
 
 def _is_serial(name: str, numbers: np.ndarray) -> bool:
-    """Whole numbers that count the rows, in the file's order or in one that it once had."""
+    """Return whether a column holds whole numbers that count the rows, in this order or an earlier one."""
     distinct = np.unique(numbers)
-    if len(distinct) < _FEWEST_SERIAL_NUMBERS or np.any(distinct % 1):
+    if len(distinct) < _MIN_SERIAL_NUMBERS or np.any(distinct % 1):
         return False
     steps = np.diff(numbers)
     is_ordered = max(np.mean(steps >= 0), np.mean(steps <= 0)) >= _NEARLY_ALL

@@ -1,4 +1,4 @@
-"""The models that are compared on the user's rows: what each chooses among, and what that costs."""
+"""The models that are compared on the user's table: their tuning grids, result files and costs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,7 +28,10 @@ LABELS = {
 
 @dataclass(frozen=True)
 class SpinFamily:
-    """Spin kernels of one source."""
+    """The spin kernels, all from one source, that one model is tuned over.
+
+    `model` is its name in the results, and `span_deg` the widest span that is tried.
+    """
 
     model: str
     kernels: tuple[KernelId, ...]
@@ -40,6 +43,8 @@ class SpinFamily:
 
 @dataclass(frozen=True)
 class ClassicalFamily:
+    """A classical model, "rbf" or "linear", and the size of its grid of kernels."""
+
     model: str
     count: int = 1
     """Of the Gaussian's widths."""
@@ -50,7 +55,7 @@ Family = SpinFamily | ClassicalFamily
 
 @dataclass(frozen=True)
 class Choice:
-    """One of the things that a model chooses among."""
+    """The hyperparameters of one kernel in a grid search, as the results show them."""
 
     parameter: str = ""
     """`span_deg`, `tau`, `N` or `gamma`."""
@@ -62,7 +67,7 @@ class Choice:
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """A model's cross-validation. It has no choices if all its kernels are incomplete."""
+    """One model's grid search. It has no choices if all its kernels are incomplete."""
 
     choices: list[Choice]
     tuning: Tuning
@@ -72,15 +77,18 @@ class Search:
 
     @property
     def choice(self) -> Choice:
+        """The kernel with the lowest cross-validated loss."""
         return self.choices[self.tuning.best[0]]
 
 
 def save_search(path: str, search: Search) -> None:
+    """Write a grid search to an `.npz` file."""
     description = {"choices": list(map(vars, search.choices)), "left_out": search.left_out}
     save_archive(path, description, **vars(search.tuning))
 
 
 def load_search(path: str) -> Search:
+    """Return the grid search that `save_search` wrote."""
     description, arrays = load_archive(path)
     choices = [Choice(**each) for each in description["choices"]]
     return Search(choices, Tuning(**arrays), description["left_out"])
@@ -88,7 +96,7 @@ def load_search(path: str) -> Search:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """For the test rows, followed by those of the second file."""
+    """Every model's predictions for the test rows, followed by those for the rows of the second file."""
 
     values: dict[str, np.ndarray]
     """By model."""
@@ -99,11 +107,13 @@ class Predictions:
 
 
 def save_predictions(path: str, predictions: Predictions) -> None:
+    """Write the predictions to an `.npz` file."""
     description = {"models": list(predictions.values), "diagnostics": predictions.diagnostics}
     save_archive(path, description, certainty=predictions.certainty, **predictions.values)
 
 
 def load_predictions(path: str) -> Predictions:
+    """Return the predictions that `save_predictions` wrote."""
     description, arrays = load_archive(path)
     values = {model: arrays[model] for model in description["models"]}
     return Predictions(values, arrays["certainty"], description["diagnostics"])
@@ -115,7 +125,10 @@ _LIBRARY_BYTES = 2**28
 
 
 def tuning_cost(training_rows: int, classes: int, tuning: TuningSettings, grams: int) -> Cost:
-    """For matrices of full rank. Those of a Fourier series are quicker. Regression has no classes."""
+    """Estimate the time and memory of cross-validating `grams` Gram matrices of full rank.
+
+    `classes` is their number, and 0 for regression.
+    """
     if classes:
         seconds = tuning.folds * len(tuning.svm_penalties) * (2e-3 + 1.5e-8 * training_rows**2)
     else:
@@ -124,6 +137,10 @@ def tuning_cost(training_rows: int, classes: int, tuning: TuningSettings, grams:
 
 
 def prediction_cost(model: SpinModel, components: int, training_rows: int, other_rows: int) -> Cost:
+    """Estimate the time and memory of fitting the chosen models, and of predicting for `other_rows` rows.
+
+    `components` is the number of stages of evolution for each row.
+    """
     fitting = model.cost(components, training_rows)
     # A series is simulated once, whatever the rows.
     seconds = 0 if components <= 2 else fitting.seconds * (1 + other_rows / training_rows)
@@ -131,6 +148,7 @@ def prediction_cost(model: SpinModel, components: int, training_rows: int, other
 
 
 def forecast(jobs: Sequence[Cost]) -> str:
+    """Return a phrase that states the total CPU time of these jobs, and the memory of the largest."""
     minutes = sum(job.seconds + _SECONDS_PER_JOB for job in jobs) / 60
     time = f"{minutes / 60:,.0f} CPU-hours" if minutes > 120 else f"{max(minutes, 1):.0f} CPU-minute(s)"
     return f"about {time}, and up to {max(job.bytes for job in jobs) / 2**30:,.1f} GiB of memory for a job"

@@ -9,12 +9,11 @@ from spinkernel.config.own_data import TuningSettings
 from spinkernel.kernels.identity import KernelId
 from spinkernel.kernels.series import load_kernel
 from spinkernel.learning.candidates import AnyKernel, Candidate, baseline_kernel, gaussian_widths
-from spinkernel.learning.columns import Features, select_rows
-from spinkernel.learning.estimators import SpinClassifier, SpinRegressor
+from spinkernel.learning.encoding import Features, select_rows
+from spinkernel.learning.estimators import SpinClassifier, SpinEstimator, SpinRegressor
 from spinkernel.learning.grams import diagnose, load_gram
 from spinkernel.learning.learners import Learner, learner_for, tune
-from spinkernel.learning.preparation import Preparation, frame_of
-from spinkernel.learning.spin_estimator import SpinEstimator
+from spinkernel.learning.preprocessing import Preprocessor, frame_of
 from spinkernel.learning.tuning import Tuning, batches
 from spinkernel.own_data.families import (
     CONSTANT,
@@ -33,8 +32,8 @@ from spinkernel.simulation.jobs import spin_kernel
 
 def scaled_inputs(rows: Rows, features: Features) -> np.ndarray:
     """As the spin estimators scale them, so that the classical models see the same numbers."""
-    preparation = Preparation(rows.in_model_units(rows.training_features), rows.ranges, bool(rows.phases))
-    return preparation(rows.in_model_units(features))
+    preprocessor = Preprocessor(rows.in_model_units(rows.training_features), rows.ranges, bool(rows.phases))
+    return preprocessor(rows.in_model_units(features))
 
 
 def search(family: Family, rows: Rows, tuning: TuningSettings, gram_files: Sequence[str] = ()) -> Search:
@@ -73,7 +72,7 @@ def predict(
             diagnostics |= diagnosis
         elif found.choices:
             estimator = _prepared_estimator(family, list(_usable_kernels(family)[0].values()), rows, tuning)
-            estimator.settle(estimator.candidates_[found.tuning.best[0]], found.tuning.strength)
+            estimator.refit(estimator.candidates_[found.tuning.best[0]], found.tuning.regularisation)
             values[family.model], certainty = _with_certainty(estimator, frame)
             diagnostics[family.model] = vars(estimator.diagnostics_)
             if family.model == SPIN:
@@ -141,7 +140,7 @@ def _predict_classically(
     training, inputs = scaled_inputs(rows, rows.training_features), scaled_inputs(rows, features)
     kernel = baseline_kernel(model, found.tuning.setting, training)
     gram = kernel(training, training)
-    fitted = _learner(rows, tuning).fit(gram, found.tuning.strength)
+    fitted = _learner(rows, tuning).fit(gram, found.tuning.regularisation)
     predicted = np.concatenate([fitted(kernel(batch, training)) for batch in batches(inputs, len(training))])
     if model != GAUSSIAN:
         return predicted, {}

@@ -8,8 +8,7 @@ import numpy as np
 
 from spinkernel.files.cells import Kind, kind_of_values, missing_in
 from spinkernel.files.storage import load_archive, save_archive
-from spinkernel.learning.columns import Features, column_count, select_rows
-from spinkernel.learning.encoding import Encoding
+from spinkernel.learning.encoding import Encoding, Features, column_count, select_rows
 
 UNEQUAL_CLASSES = 1.5
 """Beyond this ratio of the largest class to the smallest, plain accuracy flatters a model."""
@@ -17,6 +16,8 @@ UNEQUAL_CLASSES = 1.5
 
 @dataclass(frozen=True, eq=False)
 class Rows:
+    """The rows of the user's table that have a target, and their split into training and test rows."""
+
     file: str
     target: str
     task: str
@@ -38,7 +39,7 @@ class Rows:
 
     @cached_property
     def classes(self) -> list[Any]:
-        """Empty for regression."""
+        """The sorted classes. Empty for regression."""
         return np.unique(self.targets).tolist() if self.task == "classification" else []
 
     @cached_property
@@ -49,6 +50,7 @@ class Rows:
 
     @property
     def class_weight(self) -> Literal["balanced"] | None:
+        """The `class_weight` of every classifier."""
         return "balanced" if self.balanced else None
 
     @cached_property
@@ -66,13 +68,15 @@ class Rows:
 
     @property
     def constant_features(self) -> list[str]:
+        """The names of the features that have only one value in the training rows."""
+
         def known(values: np.ndarray) -> np.ndarray:
             return values if kind_of_values(values) is Kind.CATEGORY else values[~missing_in(values)]
 
         return [name for name, values in self.training_features.items() if len(np.unique(known(values))) < 2]
 
     def in_model_units(self, features: Features) -> Features:
-        """The library takes phases in radians."""
+        """Return the features with phases in radians, as the estimators take them."""
         return (
             {name: np.radians(each) for name, each in features.items()}
             if self.phases == "degrees"
@@ -80,7 +84,7 @@ class Rows:
         )
 
     def outside(self, features: Features) -> dict[str, np.ndarray]:
-        """For each feature, which rows lie outside its range, or have a level that no training row has."""
+        """Return a mask for each feature: the rows outside its training range, or with an unknown level."""
         found = {}
         for name, training in self.training_features.items():
             values, known = features[name], training[~missing_in(training)]
@@ -103,6 +107,7 @@ def save_rows(path: str, rows: Rows, training_inputs: np.ndarray) -> None:
 
 
 def load_rows(path: str) -> Rows:
+    """Return the rows that `save_rows` wrote."""
     description, arrays = load_archive(path)
     del arrays["training_inputs"]
     features = {name: arrays.pop(f"feature_{index}") for index, name in enumerate(description["features"])}

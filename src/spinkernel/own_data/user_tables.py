@@ -1,4 +1,7 @@
-"""The user's CSV files as checked columns, with the test rows set aside. Light enough to use in planning."""
+"""Reading the user's CSV files into checked columns, and setting the test rows aside.
+
+Planning imports this module, so that a bad file is refused before any job starts.
+"""
 
 import re
 from collections import defaultdict
@@ -12,7 +15,7 @@ from spinkernel.errors import InputError
 from spinkernel.files.cells import Kind, kind_of_texts, kind_of_values, missing_in, read_cells
 from spinkernel.files.spreadsheet import read_table
 from spinkernel.files.table import Table
-from spinkernel.learning.columns import Features, select_rows
+from spinkernel.learning.encoding import Features, select_rows
 from spinkernel.learning.splits import training_mask
 from spinkernel.own_data import checks
 from spinkernel.own_data.prepared_rows import Rows
@@ -49,7 +52,7 @@ def read_rows(settings: TableSettings, new_files: Iterable[str] = ()) -> tuple[R
             new_rows += len(read_new_rows(path, features, bool(settings.phases))[0])
         except _Problems as refusal:
             reader.problems += refusal.problems
-    reader.refuse_problems()
+    reader.raise_problems()
     targets, groups = targets[used], None if groups is None else groups[used]
     if settings.task == "classification" and all(
         re.fullmatch(r"-?[0-9]{1,15}", label) for label in targets.tolist()
@@ -85,11 +88,13 @@ def read_new_rows(path: str, like: Features, phases: bool = False) -> tuple[Tabl
         for name, values in like.items()
         for found in reader.names([name])
     }
-    reader.refuse_problems()
+    reader.raise_problems()
     return reader.table, features
 
 
 class _Problems(InputError):
+    """One error that lists several problems."""
+
     def __init__(self, problems: list[str]) -> None:
         self.problems = problems
         heading = [f"own_data has {len(problems)} problems:"] * (len(problems) > 1)
@@ -97,7 +102,7 @@ class _Problems(InputError):
 
 
 class _Reader:
-    """Reads on past a problem, and notes it."""
+    """Reads columns of one file. It collects problems in `problems`, so that all are reported together."""
 
     def __init__(self, path: str, columns: list[str], max_rows: int) -> None:
         if Path(path).is_file() and (size := Path(path).stat().st_size / 1e6) > MAX_MEGABYTES:
@@ -107,12 +112,12 @@ class _Reader:
             raise InputError(f"{path}: {len(self.table):,} rows are more than the limit of {max_rows:,}")
         self.problems: list[str] = []
 
-    def refuse_problems(self) -> None:
+    def raise_problems(self) -> None:
         if self.problems:
             raise _Problems(list(dict.fromkeys(self.problems)))
 
     def names(self, typed: Iterable[str]) -> list[str]:
-        """As the header spells them, without those that it lacks or has twice."""
+        """Return these names as the header spells them. One that it lacks, or has twice, is a problem."""
         found = []
         for name in typed:
             try:
@@ -151,6 +156,7 @@ class _Reader:
         return None, None
 
     def features(self, settings: TableSettings, reserved: set[str | None]) -> Features:
+        """Return the feature columns, each read as its kind. `reserved` names the target and the group."""
         table, categories, ignored = self.table, self.names(settings.categories), self.names(settings.ignore)
         if settings.features:
             names = self.names(settings.features)
@@ -165,7 +171,7 @@ class _Reader:
         if not 1 <= len(names) <= MAX_FEATURES:
             cause = f"there are {len(names)} feature columns; name 1 to {MAX_FEATURES} in own_data.features"
             self.problems.append(f"{table.path}: {cause}")
-            self.refuse_problems()
+            self.raise_problems()
         features = {}
         for name in names:
             kind = Kind.CATEGORY if name in categories else kind_of_texts(table.texts(name))
@@ -185,6 +191,7 @@ class _Reader:
         return features
 
     def ranges(self, typed: Mapping[str, tuple[float, float]], features: Features) -> dict[str, list[float]]:
+        """Return the config's ranges by the header's names, after checking each against its feature."""
         given = {name: list(bounds) for key, bounds in typed.items() for name in self.names([key])}
         for name, (low, high) in given.items():
             if name not in features or kind_of_values(features[name]) is not Kind.NUMBER:

@@ -11,15 +11,21 @@ from sklearn.preprocessing import OneHotEncoder
 from spinkernel.errors import InputError
 from spinkernel.files.cells import Kind, kind_of_texts, kind_of_values, read_cells
 from spinkernel.files.table import is_number
-from spinkernel.learning.columns import MOST_LEVELS, Features, cycles_covered, date_columns
-from spinkernel.learning.encoding import DEVIATIONS_PER_RANGE, FeatureScale
+from spinkernel.learning.encoding import (
+    DEVIATIONS_PER_RANGE,
+    MAX_LEVELS,
+    Features,
+    FeatureScale,
+    cycles_covered,
+    date_columns,
+)
 from spinkernel.learning.scaling import checked_range
 
 # Two levels differ in two one-hot columns. This range puts them as far apart as a yes and a no.
 _ONE_HOT_RANGE = (0.5 - DEVIATIONS_PER_RANGE / math.sqrt(8), 0.5 + DEVIATIONS_PER_RANGE / math.sqrt(8))
 
 
-class Preparation:
+class Preprocessor:
     """Call it with any rows' features, for their (rows, columns) inputs.
 
     A category becomes one column for each level, where missing is a level and an unknown level is all zeros.
@@ -35,7 +41,7 @@ class Preparation:
         self.kinds = {name: kind_of_values(values) for name, values in training.items()}
         self._cycles = {name: cycles_covered(training[name]) for name in self._named(Kind.DATE)}
         self._levels = {
-            name: OneHotEncoder(handle_unknown="ignore", max_categories=MOST_LEVELS, sparse_output=False).fit(
+            name: OneHotEncoder(handle_unknown="ignore", max_categories=MAX_LEVELS, sparse_output=False).fit(
                 training[name][:, None]
             )
             for name in self._named(Kind.CATEGORY)

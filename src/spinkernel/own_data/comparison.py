@@ -1,4 +1,4 @@
-"""What the models chose and predicted, as the tables of `results/own_data/`."""
+"""The models' scores on the test rows, and the tables of `results/own_data/`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,21 +10,24 @@ import numpy as np
 from spinkernel.files.cells import Kind, kind_of_values
 from spinkernel.files.spreadsheet import Columns, columns_of
 from spinkernel.files.table import Table
-from spinkernel.learning.columns import Features, select_rows
+from spinkernel.learning.encoding import Features, select_rows
 from spinkernel.learning.scores import HeldOut
 from spinkernel.own_data.families import SPIN, Predictions, Search
 from spinkernel.own_data.prepared_rows import Rows
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Comparison:
+    """The tuned models and their predictions, scored on the test rows of the user's table."""
+
     rows: Rows
     searches: dict[str, Search]
-    """Of the models that had something to choose among."""
+    """By model, but for those whose kernels are all incomplete."""
     predictions: Predictions
 
     @cached_property
     def held_out(self) -> HeldOut:
+        """The test rows, which score predictions."""
         rows, test = self.rows, ~self.rows.training
         return HeldOut(
             rows.task, rows.targets[test], rows.balanced, None if rows.groups is None else rows.groups[test]
@@ -37,36 +40,39 @@ class Outcome:
 
     @cached_property
     def scores(self) -> dict[str, dict[str, float]]:
+        """Each model's test scores, by the names of `HeldOut.scores`."""
         return {model: self.held_out.scores(each) for model, each in self.predicted.items()}
 
     @property
     def score_name(self) -> str:
-        """Of the score by which models are tuned and judged."""
+        """The name of the score by which models are compared, as columns spell it."""
         return "balanced_accuracy" if self.rows.balanced else "accuracy" if self.rows.classes else "rmse"
 
     @property
     def score_label(self) -> str:
+        """The name of that score in a sentence."""
         return self.score_name.replace("_", " ").replace("rmse", "RMS error")
 
     @property
-    def strength_symbol(self) -> str:
+    def regularisation_symbol(self) -> str:
         return "C" if self.rows.classes else "λ"
 
     def score_of(self, losses: np.ndarray) -> np.ndarray:
         return 1 - losses if self.rows.classes else np.sqrt(losses)
 
-    def judged_score(self, model: str) -> tuple[float, ...]:
-        """The test score of that name, and the ends of its interval."""
+    def main_score(self, model: str) -> tuple[float, ...]:
+        """Return the model's test score of the name `score_name`, and the ends of its 95 % interval."""
         names = (f"test_{self.score_name}", "low", "high")
         if self.rows.balanced:
             names = ("balanced_accuracy", "balanced_low", "balanced_high")
         return tuple(self.scores[model][name] for name in names)
 
     def against_spin(self, model: str) -> tuple[bool, float]:
-        """Whether the model's score is better than the simulated kernel's, and the p-value of that."""
+        """Return whether the model scores better than the simulated spin kernel, and the p-value."""
         return self.held_out.compare(self.predicted[model], self.predicted[SPIN])
 
     def score_table(self) -> Columns:
+        """Return `scores.csv`: each model's test scores and chosen hyperparameters."""
         return columns_of(
             {"model": model}
             | scores
@@ -76,6 +82,7 @@ class Outcome:
         )
 
     def tuning_table(self) -> Columns:
+        """Return `tuning.csv`: the cross-validated score of every cell of every grid."""
         return columns_of(
             self._cell(model, row, column)
             for model, search in self.searches.items()
@@ -83,12 +90,14 @@ class Outcome:
         )
 
     def diagnostics_table(self) -> Columns:
+        """Return `diagnostics.csv`: the diagnostics of each chosen kernel's Gram matrix."""
         return columns_of(
             {"model": model} | {name: value for name, value in found.items() if name != "confused_pair"}
             for model, found in self.predictions.diagnostics.items()
         )
 
     def test_table(self) -> Columns:
+        """Return `test_rows.csv`: each test row with every model's prediction."""
         rows, test = self.rows, ~self.rows.training
         given = [(rows.target, self.held_out.truth)]
         if rows.group and rows.groups is not None:
@@ -96,7 +105,7 @@ class Outcome:
         return self._row_table(rows.lines[test], given, select_rows(rows.features, test), slice(test.sum()))
 
     def new_table(self, table: Table, features: Features) -> Columns:
-        """For the second file, whose other columns, such as names, tell its rows apart."""
+        """Return `predictions.csv` for the second file. Its other columns, such as names, are copied."""
         used = set(map(table.position, features))
         others = [
             (name, table.texts(index)) for index, name in enumerate(table.names) if name and index not in used
@@ -106,37 +115,40 @@ class Outcome:
     def _row_table(
         self, lines: Iterable[int], given: list[tuple[str, Any]], features: Features, part: slice
     ) -> Columns:
-        theirs: Columns = {}
-        for name, values in [*given, *((name, _written(values)) for name, values in features.items())]:
-            theirs[_unused(name, theirs)] = values
+        """Return the rows' lines, the `given` columns, the features, and this `part` of the predictions."""
+        users_columns: Columns = {}
+        for name, values in [*given, *((name, _for_writing(values)) for name, values in features.items())]:
+            users_columns[_free_name(name, users_columns)] = values
         outside = self.rows.outside(features)
         names = np.array(list(outside))
-        ours = {f"predicted_{model}": each[part] for model, each in self.predictions.values.items()} | {
+        results = {f"predicted_{model}": each[part] for model, each in self.predictions.values.items()} | {
             "probability_spin" if self.rows.classes else "std_spin": self.predictions.certainty[part],
             "outside_range": ["; ".join(names[row]) for row in np.transpose(list(outside.values()))],
         }
         return (
-            {_unused("line", theirs): lines}
-            | theirs
-            | {_unused(name, theirs): each for name, each in ours.items()}
+            {_free_name("line", users_columns): lines}
+            | users_columns
+            | {_free_name(name, users_columns): each for name, each in results.items()}
         )
 
     def _cell(self, model: str, row: int, column: int) -> dict[str, Any]:
+        """Return the hyperparameters and the cross-validated score of one cell of a model's grid."""
         search = self.searches[model]
         return {
             "model": model,
             **vars(search.choices[row]),
-            "C" if self.rows.classes else "lambda": search.tuning.strengths[column],
+            "C" if self.rows.classes else "lambda": search.tuning.regularisations[column],
             f"cross_validated_{self.score_name}": self.score_of(search.tuning.losses[row, column]),
         }
 
 
-def _unused(name: str, columns: Columns) -> str:
-    """The user's columns keep their names, so a later one of that name gains an underscore."""
-    return _unused(f"{name}_", columns) if name in columns else name
+def _free_name(name: str, columns: Columns) -> str:
+    """Return the name, with underscores added until no column has it."""
+    return _free_name(f"{name}_", columns) if name in columns else name
 
 
-def _written(values: np.ndarray) -> np.ndarray:
+def _for_writing(values: np.ndarray) -> np.ndarray:
+    """Return a feature's values, with dates as ISO 8601 texts."""
     if kind_of_values(values) is not Kind.DATE:
         return values
     has_times = np.any(values > values.astype("datetime64[D]"))
