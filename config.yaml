@@ -179,8 +179,8 @@ ingest:
 
 # Stands in for the experiment while raw_data/ holds no acquisition. See docs/virtual-spectrometer.md.
 virtual_spectrometer:
-  # Whose files it writes: opencore or bruker.
-  vendor: opencore
+  # The format of the files that it writes: bruker or opencore.
+  vendor: bruker
   # The adamantane lattice that gives the kernel.
   model:
     # The edge of the periodic cube, in unit cells of four molecules.

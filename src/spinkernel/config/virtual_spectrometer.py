@@ -54,8 +54,8 @@ class SignalSettings:
 class VirtualSettings:
     """Stands in for the experiment while raw_data/ holds no acquisition. See docs/virtual-spectrometer.md."""
 
-    vendor: Literal["opencore", "bruker"] = "opencore"
-    """Whose files it writes: opencore or bruker."""
+    vendor: Literal["bruker", "opencore"] = "bruker"
+    """The format of the files that it writes: bruker or opencore."""
     model: LatticeSettings = LatticeSettings()
     signal: SignalSettings = SignalSettings()
     seed: Seed = 0
