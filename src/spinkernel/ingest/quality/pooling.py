@@ -81,18 +81,25 @@ def fit_kernel(acquisitions: list[Acquisition], cycles: int, settings: FitSettin
     distinct = without_copies(acquisitions)
     verdict = Verdict([run_of(acquisition, cycles) for acquisition in distinct], settings)
     _check(verdict)
-    estimate = verdict.estimate
+    kernel = kernel_of(verdict)
+    kernel.settings["copies"] = [each.folder for each in acquisitions if each not in distinct]
+    return kernel
+
+
+def kernel_of(verdict: Verdict) -> FourierKernel:
+    """Build the kernel and its record from a fit that was not refused."""
+    estimate, first = verdict.estimate, verdict.runs[0].acquisition
     record = _record(verdict.runs, estimate)
-    record["copies"] = [each.folder for each in acquisitions if each not in distinct]
+    record["copies"] = []
     if estimate:
         record |= _figures(estimate, verdict)
     fitted = estimate.coefficients if estimate else verdict.valid
     # With one component, the first two axes have a single place.
-    layout = (0, 0) if acquisitions[0].schedule.components == 1 else ()
+    layout = (0, 0) if first.schedule.components == 1 else ()
     progress = f"{record['rows_acquired']:,} of {record['rows_scheduled']:,} scheduled rows are acquired"
     return FourierKernel(
-        (verdict.valid if settings.repair else fitted)[layout],
-        acquisitions[0].source,
+        (verdict.valid if verdict.settings.repair else fitted)[layout],
+        first.source,
         record,
         unrepaired=fitted[layout],
         incomplete=f"{progress}; {verdict.incomplete}" if verdict.incomplete else "",
