@@ -59,11 +59,11 @@ datasets:
 
 # Kernel ridge regression.
 ridge:
-  # λ is the best of a logarithmic grid from the floor to the ceiling.
+  # The minimum λ. λ is the best of a logarithmic grid from this to `ceiling`.
   floor: 1.0e-06
   ceiling: 1.0
   steps_per_decade: 4
-  # The paper gives no floor, so trends are judged at these too.
+  # The paper gives no minimum λ, so trends are judged at these too.
   other_floors: [0.001, 1.0e-12]
 
 # The support vector machine.

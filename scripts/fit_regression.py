@@ -1,8 +1,9 @@
 from spinkernel.jobs.running import running
-from spinkernel.paper.regression import learn_functions
-from spinkernel.paper.slots import load_slots
+from spinkernel.paper.datasets import load_draws
+from spinkernel.paper.grams import load_grams
+from spinkernel.paper.regression import fit_all_ridges
 
 with running(snakemake):
-    params = snakemake.params
-    slots = load_slots(params.places)
-    learn_functions(slots, params.datasets, params.ridge).save(dict(snakemake.output), slots[0].source)
+    grams, draws = load_grams(snakemake.input.grams), load_draws(snakemake.input.datasets)
+    fits = fit_all_ridges(grams, draws, snakemake.params.ridge)
+    fits.save(snakemake.output.scores, snakemake.output.curves, snakemake.wildcards.source)

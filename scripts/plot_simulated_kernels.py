@@ -1,7 +1,7 @@
-from spinkernel.figures.kernels import plot_simulated_profiles, save_slices
+from spinkernel.figures.kernels import plot_simulated_kernels
 from spinkernel.jobs.running import running
-from spinkernel.paper.slots import load_slots
+from spinkernel.paper.kernel_entries import load_entries
 
 with running(snakemake):
-    plot_simulated_profiles(load_slots(snakemake.params.profiles)).save(snakemake.output.profiles)
-    save_slices(load_slots(snakemake.params.slices), snakemake.output.slices)
+    entries = load_entries(snakemake.params.kernels, snakemake.input.kernels)
+    plot_simulated_kernels(entries).save(snakemake.output)

@@ -5,7 +5,7 @@ import numpy as np
 from spinkernel.hamiltonian import orders
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.paper.slots import Slot
+from spinkernel.paper.kernel_entries import KernelEntry
 
 QUALITY = {
     "noise": 0.01,
@@ -28,15 +28,18 @@ def made_up_kernel(source, components, sharpness, **quality):
     return FourierKernel(coefficients, source, QUALITY | quality, unrepaired=coefficients + error)
 
 
-def slot_of(source, time, kernel=None, sample=""):
-    return Slot(KernelId(Source(source), kernel.components if kernel else 1, time, sample), kernel)
+def entry_of(source, time, kernel=None, sample="", components=1):
+    return KernelEntry(
+        KernelId(Source(source), kernel.components if kernel else components, time, sample), kernel
+    )
 
 
-def made_up_slot(source, time, components=1, sharpness=3.0, sample="", **quality):
-    return slot_of(source, time, made_up_kernel(source, components, sharpness, **quality), sample)
+def made_up_entry(source, time, components=1, sharpness=3.0, sample="", **quality):
+    return entry_of(source, time, made_up_kernel(source, components, sharpness, **quality), sample)
 
 
-def incomplete_slot(source, time, sample=""):
-    return slot_of(
-        source, time, FourierKernel(np.ones(1), source, QUALITY, incomplete="too few rows"), sample
+def incomplete_entry(source, time, sample="", components=1):
+    coefficients = np.ones((1,) * (2 * components - 1))
+    return entry_of(
+        source, time, FourierKernel(coefficients, source, QUALITY, incomplete="too few rows"), sample
     )

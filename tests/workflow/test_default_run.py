@@ -10,6 +10,8 @@ from scratch_project import ScratchProject, default_config
 from spinkernel import load_kernel
 from spinkernel.paper.claims.shapes import width_deg
 
+pytestmark = pytest.mark.slow
+
 FIGURES = [*(f"fig{number}" for number in range(1, 5)), *(f"figS{number}" for number in range(1, 10))]
 
 

@@ -14,6 +14,8 @@ from scratch_project import PROJECT, ScratchProject, jobs_in
 
 from spinkernel import SpinKernel, load_kernel
 
+pytestmark = pytest.mark.slow
+
 REPORT = "results/report.html"
 # Runs in a copy of the page, once its pictures have loaded and with every section unfolded.
 PROBE = """<script>onload = () => {
@@ -112,11 +114,17 @@ def test_the_report_fits_a_desktop_and_a_phone_offline(study, tmp_path):
     [
         (
             {"svm": {"penalty": 10.0}},
-            {"fit_simulated_classification", "fit_experimental_classification", "plot_classification"},
+            {"fit_svm", "plot_decision_maps", "plot_penalty_sweep", "tabulate_hinge_losses"},
         ),
         (
             {"datasets": {"regression": {"period_deg": 40}}},
-            {"fit_simulated_regression", "fit_experimental_regression", "plot_regression"},
+            {
+                "generate_datasets",
+                "assemble_grams",
+                "fit_regression",
+                "plot_regression_curves",
+                "plot_regression_errors",
+            },
         ),
     ],
 )
@@ -126,6 +134,6 @@ def test_a_learning_setting_reruns_only_what_uses_it(study, tmp_path, change, re
     assert set(planned) == {*reruns, "judge_claims", "write_report"}
 
 
-def test_a_floor_above_the_ceiling_is_refused_before_any_job(tmp_path):
+def test_a_minimum_lambda_above_the_ceiling_is_refused_before_any_job(tmp_path):
     output = ScratchProject(tmp_path, {"ridge": {"ceiling": 1e-4}}).run(REPORT, succeeds=False)
-    assert "the floor 0.001 is above ridge.ceiling" in output and not jobs_in(output)
+    assert "the minimum λ 0.001 is above ridge.ceiling" in output and not jobs_in(output)

@@ -1,70 +1,170 @@
-# The paper's figures, in few jobs because importing matplotlib takes longer than drawing one.
+# The paper's figures. Each is a PNG, a PDF and a CSV file of the plotted numbers.
+# The param `experiment`, measured or virtual, is for the caption.
 
-from spinkernel.kernels.identity import Source
-from spinkernel.planning.paper_plan import DRAWS, figure_files
+# The figures of the default run and of the report, each with the name of its caption in workflow/report/.
+FIGURES = {
+    "fig1": "experimental_kernels",
+    **dict.fromkeys(plan.paper.regression_figures, "regression_curves"),
+    "fig3": "regression_errors",
+    "fig4": "decision_maps",
+    "figS1": "pulse_sequence",
+    "figS3": "simulated_kernels",
+    **dict.fromkeys(plan.paper.slice_figures, "kernel_slices"),
+    "penalty_sweep": "penalty_sweep",
+}
 
 
 rule figures:
+    """Draw every figure of the paper."""
     input:
-        figure_files(*plan.paper.figures),
+        expand("results/figures/{name}.{suffix}", name=list(FIGURES), suffix=["png", "pdf", "csv"]),
 
 
-rule plot_regression:
+rule plot_experimental_kernels:
+    """Draw Fig. 1: the sample, the circuit, and the experiment's kernels with their spectra."""
     input:
-        kernels=plan.paper.kernel_files("regression"),
-        draws=DRAWS.format(kind="regression"),
-        scores=plan.paper.of_fits("regression", "scores"),
-        curves=plan.paper.of_fits("regression", "predictions"),
+        kernels=kernel_files(plan.paper.kernels("regression", plan.paper.experiment)),
     output:
-        overview=figure_files("fig1"),
-        sin=figure_files("fig2"),
-        sinc=figure_files("figS2"),
-        errors=figure_files("fig3"),
+        report(
+            "results/figures/fig1.png",
+            caption="../report/experimental_kernels.rst",
+            category="The paper's figures",
+        ),
+        multiext("results/figures/fig1", ".pdf", ".csv"),
     log:
-        "results/logs/plot_regression.log",
-    conda:
-        ENVIRONMENT
+        "results/logs/plot_experimental_kernels.log",
     params:
-        places=plan.paper.places("regression"),
-        floor=plan.config.ridge.floor,
+        kernels=plan.paper.kernels("regression", plan.paper.experiment),
+        experiment=plan.paper.experiment,
     script:
-        "../../scripts/plot_regression.py"
+        "../../scripts/plot_experimental_kernels.py"
 
 
-rule plot_classification:
+rule plot_regression_curves:
+    """Draw Fig. 2 or S2: the function that each kernel learnt."""
     input:
-        kernels=plan.paper.kernel_files("classification"),
-        draws=DRAWS.format(kind="classification"),
-        scores=plan.paper.of_fits("classification", "scores"),
-        maps=plan.paper.of_fits("classification", "predictions"),
+        kernels=kernel_files(plan.paper.kernels("regression")),
+        datasets="results/datasets/regression.npz",
+        curves=expand("results/fits/{source}_regression.npz", source=plan.paper.sources),
     output:
-        maps=figure_files("fig4"),
-        sweep=figure_files("penalty_sweep"),
-        slices=figure_files(*plan.paper.slice_figures(plan.paper.experiment)),
+        report(
+            "results/figures/{name}.png",
+            caption="../report/regression_curves.rst",
+            category="The paper's figures",
+        ),
+        multiext("results/figures/{name}", ".pdf", ".csv"),
     log:
-        "results/logs/plot_classification.log",
-    priority: 1
-    conda:
-        ENVIRONMENT
+        "results/logs/plot_regression_curves/{name}.log",
+    wildcard_constraints:
+        name="|".join(plan.paper.regression_figures),
     params:
-        places=plan.paper.places("classification"),
+        kernels=plan.paper.kernels("regression"),
+        task=lambda wildcards: plan.paper.regression_figures[wildcards.name],
+        experiment=plan.paper.experiment,
+    script:
+        "../../scripts/plot_regression_curves.py"
+
+
+rule plot_regression_errors:
+    """Draw Fig. 3: the regression error against the evolution time."""
+    input:
+        kernels=kernel_files(plan.paper.kernels("regression")),
+        scores=expand("results/fits/{source}_regression.csv", source=plan.paper.sources),
+    output:
+        report(
+            "results/figures/fig3.png",
+            caption="../report/regression_errors.rst",
+            category="The paper's figures",
+        ),
+        multiext("results/figures/fig3", ".pdf", ".csv"),
+    log:
+        "results/logs/plot_regression_errors.log",
+    params:
+        kernels=plan.paper.kernels("regression"),
+        min_alpha=plan.config.ridge.floor,
+    script:
+        "../../scripts/plot_regression_errors.py"
+
+
+rule plot_decision_maps:
+    """Draw Fig. 4: the decision function of each support vector machine."""
+    input:
+        kernels=kernel_files(plan.paper.kernels("classification")),
+        datasets="results/datasets/classification.npz",
+        scores=expand("results/fits/{source}_classification.csv", source=plan.paper.sources),
+        maps=expand("results/fits/{source}_classification.npz", source=plan.paper.sources),
+    output:
+        report(
+            "results/figures/fig4.png", caption="../report/decision_maps.rst", category="The paper's figures"
+        ),
+        multiext("results/figures/fig4", ".pdf", ".csv"),
+    log:
+        "results/logs/plot_decision_maps.log",
+    params:
+        kernels=plan.paper.kernels("classification"),
         penalty=plan.config.svm.penalty,
+        experiment=plan.paper.experiment,
     script:
-        "../../scripts/plot_classification.py"
+        "../../scripts/plot_decision_maps.py"
 
 
 rule plot_simulated_kernels:
+    """Draw Fig. S3: the simulated kernels of one component."""
     input:
-        kernels=plan.paper.all_kernel_files(Source.SIMULATED),
+        kernels=kernel_files(plan.paper.kernels("regression", "simulated")),
     output:
-        profiles=figure_files("figS3"),
-        slices=figure_files(*plan.paper.slice_figures(Source.SIMULATED)),
+        report(
+            "results/figures/figS3.png",
+            caption="../report/simulated_kernels.rst",
+            category="The paper's figures",
+        ),
+        multiext("results/figures/figS3", ".pdf", ".csv"),
     log:
         "results/logs/plot_simulated_kernels.log",
-    conda:
-        ENVIRONMENT
     params:
-        profiles=plan.paper.places("regression", Source.SIMULATED),
-        slices=plan.paper.places("classification", Source.SIMULATED),
+        kernels=plan.paper.kernels("regression", "simulated"),
     script:
         "../../scripts/plot_simulated_kernels.py"
+
+
+rule plot_kernel_slices:
+    """Draw one of Figs. S4 to S9: slices of a kernel of two components."""
+    input:
+        kernels=lambda wildcards: kernel_files(plan.paper.slice_figures[wildcards.name]),
+    output:
+        report(
+            "results/figures/{name}.png",
+            caption="../report/kernel_slices.rst",
+            category="The paper's figures",
+        ),
+        multiext("results/figures/{name}", ".pdf", ".csv"),
+    log:
+        "results/logs/plot_kernel_slices/{name}.log",
+    wildcard_constraints:
+        name="|".join(plan.paper.slice_figures),
+    params:
+        kernels=lambda wildcards: plan.paper.slice_figures[wildcards.name],
+        experiment=lambda wildcards: plan.paper.experiment if wildcards.name < "figS7" else None,
+    script:
+        "../../scripts/plot_kernel_slices.py"
+
+
+rule plot_penalty_sweep:
+    """Draw the scores of the classification against the penalty C."""
+    input:
+        kernels=kernel_files(plan.paper.kernels("classification")),
+        scores=expand("results/fits/{source}_classification.csv", source=plan.paper.sources),
+    output:
+        report(
+            "results/figures/penalty_sweep.png",
+            caption="../report/penalty_sweep.rst",
+            category="The paper's figures",
+        ),
+        multiext("results/figures/penalty_sweep", ".pdf", ".csv"),
+    log:
+        "results/logs/plot_penalty_sweep.log",
+    params:
+        kernels=plan.paper.kernels("classification"),
+        experiment=plan.paper.experiment,
+    script:
+        "../../scripts/plot_penalty_sweep.py"

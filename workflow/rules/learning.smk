@@ -1,49 +1,86 @@
-# Datasets, Gram matrices and fits: one job for each kind of task and source of kernels.
+# The paper's learning tasks: datasets → Gram matrices → fits.
+# {kind} is regression (kernels of one component) or classification (of two).
+# {source} is where the kernels come from: simulated, measured, virtual or published.
 
-from spinkernel.planning.paper_plan import fit_files, settings_of_kind
+KINDS = ["regression", "classification"]
+
+
+def kernel_files(kernels):
+    """The files of those kernels that have data, such as results/kernels/measured/D1_N3.npz."""
+    return [f"results/kernels/{each.source}/{each.name}.npz" for each in kernels if plan.paper.has_data(each)]
 
 
 rule learning:
+    """Fit the paper's tasks with every kernel."""
     input:
-        plan.paper.learning_files,
+        expand("results/fits/{source}_{kind}.csv", source=plan.paper.sources, kind=KINDS),
 
 
-for learnt_side, learnt_source in plan.paper.sides.items():
+rule generate_datasets:
+    """Draw the training, evaluation and held-out points of each task of one kind, once for each seed."""
+    output:
+        datasets="results/datasets/{kind}.npz",
+    log:
+        "results/logs/generate_datasets/{kind}.log",
+    wildcard_constraints:
+        kind="regression|classification",
+    params:
+        settings=lambda wildcards: plan.config.datasets.for_kind(wildcards.kind),
+    script:
+        "../../scripts/generate_datasets.py"
 
-    rule:
-        name:
-            f"fit_{learnt_side}_regression"
-        input:
-            kernels=plan.paper.kernel_files("regression", learnt_source),
-        output:
-            **fit_files("regression", learnt_source),
-        log:
-            f"results/logs/learning/{learnt_source}_regression.log",
-        conda:
-            ENVIRONMENT
-        params:
-            places=plan.paper.places("regression", learnt_source),
-            datasets=settings_of_kind(plan.config.datasets, "regression"),
-            ridge=plan.config.ridge,
-        script:
-            "../../scripts/fit_regression.py"
 
-    rule:
-        name:
-            f"fit_{learnt_side}_classification"
-        input:
-            kernels=plan.paper.kernel_files("classification", learnt_source),
-        output:
-            **fit_files("classification", learnt_source),
-        log:
-            f"results/logs/learning/{learnt_source}_classification.log",
-        # It leads the longest chain of jobs that is left.
-        priority: 1
-        conda:
-            ENVIRONMENT
-        params:
-            places=plan.paper.places("classification", learnt_source),
-            datasets=settings_of_kind(plan.config.datasets, "classification"),
-            svm=plan.config.svm,
-        script:
-            "../../scripts/fit_classification.py"
+rule assemble_grams:
+    """Evaluate each kernel of one source on every draw of the datasets."""
+    input:
+        datasets="results/datasets/{kind}.npz",
+        kernels=lambda wildcards: kernel_files(plan.paper.kernels(wildcards.kind, wildcards.source)),
+    output:
+        grams="results/grams/{source}_{kind}.npz",
+    log:
+        "results/logs/assemble_grams/{source}_{kind}.log",
+    wildcard_constraints:
+        source="simulated|measured|virtual|published",
+        kind="regression|classification",
+    params:
+        kernels=lambda wildcards: plan.paper.kernels(wildcards.kind, wildcards.source),
+    script:
+        "../../scripts/assemble_grams.py"
+
+
+rule fit_regression:
+    """Fit kernel ridge regression to each Gram matrix, and score it."""
+    input:
+        datasets="results/datasets/regression.npz",
+        grams="results/grams/{source}_regression.npz",
+    output:
+        scores="results/fits/{source}_regression.csv",
+        curves="results/fits/{source}_regression.npz",
+    log:
+        "results/logs/fit_regression/{source}.log",
+    wildcard_constraints:
+        source="simulated|measured|virtual|published",
+    params:
+        ridge=plan.config.ridge,
+    script:
+        "../../scripts/fit_regression.py"
+
+
+rule fit_svm:
+    """Fit a support vector machine to each Gram matrix at each C, and score it."""
+    input:
+        datasets="results/datasets/classification.npz",
+        grams="results/grams/{source}_classification.npz",
+    output:
+        scores="results/fits/{source}_classification.csv",
+        maps="results/fits/{source}_classification.npz",
+    log:
+        "results/logs/fit_svm/{source}.log",
+    wildcard_constraints:
+        source="simulated|measured|virtual",
+    # It leads the longest chain of jobs that is left.
+    priority: 1
+    params:
+        svm=plan.config.svm,
+    script:
+        "../../scripts/fit_svm.py"

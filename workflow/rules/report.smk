@@ -1,59 +1,84 @@
 # The paper's tables, the verdicts on its claims, and the report.
 
-from spinkernel.paper.claims.printed import STATED_KEYS
-from spinkernel.paper.datasets import TASK_COMPONENTS
+from spinkernel.paper.claims.departures import StatedSettings
+from spinkernel.study.project import PROJECT
+
+# The tables of the report, each with the name of its caption in workflow/report/.
+TABLES = {"table1": "hinge_losses", "table2": "hinge_losses", "trends": "trends"}
+LOSS_TABLE_SOURCES = {"table1": plan.paper.experiment, "table2": "simulated"}
+JUDGED_KERNELS = [
+    kernel for kind in KINDS for kernel in plan.paper.kernels(kind, "simulated", plan.paper.experiment)
+]
 
 
 rule tables:
+    """Make the paper's tables and the table of verdicts."""
     input:
-        expand("results/tables/{name}.csv", name=["table1", "table2", "trends", "claims"]),
+        expand("results/tables/{name}.csv", name=[*TABLES, "claims"]),
         "results/tables/claims.json",
 
 
-rule judge_claims:
+rule tabulate_hinge_losses:
+    """Write Table 1 or 2: our hinge losses beside the paper's."""
     input:
-        kernels=plan.paper.all_kernel_files(),
-        regression=plan.paper.of_fits("regression", "scores"),
-        classification=plan.paper.of_fits("classification", "scores"),
+        kernels=lambda wildcards: kernel_files(
+            plan.paper.kernels("classification", LOSS_TABLE_SOURCES[wildcards.name])
+        ),
+        scores=lambda wildcards: f"results/fits/{LOSS_TABLE_SOURCES[wildcards.name]}_classification.csv",
     output:
-        table1="results/tables/table1.csv",
-        table2="results/tables/table2.csv",
-        trends="results/tables/trends.csv",
-        claims="results/tables/claims.csv",
+        table=report(
+            "results/tables/{name}.csv", caption="../report/hinge_losses.rst", category="The paper's tables"
+        ),
+    log:
+        "results/logs/tabulate_hinge_losses/{name}.log",
+    wildcard_constraints:
+        name="table1|table2",
+    params:
+        kernels=lambda wildcards: plan.paper.kernels("classification", LOSS_TABLE_SOURCES[wildcards.name]),
+        penalty=plan.config.svm.penalty,
+        experiment=lambda wildcards: LOSS_TABLE_SOURCES[wildcards.name],
+    script:
+        "../../scripts/tabulate_hinge_losses.py"
+
+
+rule judge_claims:
+    """Count the trends over the draws, and give each of the paper's claims a verdict."""
+    input:
+        kernels=kernel_files(JUDGED_KERNELS),
+        regression=expand("results/fits/{source}_regression.csv", source=plan.paper.sources),
+        classification=expand("results/fits/{source}_classification.csv", source=plan.paper.sources),
+    output:
+        trends=report("results/tables/trends.csv", caption="../report/trends.rst", category="Verdicts"),
+        claims=report("results/tables/claims.csv", caption="../report/claims.rst", category="Verdicts"),
         evidence="results/tables/claims.json",
     log:
         "results/logs/judge_claims.log",
-    conda:
-        ENVIRONMENT
     params:
-        places={kind: plan.paper.places(kind) for kind in TASK_COMPONENTS},
-        penalty=plan.config.svm.penalty,
-        stated={key: plan.config.at(key) for key in STATED_KEYS},
+        kernels=JUDGED_KERNELS,
+        stated=StatedSettings.of(plan.config),
     script:
         "../../scripts/judge_claims.py"
 
 
 rule write_report:
+    """Put the verdicts, figures, tables and quality pages on one page."""
     input:
-        claims=rules.judge_claims.output.evidence,
-        figures=expand("results/figures/{name}.png", name=plan.paper.figures),
-        tables=expand("results/tables/{name}.csv", name=["table1", "table2", "trends"]),
+        claims="results/tables/claims.json",
+        figures=expand("results/figures/{name}.png", name=list(FIGURES)),
+        tables=expand("results/tables/{name}.csv", name=list(TABLES)),
+        captions=[f"{PROJECT}/workflow/report/{name}.rst" for name in (FIGURES | TABLES).values()],
         own_tables=plan.own_data.sections,
         samples=plan.ingest.summary_sections,
         acquisitions=plan.ingest.acquisition_sections,
         studies=study_run.further_sections,
-        kernels=plan.paper.all_kernel_files(),
+        kernels=kernel_files(JUDGED_KERNELS),
     output:
         report="results/report.html",
         summary="results/summary.json",
     log:
         "results/logs/write_report.log",
-    conda:
-        ENVIRONMENT
     params:
-        experiment=[
-            place for kind in TASK_COMPONENTS for place in plan.paper.places(kind, plan.paper.experiment)
-        ],
+        experiment=[kernel for kind in KINDS for kernel in plan.paper.kernels(kind, plan.paper.experiment)],
         config=plan.config,
         checksums=study_run.input_checksums,
     script:

@@ -11,7 +11,7 @@ from spinkernel.config.value_types import NO_REPEATS, NotNegative, Positive
 HalfRange = Annotated[float, Interval(gt=0, le=90)]
 PointCount = Annotated[int, Interval(ge=4, le=2000)]
 # Below this, rounding in the Gram matrix is larger than λ.
-RidgeStrength = Annotated[float, Ge(1e-14)]
+Regularisation = Annotated[float, Ge(1e-14)]
 Penalty = Annotated[float, Interval(gt=0, le=1e12)]
 Iterations = Annotated[int, Interval(ge=1, le=10**9)]
 
@@ -54,25 +54,29 @@ class DatasetSettings:
     def seeds(self) -> range:
         return range(self.seed, self.seed + self.draws)
 
+    def for_kind(self, kind: str) -> "DatasetSettings":
+        """Return these settings with the other kind of task at its defaults, so that a job ignores those."""
+        return DatasetSettings(self.seed, self.draws, **{kind: getattr(self, kind)})
+
 
 @dataclass(frozen=True)
 class RidgeSettings:
     """Kernel ridge regression."""
 
-    floor: RidgeStrength = 1e-6
-    """λ is the best of a logarithmic grid from the floor to the ceiling."""
-    ceiling: RidgeStrength = 1.0
+    floor: Regularisation = 1e-6
+    """The minimum λ. λ is the best of a logarithmic grid from this to `ceiling`."""
+    ceiling: Regularisation = 1.0
     steps_per_decade: Annotated[int, Interval(ge=1, le=100)] = 4
-    other_floors: Annotated[tuple[RidgeStrength, ...], NO_REPEATS] = (1e-3, 1e-12)
-    """The paper gives no floor, so trends are judged at these too."""
+    other_floors: Annotated[tuple[Regularisation, ...], NO_REPEATS] = (1e-3, 1e-12)
+    """The paper gives no minimum λ, so trends are judged at these too."""
 
     def __post_init__(self) -> None:
         if (highest := max(self.floors)) > self.ceiling:
-            raise ValueError(f"the floor {highest:g} is above ridge.ceiling, {self.ceiling:g}")
+            raise ValueError(f"the minimum λ {highest:g} is above ridge.ceiling, {self.ceiling:g}")
 
     @property
     def floors(self) -> list[float]:
-        """The main one first."""
+        """Every minimum λ, with the main one first."""
         return list(dict.fromkeys([self.floor, *self.other_floors]))
 
 
@@ -91,5 +95,5 @@ class SvmSettings:
 
     @property
     def penalties(self) -> list[float]:
-        """The main one first."""
+        """Every value of C, with the main one first."""
         return list(dict.fromkeys([self.penalty, *self.other_penalties]))

@@ -1,31 +1,28 @@
 """The support vector machine by the paper's protocol, on every kernel and draw."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from spinkernel.config.paper import DatasetSettings, SvmSettings
+from spinkernel.config.paper import SvmSettings
 from spinkernel.learning.support_vectors import fit_machine
-from spinkernel.paper.cases import KEY_COLUMNS, all_cases, our_processing
-from spinkernel.paper.datasets import Dataset, draw_all
+from spinkernel.paper.datasets import Dataset, Draws, first_draws
+from spinkernel.paper.grams import MAP_POINTS, Gram, map_axis_deg
 from spinkernel.paper.score_files import Fits
-from spinkernel.paper.slots import Slot
-
-COLUMNS = (*KEY_COLUMNS, "penalty", "hinge_loss", "held_out_accuracy", "capped", "rank", "least_eigenvalue")
-MAP_POINTS = 51
-# A map reaches a little past the data.
-MAP_MARGIN = 1.1
 
 
 @dataclass(frozen=True, eq=False)
 class SvmFit:
+    """A support vector machine at one value of C, with its scores."""
+
     penalty: float
+    """C."""
     weights: np.ndarray
-    """The decision function is gram @ weights + intercept."""
+    """The decision function f is gram @ weights + intercept."""
     intercept: float
     hinge_loss: float
-    """On the training points, as in the paper."""
+    """The mean of max(0, 1 − y f(x)) over the training points, as in the paper."""
     held_out_accuracy: float
     capped: bool
     """Whether the solver ran out of iterations, so that this is not the optimum."""
@@ -34,10 +31,18 @@ class SvmFit:
 def fit_svm(
     gram: np.ndarray, dataset: Dataset, penalties: Iterable[float], max_iterations: int
 ) -> Iterator[SvmFit]:
-    """A fit for each penalty C. `gram` is as `Case.gram` gives it."""
+    """Yield a fit of scikit-learn's SVC for each penalty C.
+
+    Args:
+        gram: k between the dataset's `all_points` and its training points.
+        dataset: the classes −1 and 1 of those points.
+        penalties: the values of C.
+        max_iterations: where the solver stops, converged or not.
+    """
     labels = dataset.training.y
     for penalty in penalties:
-        # A broad kernel stays near 1, and would lose its digits in LIBSVM's single precision.
+        # A broad kernel stays near 1, and would lose its digits in LIBSVM's single precision. Subtracting a
+        # constant does not change the model.
         model = fit_machine(gram[: len(labels)] - 1, labels, penalty, max_iterations)
         weights = np.zeros(len(labels))
         weights[model.support_] = model.dual_coef_[0]
@@ -52,30 +57,24 @@ def fit_svm(
         )
 
 
-def learn_classes(slots: Sequence[Slot], datasets: DatasetSettings, svm: SvmSettings) -> Fits:
-    """The predictions are maps of the decision function, indexed [x₂, x₁]."""
-    x_deg = np.linspace(-MAP_MARGIN, MAP_MARGIN, MAP_POINTS) * datasets.classification.half_range_deg
-    grid = np.radians(np.stack(np.meshgrid(x_deg, x_deg), axis=-1)).reshape(-1, 2)
-    learnt = Fits(draw_all("classification", datasets), COLUMNS, {"x_deg": x_deg})
-    for case in all_cases(slots, learnt.draws):
-        gram, is_first = case.gram(), case.seed == datasets.seed
-        cap = svm.max_iterations_first_draw if is_first else svm.max_iterations
-        fits = list(fit_svm(gram, case.dataset, svm.penalties, cap))
-        condition = _condition(gram[: gram.shape[1]])
-        learnt.scores.extend(
-            (*case.keys, fit.penalty, fit.hinge_loss, fit.held_out_accuracy, fit.capped, *condition)
-            for fit in fits
-        )
-        if is_first:
-            learnt.grams[case.name] = gram
-            if case.processing == our_processing(case.slot):
-                decision = case.kernel_at(grid) @ fits[0].weights + fits[0].intercept
-                learnt.predictions[f"{case.task}_{case.slot.name}"] = decision.reshape(MAP_POINTS, MAP_POINTS)
-    return learnt
+def fit_all_svms(grams: Iterable[Gram], draws: Draws, settings: SvmSettings) -> Fits:
+    """Run `fit_svm` on each Gram matrix.
 
-
-def _condition(gram: np.ndarray) -> tuple[int, float]:
-    """The rank, at NumPy's tolerance, and the least eigenvalue."""
-    values = np.linalg.eigvalsh(gram)
-    tolerance = np.abs(values).max() * len(values) * np.finfo(float).eps
-    return int(np.sum(np.abs(values) > tolerance)), values[0]
+    The predictions are the maps of Fig. 4: the decision function at the main C, indexed [x₂, x₁].
+    """
+    score_names = ("penalty", "hinge_loss", "held_out_accuracy", "capped", "rank", "least_eigenvalue")
+    results = Fits(score_names, {"x_deg": map_axis_deg(next(iter(first_draws(draws).values())))})
+    for gram in grams:
+        label, datasets = gram.label, draws[gram.label.task]
+        is_first = label.seed == min(datasets)
+        iterations = settings.max_iterations_first_draw if is_first else settings.max_iterations
+        fits = list(fit_svm(gram.matrix, datasets[label.seed], settings.penalties, iterations))
+        training = gram.matrix[: gram.matrix.shape[1]]
+        rank, least = np.linalg.matrix_rank(training, hermitian=True), np.linalg.eigvalsh(training)[0]
+        for fit in fits:
+            scores = fit.penalty, fit.hinge_loss, fit.held_out_accuracy, fit.capped
+            results.add_scores(label, *scores, int(rank), least)
+        if gram.map_matrix is not None:
+            decision = gram.map_matrix @ fits[0].weights + fits[0].intercept
+            results.predictions[label.prediction_name] = decision.reshape(MAP_POINTS, MAP_POINTS)
+    return results

@@ -1,94 +1,86 @@
-"""Which kernel goes where in the paper's figures and tables."""
+"""The lists that the paper's rules need: which kernels there are, and which figure shows what."""
 
-from itertools import product
-
-from spinkernel.config.paper import DatasetSettings
 from spinkernel.jobs.leftovers import Leftovers
 from spinkernel.kernels.identity import KernelId, Source
-from spinkernel.paper.datasets import TASK_COMPONENTS
-from spinkernel.paper.slots import Place
+from spinkernel.paper.datasets import REGRESSION_TASKS, TASK_COMPONENTS
 from spinkernel.planning.campaign_plan import CampaignPlan
 from spinkernel.planning.ingest_plan import IngestPlan
 from spinkernel.planning.simulation_plan import SimulationPlan
 
-DRAWS = "results/datasets/{kind}.npz"
-
-
-def figure_files(*names: str) -> list[str]:
-    return [f"results/figures/{name}.{suffix}" for name in names for suffix in ("pdf", "png", "csv")]
-
-
-def fit_files(kind: str, source: Source) -> dict[str, str]:
-    """Each source's job draws the same datasets, which is quicker than a job for that. One saves them."""
-    files = {
-        "grams": f"results/grams/{source}_{kind}.npz",
-        "scores": f"results/fits/{source}_{kind}.csv",
-        "predictions": f"results/fits/{source}_{kind}.npz",
-    }
-    return files if source.is_experimental else files | {"draws": DRAWS.format(kind=kind)}
-
-
-def settings_of_kind(datasets: DatasetSettings, kind: str) -> DatasetSettings:
-    """Without the settings of the other kind of task, so that changing those repeats no job of this kind."""
-    return DatasetSettings(datasets.seed, datasets.draws, **{kind: getattr(datasets, kind)})
-
 
 class PaperPlan:
+    """The kernels of the paper's figures and tables.
+
+    Attributes:
+        experiment: the source of the experiment's kernels, measured or virtual.
+        sources: that and the simulation, in the order of the paper's panels.
+    """
+
     def __init__(self, simulation: SimulationPlan, campaign: CampaignPlan, ingest: IngestPlan) -> None:
-        self._simulation, self._campaign, self._ingest = simulation, campaign, ingest
         self.experiment = ingest.source
-        self.sides = {"experimental": self.experiment, "simulated": Source.SIMULATED}
-        self.sources = list(self.sides.values())
-        slices = [name for source in self.sources for name in self.slice_figures(source)]
-        self.figures = ["fig1", "fig2", "fig3", "fig4", "figS1", "figS2", "figS3", *slices, "penalty_sweep"]
+        self.sources = [self.experiment, Source.SIMULATED]
+        self._with_data: set[KernelId] = set()
+        self._kernels: list[KernelId] = []
+        for components in TASK_COMPONENTS.values():
+            simulated, acquired = simulation.kernels(components), ingest.kernels(components)
+            planned = [
+                KernelId(self.experiment, components, cycles, ingest.paper_sample)
+                for cycles in campaign.cycles(components)
+            ]
+            self._with_data.update(simulated, acquired)
+            self._kernels += [*sorted({*planned, *acquired}), *simulated]
 
-    def places(self, kind: str, *sources: Source) -> list[Place]:
-        """Every τ or N that a figure of this kind of task has room for, by default from both sources."""
-        components = TASK_COMPONENTS[kind]
-        acquired = {kernel.time: Place(kernel, True) for kernel in self._ingest.kernels(components)}
-        planned: dict[float, Place] = {
-            cycles: Place(KernelId(self.experiment, components, cycles, self._ingest.paper_sample), False)
-            for cycles in self._campaign.cycles(components)
-        }
-        by_source = {
-            Source.SIMULATED: [Place(kernel, True) for kernel in self._simulation.kernels(components)],
-            self.experiment: [place for _, place in sorted((planned | acquired).items())],
-        }
-        return [place for source in sources or self.sources for place in by_source[source]]
+    def kernels(self, kind: str, *sources: str) -> list[KernelId]:
+        """Return the kernels for this kind of task, with those that are planned but not yet acquired.
 
-    def kernel_files(self, kind: str, *sources: Source) -> list[str]:
-        return [place.kernel.path for place in self.places(kind, *sources) if place.has_file]
+        They are in the order of `sources`, by default the experiment and the simulation, and then of time.
+        """
+        return [
+            kernel
+            for source in sources or self.sources
+            for kernel in self._kernels
+            if (kernel.source, kernel.components) == (source, TASK_COMPONENTS[kind])
+        ]
 
-    def all_kernel_files(self, *sources: Source) -> list[str]:
-        return [path for kind in TASK_COMPONENTS for path in self.kernel_files(kind, *sources)]
-
-    def of_fits(self, kind: str, what: str) -> list[str]:
-        """Both sources' `scores` or `predictions`."""
-        return [fit_files(kind, source)[what] for source in self.sources]
+    def has_data(self, kernel: KernelId) -> bool:
+        """Return whether a rule can make this kernel's file."""
+        return kernel in self._with_data
 
     @property
-    def learning_files(self) -> list[str]:
-        pairs = product(TASK_COMPONENTS, self.sources)
-        return [path for kind, source in pairs for path in fit_files(kind, source).values()]
+    def regression_figures(self) -> dict[str, str]:
+        """The task that each figure of learnt curves shows. Those of further tasks are named after Fig. 2."""
+        papers = {"sin": "fig2", "sinc": "figS2"}
+        return {papers.get(task, f"fig2_{task}"): task for task in REGRESSION_TASKS}
 
-    def slice_figures(self, source: Source) -> list[str]:
-        """The paper has three a side. Those of further kernels are named after the last."""
-        names = [f"figS{number}" for number in ("456" if source.is_experimental else "789")]
-        further = self.places("classification", source)[len(names) :]
-        return names + [f"{names[-1]}_{place.kernel.time_name}" for place in further]
+    @property
+    def slice_figures(self) -> dict[str, list[KernelId]]:
+        """The kernel that each of Figs. S4 to S9 shows, or none if this run has fewer than the paper.
+
+        The paper has three figures for each source. Those of further kernels are named after the last.
+        """
+        figures = {}
+        for source, numbers in zip(self.sources, ("456", "789"), strict=True):
+            kernels = self.kernels("classification", source)
+            figures |= {f"figS{number}": kernels[index : index + 1] for index, number in enumerate(numbers)}
+            figures |= {f"figS{numbers[-1]}_{kernel.time_name}": [kernel] for kernel in kernels[3:]}
+        return figures
 
     @property
     def leftovers(self) -> list[Leftovers]:
         other = Source.VIRTUAL if self.experiment is Source.MEASURED else Source.MEASURED
-        current = figure_files(*self.figures)
+        current = [
+            f"results/figures/{name}.{suffix}"
+            for name in self.slice_figures
+            for suffix in ("pdf", "png", "csv")
+        ]
         return [
             *(
                 Leftovers(f"results/{folder}/{other}_{kind}*", f"results/fits/{self.experiment}_{kind}.csv")
-                for folder in ("grams", "fits", "logs/learning")
+                for folder in ("grams", "fits")
                 for kind in TASK_COMPONENTS
             ),
             *(
-                Leftovers(f"results/figures/{name}_*", figure_files(name)[0], current)
+                Leftovers(f"results/figures/{name}_*", f"results/figures/{name}.pdf", current)
                 for name in ("figS6", "figS9")
             ),
         ]

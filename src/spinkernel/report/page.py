@@ -12,6 +12,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from spinkernel.files.storage import atomic_write
 from spinkernel.report.sections import Section
 from spinkernel.report.typesetting import typeset, typeset_cell
 
@@ -24,12 +25,15 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 
 def write_page(path: str | PathLike[str], title: str, sections: Sequence[Section]) -> None:
-    """Figures and tables are read from their paths, so call this from the study's folder."""
+    """Write the sections as one page. Their figures and tables are read relative to the working folder."""
     write_template(path, _TEMPLATES / "page.html", title=title, sections=sections)
 
 
 def write_template(path: str | PathLike[str], template: Path, **values: Any) -> None:
-    """The Jinja template may use those beside it, and extend `page.html` with the macros of `parts.html`."""
+    """Render a Jinja template with these values, and write the page.
+
+    The template may use the others in its folder, extend `page.html`, and import the macros of `parts.html`.
+    """
     environment = Environment(
         loader=FileSystemLoader([template.parent, _TEMPLATES]),
         autoescape=True,
@@ -47,10 +51,12 @@ def write_template(path: str | PathLike[str], template: Path, **values: Any) -> 
     page = environment.get_template(template.name).render(
         max_rows=MAX_TABLE_ROWS, unfolded_rows=UNFOLDED_TABLE_ROWS, **values
     )
-    Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
+    with atomic_write(path) as partial:
+        partial.write_text(page, encoding="utf-8", errors="backslashreplace")
 
 
 def _embedded(png: str) -> str:
+    """Return a picture as a `data:` URL."""
     kind, picture = "png", Path(png).read_bytes()
     if len(picture) > LARGEST_PNG_BYTES:
         from PIL import Image
@@ -61,7 +67,7 @@ def _embedded(png: str) -> str:
 
 
 def _rows(table: str) -> list[list[str]]:
-    """The header and the rows, without the columns that have nothing in them."""
+    """Read a CSV file's header and rows, without the columns that are empty."""
     with Path(table).open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))
     columns = [column for column in zip_longest(*rows, fillvalue="") if any(column[1:])]
@@ -69,7 +75,7 @@ def _rows(table: str) -> list[list[str]]:
 
 
 def _heading(column: str) -> str:
-    """Our columns end in their unit."""
+    """Turn a column's name into a heading, such as "width_deg" into "width (°)"."""
     return re.sub(r"^(time|cycle)_us$", r"\1 (µs)", re.sub("_deg$", " (°)", column)).replace("_", " ")
 
 
@@ -81,8 +87,7 @@ _NOTICE = (
 
 
 def mark_outdated(report: Path) -> None:
-    """Nothing happens where there is no report, or it says so already."""
+    """Put a notice that it is out of date at the top of the report, if there is one and it has none yet."""
     if report.is_file() and _NOTICE not in (page := report.read_bytes()):
-        partial = report.with_name(f".{report.name}.partial")
-        partial.write_bytes(page.replace(b"<body>", b"<body>\n" + _NOTICE, 1))
-        partial.replace(report)
+        with atomic_write(report) as partial:
+            partial.write_bytes(page.replace(b"<body>", b"<body>\n" + _NOTICE, 1))

@@ -6,10 +6,12 @@ from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
 
+from spinkernel.files.storage import atomic_write
+
 
 @dataclass(frozen=True)
 class Exhibit:
-    """A PNG figure or a CSV table. The path is relative to the study."""
+    """A PNG figure or a CSV table, with its caption. The path is relative to the project folder."""
 
     path: str
     caption: str
@@ -17,7 +19,7 @@ class Exhibit:
 
 @dataclass(frozen=True)
 class Section:
-    """All its text is plain: a page shows markup as it was typed."""
+    """A titled part of a page. All its text is plain: the page shows any markup as it was typed."""
 
     title: str
     paragraphs: Sequence[str] = ()
@@ -30,10 +32,13 @@ class Section:
 
 
 def save_section(path: str | PathLike[str], section: Section) -> None:
-    Path(path).write_text(json.dumps(asdict(section), indent=1))
+    """Write a section as JSON."""
+    with atomic_write(path) as partial:
+        partial.write_text(json.dumps(asdict(section), indent=1))
 
 
 def load_section(path: str | PathLike[str]) -> Section:
+    """Read the file that `save_section` wrote."""
     stored = json.loads(Path(path).read_bytes())
     figures, tables = ([Exhibit(**exhibit) for exhibit in stored[key]] for key in ("figures", "tables"))
     return Section(**stored | {"figures": figures, "tables": tables})

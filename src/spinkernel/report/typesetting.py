@@ -14,11 +14,12 @@ _LONGEST_UNROUNDED_CELL = 7
 
 
 def power_of_ten(exponent: int) -> str:
+    """Format 10 to this power with superscript digits, such as 10⁻⁶."""
     return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
 def number(value: float, digits: int = 2) -> str:
-    """To this many significant digits, with whole numbers in full: 0.14, −3, 178, 4.9 × 10⁻⁶, 10⁴."""
+    """Format to `digits` significant digits, with whole numbers in full: 0.14, −3, 178, 4.9 × 10⁻⁶, 10⁴."""
     rounded = abs(float(f"{value:.{digits}g}"))
     if value == 0 or (_PLAIN_FROM <= rounded < _PLAIN_BELOW and abs(value) not in (1e4, 1e5)):
         kept = max(digits, len(str(int(abs(value)))))
@@ -27,34 +28,35 @@ def number(value: float, digits: int = 2) -> str:
 
 
 def two_decimals(value: float) -> str:
-    """For a loss or a share, such as 0.40. One that has run away, to 10 or more, has two digits instead."""
+    """Format a loss or a share, such as 0.40. From 10 up it has two significant digits instead."""
     return _printed(f"{value:.2f}") if abs(value) < 10 else number(value)
 
 
 def typeset(text: str) -> str:
-    """With a real minus sign and a power of ten for each -0.3 and 4.9e-06. No digit is lost."""
+    """Rewrite the numbers in a text for print, -0.3 as −0.3 and 4.9e-06 as 4.9 × 10⁻⁶, losing no digit."""
     return _IN_PROSE.sub(lambda found: _printed(found[0]), text)
 
 
 def typeset_cell(cell: str) -> str:
-    """The cell of a CSV file, where a long decimal is rounded to four digits."""
+    """Typeset the cell of a CSV file, rounding a long decimal to four significant digits."""
     if len(cell) > _LONGEST_UNROUNDED_CELL and _DECIMAL.fullmatch(cell):
         return number(float(cell), 4)
     return typeset(cell)
 
 
 def joined(names: Iterable[str]) -> str:
-    """Such as "a, b and c"."""
+    """Join names as in a sentence: "a, b and c", or "none"."""
     *others, last = list(names) or ["none"]
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def listed(values: Iterable[float]) -> str:
-    """Such as "1, 100 and 10⁴"."""
+    """Format numbers and join them as in a sentence: "1, 100 and 10⁴"."""
     return joined(number(value, 6) for value in values)
 
 
 def _printed(digits: str) -> str:
+    """Rewrite one number from Python's notation, with a minus sign and a power of ten."""
     mantissa, _, exponent = digits.partition("e")
     mantissa = mantissa.replace("-", "−")
     if not exponent:

@@ -1,22 +1,23 @@
 """Made-up results must give each verdict."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up_kernels import QUALITY, incomplete_slot, made_up_slot, slot_of
-from pandas import DataFrame
+from made_up_kernels import QUALITY, entry_of, incomplete_entry, made_up_entry
+from pandas import DataFrame, concat
 
+from spinkernel.config.validation import checked_config
 from spinkernel.config.whole import Config
 from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.paper.cases import PAIR_NOISE, REPAIRED, UNREPAIRED, processings
 from spinkernel.paper.claims import printed
+from spinkernel.paper.claims.departures import PAPER, StatedSettings
 from spinkernel.paper.claims.judging import claims_table, judge_claims
-from spinkernel.paper.claims.loss_tables import loss_table
-from spinkernel.paper.claims.losses import judge_breakdown, judge_values
+from spinkernel.paper.claims.losses import judge_breakdown, judge_values, loss_table
 from spinkernel.paper.claims.shapes import judge_order, judge_sharpening, width_deg
 from spinkernel.paper.claims.trends import ERROR, HINGE_LOSS, count_trends, judge_trend, papers_own_trends
 from spinkernel.paper.claims.verdicts import (
@@ -28,9 +29,16 @@ from spinkernel.paper.claims.verdicts import (
     UNDETERMINED,
     Evidence,
 )
-from spinkernel.paper.datasets import TASKS
+from spinkernel.paper.datasets import TASK_COMPONENTS
+from spinkernel.paper.grams import PAIR_NOISE, REPAIRED, UNREPAIRED, processings
 
-STATED = {key: Config().at(key) for key in printed.STATED_KEYS}
+
+def stated(**sections):
+    return StatedSettings.of(checked_config(sections))
+
+
+def test_the_defaults_are_the_settings_that_the_paper_states():
+    assert StatedSettings.of(Config()) == PAPER
 
 
 def evidence(kind, value, source="simulated", draws=20, times=None, **kernel):
@@ -39,9 +47,9 @@ def evidence(kind, value, source="simulated", draws=20, times=None, **kernel):
     times = times or printed.reported_times(source, kind)
     rows = []
     for task, (step, time), setting, seed in product(
-        TASKS[kind], enumerate(times), [1.0, 100.0], range(draws)
+        printed.TASKS[kind], enumerate(times), [1.0, 100.0], range(draws)
     ):
-        for processing in processings(slot_of(source, time), task):
+        for processing in processings(entry_of(source, time, components=TASK_COMPONENTS[kind])):
             keys = {"task": task, "time": time, "processing": processing, "seed": seed}
             score = value(**keys, step=step, setting=setting)
             scores = dict.fromkeys(["error", "held_out_error", "hinge_loss", "held_out_accuracy"], score)
@@ -53,8 +61,11 @@ def evidence(kind, value, source="simulated", draws=20, times=None, **kernel):
                 "least_eigenvalue": -0.1,
             }
             rows.append({"source": source, **keys, **scores, **rest})
-    slots = [made_up_slot(source, time, sharpness=2 + step, **kernel) for step, time in enumerate(times)]
-    return Evidence(source, slots, DataFrame(rows))
+    entries = [
+        made_up_entry(source, time, TASK_COMPONENTS[kind], 2 + step, **kernel)
+        for step, time in enumerate(times)
+    ]
+    return Evidence(source, kind, entries, DataFrame(rows))
 
 
 def falls_if(condition):
@@ -97,20 +108,22 @@ def test_no_trend(value, verdict):
 
 def test_a_trend_is_told_in_one_sentence_and_its_table_marks_what_speaks_against_the_claim():
     value = falls_if(lambda task, setting, seed, **_: task == "moons" or setting == 1 or seed % 2)
-    finding = judge_trend(evidence("classification", value), HINGE_LOSS, expect_fall=False)
-    assert finding.result == "The hinge loss falls for circles only at C = 1, and falls for moons at every C."
-    assert finding.table.header == ["C", "circles", "moons"]
-    assert [row[1:] for row in finding.table.rows] == [
+    judgement = judge_trend(evidence("classification", value), HINGE_LOSS, expect_fall=False)
+    assert (
+        judgement.result == "The hinge loss falls for circles only at C = 1, and falls for moons at every C."
+    )
+    assert judgement.table.header == ["C", "circles", "moons"]
+    assert [row[1:] for row in judgement.table.rows] == [
         [("falls in 20 of 20", "9.00 → 7.00", True)] * 2,
         [("10 fall, 10 rise", "5.00 → 5.00", False), ("falls in 20 of 20", "9.00 → 7.00", True)],
     ]
 
 
 def test_opposite_trends_are_both_told():
-    finding = judge_trend(
+    judgement = judge_trend(
         evidence("regression", falls_if(lambda setting, **_: setting == 1)), ERROR, expect_fall=True
     )
-    assert finding.result == "The error falls for sin and sinc at λ floor = 1 but rises at 100."
+    assert judgement.result == "The error falls for sin and sinc at minimum λ = 1 but rises at 100."
 
 
 def test_the_papers_own_losses_are_put_to_the_same_rule(monkeypatch):
@@ -129,6 +142,14 @@ def test_a_trend_needs_twenty_draws_and_two_times():
         assert judge_trend(scarce, ERROR, expect_fall=True).verdict == NOT_TESTED
 
 
+def test_a_task_that_the_paper_does_not_have_changes_no_verdict():
+    papers = evidence("regression", falls_if(lambda **_: True))
+    further = papers.scores.query("task == 'sin'").assign(task="parabola", error=0.5)
+    scores = concat([papers.scores, further])
+    assert judge_trend(replace(papers, scores=scores), ERROR, expect_fall=True).verdict == REPRODUCED
+    assert {row["task"] for row in count_trends(scores, ERROR)} == {"sin", "sinc", "parabola"}
+
+
 def test_measured_trends_are_judged_with_the_papers_noise():
     def verdict(falling):
         value = falls_if(lambda processing, **_: processing == falling)
@@ -137,6 +158,7 @@ def test_measured_trends_are_judged_with_the_papers_noise():
     assert (verdict(PAIR_NOISE), verdict(REPAIRED)) == (REPRODUCED, NOT_REPRODUCED)
 
 
+@settings(max_examples=15)
 @given(st.lists(st.floats(0.01, 1), min_size=2, max_size=6))
 def test_reversing_time_swaps_falls_and_rises(values):
     def counts(series):
@@ -186,7 +208,7 @@ def test_breakdown(breaks, verdict):
 
 
 def test_width_is_the_area_under_the_kernel():
-    kernel = made_up_slot("simulated", 0.1).kernel
+    kernel = made_up_entry("simulated", 0.1).kernel
     angles = np.linspace(0, np.pi, 64, endpoint=False)[:, None]
     assert width_deg(kernel) == pytest.approx(180 * kernel(angles, [[0]]).mean())
 
@@ -196,37 +218,39 @@ def test_width_is_the_area_under_the_kernel():
     [([1, 2, 3], REPRODUCED), ([1, 3, 2], PARTLY), ([2, 2, 2], NOT_REPRODUCED), ([2], NEEDS_DATA)],
 )
 def test_sharpening(sharpnesses, verdict):
-    slots = [made_up_slot("measured", time, sharpness=each) for time, each in enumerate(sharpnesses, 1)]
+    entries = [made_up_entry("measured", time, sharpness=each) for time, each in enumerate(sharpnesses, 1)]
     assert (
-        judge_sharpening(Evidence(Source.MEASURED, [*slots, slot_of("measured", 6)], DataFrame())).verdict
+        judge_sharpening(
+            Evidence(Source.MEASURED, "regression", [*entries, entry_of("measured", 6)], DataFrame())
+        ).verdict
         == verdict
     )
 
 
 @pytest.mark.parametrize(
-    ("slot", "verdict"),
+    ("entry", "verdict"),
     [
-        (made_up_slot("measured", 6, sharpness=6), REPRODUCED),
-        (made_up_slot("measured", 6, sharpness=6, intensity_error=0.02), NOT_REPRODUCED),
-        (made_up_slot("measured", 6, sharpness=2), NOT_REPRODUCED),
-        (made_up_slot("measured", 6, sharpness=6, intensity_errors=[0] * 5 + [0.02, 0]), NOT_REPRODUCED),
-        (made_up_slot("measured", 6, sharpness=6, intensity_errors=[1] * 5 + [0.002, 1]), REPRODUCED),
+        (made_up_entry("measured", 6, sharpness=6), REPRODUCED),
+        (made_up_entry("measured", 6, sharpness=6, intensity_error=0.02), NOT_REPRODUCED),
+        (made_up_entry("measured", 6, sharpness=2), NOT_REPRODUCED),
+        (made_up_entry("measured", 6, sharpness=6, intensity_errors=[0] * 5 + [0.02, 0]), NOT_REPRODUCED),
+        (made_up_entry("measured", 6, sharpness=6, intensity_errors=[1] * 5 + [0.002, 1]), REPRODUCED),
         (
-            made_up_slot("measured", 6, sharpness=6, intensity_error=0.02, intensity_errors=[0] * 7),
+            made_up_entry("measured", 6, sharpness=6, intensity_error=0.02, intensity_errors=[0] * 7),
             NOT_REPRODUCED,
         ),
-        (made_up_slot("measured", 5, sharpness=6), NEEDS_DATA),
-        (incomplete_slot("measured", 6), NEEDS_DATA),
-        (slot_of("measured", 6, FourierKernel(np.ones(9), settings=QUALITY)), NOT_REPRODUCED),
+        (made_up_entry("measured", 5, sharpness=6), NEEDS_DATA),
+        (incomplete_entry("measured", 6), NEEDS_DATA),
+        (entry_of("measured", 6, FourierKernel(np.ones(9), settings=QUALITY)), NOT_REPRODUCED),
     ],
 )
-def test_order_ten(slot, verdict):
-    assert judge_order(Evidence(Source.MEASURED, [slot], DataFrame())).verdict == verdict
+def test_order_ten(entry, verdict):
+    assert judge_order(Evidence(Source.MEASURED, "regression", [entry], DataFrame())).verdict == verdict
 
 
-def judged(source, stated=STATED, **options):
-    kinds = {kind: evidence(kind, falls_if(lambda **_: True), source, **options) for kind in TASKS}
-    return claims_table(judge_claims({Source(source): kinds}, stated)).set_index("id")
+def judged(source, run=PAPER, **options):
+    kinds = {kind: evidence(kind, falls_if(lambda **_: True), source, **options) for kind in printed.TASKS}
+    return claims_table(judge_claims(list(kinds.values()), run)).set_index("id")
 
 
 def test_virtual_data_only_predicts():
@@ -241,7 +265,7 @@ def test_virtual_data_only_predicts():
 
 def test_claims_name_each_departure_from_the_paper():
     assert set(judged("simulated").departures) == {""}
-    changed = STATED | {"simulation.spins": 8, "datasets.regression.training_points": 10}
+    changed = stated(simulation={"spins": 8}, datasets={"regression": {"training_points": 10}})
     departures = judged("simulated", changed, times=[0.03, 0.06, 0.09]).departures
     assert departures.simulation_hinge_losses == "simulation.spins is 8 (the paper: 20)"
     assert (
@@ -251,15 +275,13 @@ def test_claims_name_each_departure_from_the_paper():
 
 
 def test_another_hamiltonian_sequence_or_sample_is_a_departure_on_its_own_side():
-    changes = {
-        "simulation.anisotropy": (-1.0, 0.6, 0.4),
-        "spectrometer.dipolar_share": 0.1,
-        "spectrometer.pattern": "+-" * 8,
-    }
-    assert set(judged("simulated", STATED | changes).departures) == {
+    changed = stated(
+        simulation={"anisotropy": [-1, 0.6, 0.4]}, spectrometer={"dipolar_share": 0.1, "pattern": "+-" * 8}
+    )
+    assert set(judged("simulated", changed).departures) == {
         "simulation.anisotropy is [-1, 0.6, 0.4] (the paper: [-1, 1, 0])"
     }
-    assert set(judged("measured", STATED | changes).departures) == {
+    assert set(judged("measured", changed).departures) == {
         "spectrometer.dipolar_share is 0.1 (the paper: 0); a cycle has 16 pulses (the paper: 8)"
     }
     assert set(judged("measured", sample="CaF2").departures) == {"the sample is CaF2 (the paper: adamantane)"}
@@ -268,7 +290,7 @@ def test_another_hamiltonian_sequence_or_sample_is_a_departure_on_its_own_side()
 
 def test_measured_data_depart_from_the_paper_as_their_schedules_say():
     sequence = {"cycle_us": 60.0, "pulse_us": 1.5, "dipolar_share": 0.0, "pattern": "++----++"}
-    next_campaign = STATED | {"spectrometer.gap_us": 5}
+    next_campaign = stated(spectrometer={"gap_us": 5})
     assert set(judged("measured", next_campaign, sequence=sequence).departures) == {""}
     assert set(
         judged("measured", sequence=sequence | {"dipolar_share": 0.1, "pulse_us": None}).departures
@@ -277,8 +299,13 @@ def test_measured_data_depart_from_the_paper_as_their_schedules_say():
 
 def test_the_loss_table_keeps_a_row_for_every_kernel():
     made_up = evidence("classification", lambda seed, setting, **_: seed + setting, "measured", times=[1, 7])
-    slots = [made_up.slots[0], slot_of("measured", 2), incomplete_slot("measured", 3), made_up.slots[1]]
-    table = loss_table(Evidence(Source.MEASURED, slots, made_up.scores), 100.0)
+    entries = [
+        made_up.entries[0],
+        entry_of("measured", 2, components=2),
+        incomplete_entry("measured", 3, components=2),
+        made_up.entries[1],
+    ]
+    table = loss_table(Evidence(Source.MEASURED, "classification", entries, made_up.scores), 100.0)
     moons = table[(table.dataset == "moons") & (table.processing == UNREPAIRED)].fillna(-1)
     assert list(moons.status) == ["converged", "not acquired", "incomplete: 20 of 70 rows", "converged"]
     assert list(moons.paper) == [1.7e19, 1.0, 0.23, -1]

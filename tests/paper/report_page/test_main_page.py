@@ -1,15 +1,28 @@
 import json
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
-from made_up_kernels import made_up_slot, slot_of
+from made_up_kernels import entry_of, made_up_entry
+from scratch_project import PROJECT
 
 from spinkernel.config.ingest import IngestSettings
 from spinkernel.config.whole import Config
-from spinkernel.paper.claims.judged import EvidenceCell, EvidenceTable, JudgedClaim, load_claims, save_claims
-from spinkernel.paper.report_page.main_page import ReportContents, within_budget, write_report, write_summary
-from spinkernel.paper.report_page.provenance import without_machine_paths
+from spinkernel.paper.claims.verdicts import (
+    EvidenceCell,
+    EvidenceTable,
+    JudgedClaim,
+    load_claims,
+    save_claims,
+)
+from spinkernel.paper.report_page.captions import PaperExhibit, captioned
+from spinkernel.paper.report_page.main_page import (
+    ReportContents,
+    within_budget,
+    without_machine_paths,
+    write_report,
+    write_summary,
+)
 from spinkernel.report.sections import Exhibit, Section
 
 CLAIM = JudgedClaim(
@@ -19,7 +32,6 @@ CLAIM = JudgedClaim(
     claim="A claim",
     paper="It says so.",
     verdict="reproduced",
-    waits=False,
     predicted="",
     result="It holds.",
     remark="",
@@ -29,7 +41,7 @@ CLAIM = JudgedClaim(
     departures=[],
     rule="A rule.",
 )
-WAITING = replace(CLAIM, id="experiment_a", side="experiment", verdict="needs measured data", waits=True)
+WAITING = replace(CLAIM, id="experiment_a", side="experiment", verdict="needs measured data")
 
 
 @pytest.fixture(autouse=True)
@@ -42,10 +54,9 @@ def pictures(tmp_path, monkeypatch):
 def contents(source="measured", sample="", own_tables=()):
     return ReportContents(
         config=Config(ingest=IngestSettings(samples={sample: ("*",)} if sample else {})),
-        experiment=[made_up_slot(source, 1, sample=sample), slot_of(source, 2, sample=sample)],
+        experiment=[made_up_entry(source, 1, sample=sample), entry_of(source, 2, sample=sample)],
         claims=[CLAIM, WAITING, replace(WAITING, id="experiment_b", topic="Another")],
-        figures=[f"fig{number}.png" for number in range(1, 5)],
-        tables=[],
+        exhibits=[PaperExhibit("A title", Exhibit(f"fig{number}.png", "")) for number in range(1, 5)],
         own_tables=own_tables,
         samples=[Section("Counts", ["THE SAMPLES"], attention=["N = 2 is incomplete."])],
         acquisitions=[Section("Folder", attention=["N = 2 is incomplete.", "It clips."])],
@@ -79,6 +90,33 @@ def test_the_summary_tallies_the_verdicts(tmp_path):
         "Simulation (20 spins, pure state, Trotter step 0.001): 1 reproduced",
         "Experiment (measured, 1 complete kernel, 1 not acquired): 2 need measured data",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "caption", "heading", "title", "phrase"),
+    [
+        ("fig2", "regression_curves", "Fig. 2", "Learning the sine function", "at least 1e-06."),
+        (
+            "fig2_step",
+            "regression_curves",
+            "Fig. 2, continued",
+            "Learning the step function",
+            "virtual kernel",
+        ),
+        ("figS6_N4", "kernel_slices", "Fig. S6, continued", "Slices of a virtual kernel", "slices of P₃"),
+        ("figS7", "kernel_slices", "Fig. S7", "Slices of a simulated kernel", "slices of P₃"),
+        (
+            "penalty_sweep",
+            "penalty_sweep",
+            "Penalty sweep",
+            "Classification against the penalty C",
+            "20 draws",
+        ),
+    ],
+)
+def test_a_caption_file_gives_the_title_and_caption_of_its_figure(name, caption, heading, title, phrase):
+    found = captioned(f"{name}.png", PROJECT / f"workflow/report/{caption}.rst", asdict(Config()), "virtual")
+    assert (found.heading, found.title) == (heading, title) and phrase in found.exhibit.caption
 
 
 def test_claims_survive_their_file():

@@ -1,10 +1,11 @@
-"""Rules for the claims on hinge losses."""
+"""The hinge losses: our Tables 1 and 2, and the rules for the claims on the paper's values."""
+
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pandas import DataFrame
 
-from spinkernel.paper.cases import REPAIRED, UNREPAIRED
-from spinkernel.paper.claims.judged import EvidenceCell, EvidenceTable
 from spinkernel.paper.claims.printed import reported_losses, reported_times
 from spinkernel.paper.claims.verdicts import (
     CLEAR_SHARE,
@@ -12,15 +13,19 @@ from spinkernel.paper.claims.verdicts import (
     REPRODUCED,
     UNDETERMINED,
     Evidence,
-    Finding,
-    across_settings,
-    lacking,
-    on_draws,
+    EvidenceCell,
+    EvidenceTable,
+    Judgement,
+    verdict_across_settings,
+    with_caveats,
+    without_evidence,
 )
+from spinkernel.paper.datasets import CLASSIFICATION_TASKS
+from spinkernel.paper.grams import REPAIRED, UNREPAIRED, processings
 from spinkernel.report.typesetting import listed, number, two_decimals
 
-# The loss of a model that answers 0 everywhere.
 USELESS_LOSS = 1.0
+"""The hinge loss of a model that answers 0 everywhere."""
 # The paper prints two digits.
 ROUNDING = 0.005
 
@@ -39,12 +44,48 @@ BREAKDOWN_RULE = (
 )
 
 
-def judge_values(evidence: Evidence) -> Finding:
+def loss_table(evidence: Evidence, penalty: float) -> DataFrame:
+    """Return our Table 1 or 2 at C = `penalty`, with a row for each task, kernel and processing.
+
+    A row has the paper's loss, the first draw's loss and accuracy, and the range of the loss over all draws.
+    """
+    source = evidence.source
+    groups = evidence.scores[evidence.scores.penalty == penalty].groupby(["task", "time", "processing"])
+    numbers = ("hinge_loss", "held_out_accuracy", "least_of_draws", "most_of_draws", "capped_draws")
+    rows = []
+    for task, entry in product(CLASSIFICATION_TASKS, evidence.entries):
+        for processing in processings(entry):
+            row = {
+                "source": source,
+                "dataset": task,
+                source.time_key: entry.time,
+                "processing": processing,
+                "paper": reported_losses(source).get(task, {}).get(entry.time),
+                **dict.fromkeys(numbers),
+                "status": entry.missing_reason,
+            }
+            if not entry.missing_reason:
+                fits = groups.get_group((task, entry.time, processing))
+                first = fits.loc[fits.seed.idxmin()]
+                row |= {
+                    "hinge_loss": first.hinge_loss,
+                    "held_out_accuracy": first.held_out_accuracy,
+                    "least_of_draws": fits.hinge_loss.min(),
+                    "most_of_draws": fits.hinge_loss.max(),
+                    "capped_draws": fits.capped.sum(),
+                    "status": "capped" if first.capped else "converged",
+                }
+            rows.append(row)
+    return DataFrame(rows)
+
+
+def judge_values(evidence: Evidence) -> Judgement:
+    """Judge whether our hinge losses are those that the paper prints, by `VALUES_RULE`."""
     times, reported = reported_times(evidence.source, "classification"), reported_losses(evidence.source)
-    scores = evidence.papers_scores[evidence.papers_scores.time.isin(times)]
+    scores = evidence.judged_scores[evidence.judged_scores.time.isin(times)]
     if scores.empty:
         where = f"{evidence.source.time_symbol} = {listed(times)}"
-        return lacking(evidence.source, f"complete kernels of two components at {where}")
+        return without_evidence(evidence.source, f"complete kernels of two components at {where}")
     paper = [reported[task][time] for task, time in zip(scores.task, scores.time, strict=True)]
     losses = scores.assign(ours=_comparable(scores.hinge_loss), paper=_comparable(paper), printed=paper)
     ranges = losses.groupby(["task", "time", "penalty"]).agg(
@@ -55,12 +96,13 @@ def judge_values(evidence: Evidence) -> Finding:
     below_high = ranges.paper <= ranges.high.clip(lower=USELESS_LOSS)
     in_reach = above_low.groupby(["task", "time"]).any() & below_high.groupby(["task", "time"]).any()
     verdict = REPRODUCED if met.all() else UNDETERMINED if in_reach.all() else NOT_REPRODUCED
-    most, beyond = met.groupby("penalty").sum().max(), (~in_reach).sum()
+    most_met, out_of_reach = met.groupby("penalty").sum().max(), (~in_reach).sum()
     result = {
         REPRODUCED: f"Our draws meet all {len(in_reach)} values, at every C.",
         UNDETERMINED: f"The losses depend on C, which the paper does not give, and our best C meets "
-        f"{most} of the {len(in_reach)} values.",
-        NOT_REPRODUCED: f"No C can give {beyond} of the {len(in_reach)} values, and our best C meets {most}.",
+        f"{most_met} of the {len(in_reach)} values.",
+        NOT_REPRODUCED: f"No C can give {out_of_reach} of the {len(in_reach)} values, and our best C "
+        f"meets {most_met}.",
     }[verdict]
     rows = [
         [
@@ -73,18 +115,19 @@ def judge_values(evidence: Evidence) -> Finding:
     ]
     caption = f"Ours is the range over all draws at C = {listed(sorted(set(scores.penalty)))}."
     table = EvidenceTable(caption, ["Fit", "Paper", "Ours", "Met at C"], rows)
-    return on_draws(evidence, Finding(verdict, result, table))
+    return with_caveats(evidence, Judgement(verdict, result, table))
 
 
 def _comparable(losses: ArrayLike) -> np.ndarray:
-    """How far a broken fit's loss has run away means nothing."""
+    """Give all losses above `USELESS_LOSS` one value, since the size of a broken fit's loss is arbitrary."""
     return np.where(np.greater(losses, USELESS_LOSS), 2 * USELESS_LOSS, losses)
 
 
-def judge_breakdown(evidence: Evidence) -> Finding:
+def judge_breakdown(evidence: Evidence) -> Judgement:
+    """Judge whether the fit of the moons breaks down at N = 1, by `BREAKDOWN_RULE`."""
     moons = evidence.scores[(evidence.scores.task == "moons") & (evidence.scores.time == 1)]
     if moons.empty:
-        return lacking(evidence.source, "a complete kernel of two components at N = 1")
+        return without_evidence(evidence.source, "a complete kernel of two components at N = 1")
     broken = (moons.hinge_loss > USELESS_LOSS).groupby([moons.processing, moons.penalty]).sum()
     counts, fits = broken[UNREPAIRED], moons[moons.processing == UNREPAIRED]
     is_clear = counts >= CLEAR_SHARE * evidence.draws
@@ -94,21 +137,23 @@ def judge_breakdown(evidence: Evidence) -> Finding:
         if counts.any()
         else f"The fit breaks down in no draw, and {largest}."
     )
-    processings = [each for each in (UNREPAIRED, REPAIRED) if each in broken]
+    shown = [each for each in (UNREPAIRED, REPAIRED) if each in broken]
     rows = [
         [EvidenceCell(number(penalty, 6))]
         + [
             EvidenceCell(
                 f"{broken[each, penalty]} of {evidence.draws}", against=each == UNREPAIRED and not clear
             )
-            for each in processings
+            for each in shown
         ]
         for penalty, clear in is_clear.items()
     ]
     caption = f"Draws with a loss above {USELESS_LOSS:g}. The paper repaired no kernel."
-    table = EvidenceTable(caption, ["C", *map(str.capitalize, processings)], rows)
+    table = EvidenceTable(caption, ["C", *map(str.capitalize, shown)], rows)
     note = (
         f"The unrepaired Gram matrix has the median rank {fits['rank'].median():g} and least eigenvalue "
         f"{number(fits.least_eigenvalue.median())}."
     )
-    return on_draws(evidence, Finding(across_settings(is_clear.to_frame()), result, table, [note]))
+    return with_caveats(
+        evidence, Judgement(verdict_across_settings(is_clear.to_frame()), result, table, [note])
+    )

@@ -1,36 +1,16 @@
 """Each claim of the paper, with the rule that judges it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from spinkernel.kernels.identity import Source
 from spinkernel.paper.claims import losses, shapes, trends
 from spinkernel.paper.claims.printed import loss_table_name, reported_losses
-from spinkernel.paper.claims.verdicts import Evidence, Finding
+from spinkernel.paper.claims.verdicts import Claim
 from spinkernel.report.typesetting import listed
 
 
-@dataclass(frozen=True)
-class Claim:
-    key: str
-    topic: str
-    """The claim in words that fit both sides."""
-    text: str
-    paper: str
-    """What the paper reports, and where."""
-    kind: str
-    """The kind of task whose kernels and scores are the evidence."""
-    judge: Callable[[Evidence], Finding]
-    rule: str
-    exhibits: Sequence[str]
-    """The names of our figures and tables that show it."""
-    uses_datasets: bool = True
-    spans_times: bool = True
-
-
 def claims_on(source: Source) -> list[Claim]:
-    """The claims on the simulation, or those on the experiment."""
+    """Return the paper's claims on its simulation if `source` is simulated, and else on its experiment."""
     simulated, symbol = source is Source.SIMULATED, source.time_symbol
     shape_figure, half, table_file = ("S3", "b", "table2") if simulated else ("1c", "a", "table1")
     table = loss_table_name(source)

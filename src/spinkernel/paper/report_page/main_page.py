@@ -1,21 +1,25 @@
-"""The report, for a reader who has one minute and then ten, and its summary for the terminal."""
+"""The report `results/report.html`, and its summary for the terminal."""
 
 import csv
 import json
+import platform
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from importlib.metadata import requires, version
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import Any
 
 import yaml
 
 from spinkernel.config.whole import Config
+from spinkernel.files.storage import atomic_write
 from spinkernel.kernels.identity import Source
-from spinkernel.paper.claims.judged import JudgedClaim
-from spinkernel.paper.report_page.captions import captioned
-from spinkernel.paper.report_page.provenance import versions, without_machine_paths
-from spinkernel.paper.slots import Slot
+from spinkernel.paper.claims.verdicts import JudgedClaim
+from spinkernel.paper.kernel_entries import KernelEntry
+from spinkernel.paper.report_page.captions import PaperExhibit
 from spinkernel.report.page import write_template
 from spinkernel.report.sections import Section
 from spinkernel.report.typesetting import number
@@ -28,21 +32,26 @@ QUALITY_PICTURE_BYTES = 4_000_000
 
 @dataclass(frozen=True)
 class ReportContents:
+    """Everything that the report shows."""
+
     config: Config
-    experiment: Sequence[Slot]
-    """Every experimental kernel that the paper's figures have a place for."""
+    experiment: Sequence[KernelEntry]
+    """Every experimental kernel that the paper's figures list."""
     claims: Sequence[JudgedClaim]
-    figures: Sequence[str]
-    tables: Sequence[str]
+    exhibits: Sequence[PaperExhibit]
+    """The paper's figures and tables."""
     own_tables: Sequence[Section]
+    """The results on the user's own table."""
     samples: Sequence[Section]
     """What the data say of all samples together."""
     acquisitions: Sequence[Section]
     studies: Sequence[Section]
     checksums: Mapping[str, str]
+    """The SHA-256 of each input and kernel file, by its path."""
 
     @property
     def source(self) -> Source:
+        """Whether the experiment's kernels are measured or virtual."""
         return self.experiment[0].source
 
     @property
@@ -51,10 +60,10 @@ class ReportContents:
         simulation, sample = self.config.simulation, self.experiment[0].identity.sample
         evolution = "exact" if simulation.step is None else f"Trotter step {number(simulation.step, 6)}"
         origin = "virtual spectrometer, no measured data" if self.source is Source.VIRTUAL else "measured"
-        lacks = Counter(slot.lack.partition(":")[0] for slot in self.experiment)
-        complete = lacks.pop("", 0)
+        reasons = Counter(entry.missing_reason.partition(":")[0] for entry in self.experiment)
+        complete = reasons.pop("", 0)
         states = [f"{complete} complete kernel{'s' * (complete != 1)}"]
-        states += [f"{count} {lack}" for lack, count in sorted(lacks.items())]
+        states += [f"{count} {reason}" for reason, count in sorted(reasons.items())]
         draws = self.config.datasets.draws
         return {
             "Simulation": f"{simulation.spins} spins, {simulation.state} state, {evolution}",
@@ -64,8 +73,9 @@ class ReportContents:
 
     @property
     def attention(self) -> list[str]:
-        """For the first screen. The sections on the samples sum up those on single acquisitions."""
-        return _attention(*self.own_tables, *self.samples, *self.studies)
+        """What the user should act on. Lines on single acquisitions are summed up by those on the samples."""
+        sections = (*self.own_tables, *self.samples, *self.studies)
+        return list(dict.fromkeys(line for section in sections for line in section.attention))
 
     @property
     def tallies(self) -> dict[str, str]:
@@ -80,13 +90,11 @@ class ReportContents:
 
 
 def write_report(path: str | PathLike[str], contents: ReportContents) -> None:
+    """Write the report as one HTML page that holds its own pictures."""
     config = without_machine_paths(asdict(contents.config))
     verdicts: dict[str, dict[str, JudgedClaim]] = {}
     for claim in contents.claims:
         verdicts.setdefault(claim.topic, {})[claim.side] = claim
-    exhibits = [
-        captioned(file, contents.source, contents.config) for file in (*contents.figures, *contents.tables)
-    ]
     write_template(
         path,
         _TEMPLATES / "report.html",
@@ -96,7 +104,7 @@ def write_report(path: str | PathLike[str], contents: ReportContents) -> None:
         has_named_samples=contents.source is Source.MEASURED and bool(contents.config.ingest.samples),
         acquisitions=list(within_budget(contents.acquisitions, QUALITY_PICTURE_BYTES)),
         verdicts=verdicts,
-        exhibits={each.name: each for each in exhibits},
+        exhibits={each.name: each for each in contents.exhibits},
         choices=list(_choices(contents.config)),
         config=yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True),
         versions=versions(),
@@ -105,18 +113,22 @@ def write_report(path: str | PathLike[str], contents: ReportContents) -> None:
 
 
 def write_summary(path: str | PathLike[str], contents: ReportContents) -> None:
-    """JSON with the lines on what was `made`, which end a run on the terminal."""
+    """Write the lines that end a run on the terminal, as JSON under the key `made`."""
     made = [
         f"{side.capitalize()} ({contents.run[side.capitalize()]}): {tally}"
         for side, tally in contents.tallies.items()
     ]
     if contents.studies:
         made.append(f"Studies of open questions: {len(contents.studies)}")
-    Path(path).write_text(json.dumps({"made": made}, indent=1))
+    with atomic_write(path) as partial:
+        partial.write_text(json.dumps({"made": made}, indent=1))
 
 
 def within_budget(sections: Sequence[Section], budget: int) -> Iterator[Section]:
-    """Sections that need attention spend the bytes first. The others then name their pictures."""
+    """Yield the sections with at most `budget` bytes of pictures, kept first for those that need attention.
+
+    A section that loses its pictures names their files instead.
+    """
     left_out = set()
     for index, section in sorted(enumerate(sections), key=lambda pair: not pair[1].attention):
         budget -= sum(Path(figure.path).stat().st_size for figure in section.figures)
@@ -130,15 +142,30 @@ def within_budget(sections: Sequence[Section], budget: int) -> Iterator[Section]
             yield section
 
 
-def _attention(*sections: Section) -> list[str]:
-    return list(dict.fromkeys(line for section in sections for line in section.attention))
-
-
 def _counted(count: int, verdict: str) -> str:
+    """Put a count before a verdict, with the verb to match: "2 need measured data"."""
     return f"{count} {verdict if count == 1 else verdict.replace('needs', 'need')}"
 
 
 def _choices(config: Config) -> Iterator[dict[str, str]]:
+    """Yield our choices where the paper is unclear, each with this run's value of its setting."""
     with (_TEMPLATES / "choices.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             yield row | {"value": json.dumps(config.at(row["setting"])) if row["setting"] else ""}
+
+
+def versions() -> dict[str, str]:
+    """Return the versions of Python, of this package and of its dependencies."""
+    needed = [re.split(r"[^\w-]", line)[0] for line in requires("spinkernel") or [] if "extra ==" not in line]
+    return {"Python": platform.python_version()} | {name: version(name) for name in ["spinkernel", *needed]}
+
+
+def without_machine_paths(value: Any) -> Any:
+    """Shorten each path outside the project folder to its last part, at any depth of dicts and lists."""
+    if isinstance(value, dict):
+        return {key: without_machine_paths(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [without_machine_paths(item) for item in value]
+    if isinstance(value, str) and value.startswith(("/", "~", "../")):
+        return f"…/{PurePath(value).name}"
+    return value

@@ -1,0 +1,7 @@
+from spinkernel.figures.kernels import plot_experimental_kernels
+from spinkernel.jobs.running import running
+from spinkernel.paper.kernel_entries import load_entries
+
+with running(snakemake):
+    entries = load_entries(snakemake.params.kernels, snakemake.input.kernels)
+    plot_experimental_kernels(entries).save(snakemake.output)
