@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ import numpy as np
 from spinkernel.errors import InputError
 from spinkernel.files.spreadsheet import read_table, write_table
 from spinkernel.files.table import Table, is_number, name_key
-from spinkernel.hamiltonian import PERIOD_DEG
+from spinkernel.hamiltonian import ORDER_STEP
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class RecordedSequence:
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
-    """Row i measures k(forward_deg[i], backward_deg[i]) at N = cycles[i]."""
+    """The rows of an acquisition. Row i measures k(forward_deg[i], backward_deg[i]) at N = cycles[i]."""
 
     cycles: np.ndarray
     """Integers, (rows,)."""
@@ -51,6 +51,12 @@ class Schedule:
     """True for each row that the user wants left out of the fit. By default there is none."""
     sequence: RecordedSequence | None = None
     """None if the schedule does not say."""
+    order_step: int = ORDER_STEP
+    """The spacing of the coherence orders: 2 for a double-quantum sequence, 1 for a single-quantum one."""
+    values: np.ndarray | None = None
+    """The integrated signal of each row, in any unit, for an acquisition without FIDs."""
+    value_errors: np.ndarray | None = None
+    """The standard errors of `values`, if they are stated."""
 
     def __post_init__(self) -> None:
         if not len(self.skip):
@@ -60,13 +66,18 @@ class Schedule:
         return len(self.cycles)
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Schedule":
-        return Schedule(
-            self.cycles[rows], self.forward_deg[rows], self.backward_deg[rows], self.skip[rows], self.sequence
-        )
+        columns = {name: column for name, column in vars(self).items() if isinstance(column, np.ndarray)}
+        return replace(self, **{name: column[rows] for name, column in columns.items()})  # type: ignore[arg-type]
 
     @property
     def components(self) -> int:
+        """The number of angles in each direction: 1 or 2."""
         return self.forward_deg.shape[1]
+
+    @property
+    def period_deg(self) -> float:
+        """The phase shift after which the signal repeats."""
+        return 360 / self.order_step
 
     @property
     def is_reference(self) -> np.ndarray:
@@ -76,7 +87,7 @@ class Schedule:
     @property
     def is_echo(self) -> np.ndarray:
         """The rows that evolve forward and back at the same angles, and so measure k(x, x) = 1."""
-        turns = (self.forward_deg - self.backward_deg) / PERIOD_DEG
+        turns = (self.forward_deg - self.backward_deg) / self.period_deg
         return (np.abs(turns - np.round(turns)) < 1e-6).all(axis=1) & ~self.is_reference
 
 
@@ -86,30 +97,54 @@ MOST_CYCLES = 100_000
 # With the words that German and French spreadsheets save for their truth values.
 _SKIPPED = re.compile(r"x|×|✓|✔|y|yes|skip|true|wahr|vrai|1([.,]0*)?", re.IGNORECASE)
 _KEPT = re.compile(r"|n|no|keep|false|falsch|faux|0([.,]0*)?", re.IGNORECASE)
+_ORDER_STEPS = {"even": 2, "all": 1}
 
 
-def read_schedule(path: str | PathLike[str]) -> Schedule:
-    """Raises InputError, naming the line, for a cell that is wrong or could be read in two ways."""
+def read_schedule(path: str | PathLike[str], *, with_values: bool = True) -> Schedule:
+    """Read a `schedule.csv`, whose columns docs/ingest.md describes.
+
+    Args:
+        path: the file.
+        with_values: whether to read the columns `value` and `value_error`, where the file has them.
+
+    Raises:
+        InputError: naming the line, for a cell that is wrong or could be read in two ways.
+    """
     table = _open(path)
     forward, backward = (
         np.column_stack([table.numbers(name) for name in _columns(direction, _components(table))])
         for direction in ("forward", "backward")
     )
-    return Schedule(_cycles(table), forward, backward, _skip(table), _sequence(table))
+    schedule = Schedule(_cycles(table), forward, backward, _skip(table), _sequence(table), _order_step(table))
+    if with_values and _is_filled(table, "value"):
+        values = _measured_numbers(table, "value", schedule.skip)
+        return replace(schedule, values=values, value_errors=_value_errors(table, schedule.skip))
+    return schedule
+
+
+def holds_values(path: str | PathLike[str]) -> bool:
+    """Return whether a schedule has a column `value` that is not empty, and so needs no FIDs."""
+    return _is_filled(read_table(path, ["cycles", "value"], may_lack=True), "value")
 
 
 def scheduled_kernels(path: str | PathLike[str]) -> list[tuple[int, int]]:
-    """The components and cycles of each kernel that a schedule measures. Quicker than reading its angles."""
+    """Return the components and N of each kernel that a schedule measures, without reading its angles."""
     table = _open(path)
     return [(_components(table), cycles) for cycles in sorted(set(_cycles(table).tolist()) - {0})]
 
 
 def write_schedule(path: str | PathLike[str], schedule: Schedule) -> None:
+    """Write a schedule as a CSV file, from which `read_schedule` restores it exactly."""
     columns = {"cycles": schedule.cycles.tolist()}
     for direction, angles in (("forward", schedule.forward_deg), ("backward", schedule.backward_deg)):
         for name, values in zip(_columns(direction, schedule.components), angles.T, strict=True):
             # Adding zero turns -0 into 0.
             columns[name] = [np.format_float_positional(value, trim="-") for value in values + 0.0]
+    for name, numbers in (("value", schedule.values), ("value_error", schedule.value_errors)):
+        if numbers is not None:
+            columns[name] = numbers.tolist()
+    if schedule.order_step == _ORDER_STEPS["all"]:
+        columns["orders"] = ["all"] * len(schedule)
     if schedule.skip.any():
         columns["skip"] = np.where(schedule.skip, "x", "").tolist()
     if schedule.sequence:
@@ -158,6 +193,45 @@ def _skip(table: Table) -> np.ndarray:
     return skip
 
 
+def _is_filled(table: Table, name: str) -> bool:
+    return name in table and any(table.texts(name))
+
+
+def _measured_numbers(table: Table, name: str, skip: np.ndarray) -> np.ndarray:
+    """Read a column in which only a skipped row may lack its number. It then gets 0."""
+    numbers = np.zeros(len(table))
+    for row, text in enumerate(table.texts(name)):
+        try:
+            numbers[row] = table.number(text)
+        except ValueError as error:
+            if not skip[row]:
+                cause = f"{text!r} in column {name} {error}" if text else f"column {name} is empty"
+                table.refuse(row, f"{cause}; to leave the row out, mark it with x in a column skip")
+    return numbers
+
+
+def _value_errors(table: Table, skip: np.ndarray) -> np.ndarray | None:
+    if not _is_filled(table, "value_error"):
+        return None
+    errors = _measured_numbers(table, "value_error", skip)
+    for row in np.flatnonzero(errors < 0).tolist():
+        table.refuse(row, f"value_error cannot be negative, as {errors[row]:g} is")
+    return errors if errors.any() else None
+
+
+def _order_step(table: Table) -> int:
+    if "orders" not in table:
+        return ORDER_STEP
+    words = {row: text.casefold() for row, text in enumerate(table.texts("orders")) if text}
+    for row, word in words.items():
+        if word not in _ORDER_STEPS:
+            table.refuse(row, f"{word!r} in column orders is unclear; write even or all")
+    word = _the_same(table, "orders", words) or "even"
+    if word == "all" and _components(table) > 1:
+        raise InputError(f"{table.path}: orders can be 'all' only with one component, for spin counting")
+    return _ORDER_STEPS[word]
+
+
 def _sequence(table: Table) -> RecordedSequence | None:
     if (cycle_us := _recorded_number(table, "cycle_us")) is None:
         return None
@@ -185,7 +259,7 @@ def _recorded_number(table: Table, name: str) -> float | None:
 
 
 def _the_same(table: Table, name: str, by_row: dict[int, Value]) -> Value | None:
-    """The one value of a column's filled cells."""
+    """Return the value that all filled cells of a column share, and refuse the table if they differ."""
     first = next(iter(by_row.values()), None)
     for row, value in by_row.items():
         if value != first:

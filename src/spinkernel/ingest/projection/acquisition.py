@@ -1,6 +1,6 @@
 """An acquisition after ingest: a signed value for each FID, and the file that holds them."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from os import PathLike
 
 import numpy as np
@@ -44,6 +44,15 @@ class Acquisition:
     foreign_fid: np.ndarray
     example_rows: np.ndarray
     example_fids: np.ndarray
+    findings: list[str] = field(default_factory=list)
+    """Sentences on what the FIDs showed, such as a background or clipping."""
+    withheld: str = ""
+    """Why the values do not stand for the whole sample. Empty if they do."""
+
+    @property
+    def has_fids(self) -> bool:
+        """False for a table of integrated values."""
+        return self.schedule.values is None
 
     @property
     def sound(self) -> np.ndarray:
@@ -56,7 +65,8 @@ class Acquisition:
 
 def save_acquisition(path: str | PathLike[str], acquisition: Acquisition) -> None:
     parts = {field.name: getattr(acquisition, field.name) for field in fields(acquisition)}
-    parts |= asdict(parts.pop("schedule")) | {"foreign": [asdict(decay) for decay in acquisition.foreign]}
+    parts |= {f"schedule_{name}": part for name, part in asdict(parts.pop("schedule")).items()}
+    parts |= {"foreign": [asdict(decay) for decay in acquisition.foreign]}
     arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
     save_archive(path, {name: part for name, part in parts.items() if name not in arrays}, **arrays)
 
@@ -65,8 +75,8 @@ def load_acquisition(path: str | PathLike[str]) -> Acquisition:
     parts, arrays = load_archive(path)
     parts.update(arrays)
     parts["source"] = Source(parts["source"])
-    parts["sequence"] = parts["sequence"] and RecordedSequence(**parts["sequence"])
-    parts["schedule"] = Schedule(*(parts.pop(field.name) for field in fields(Schedule)))
+    parts["schedule_sequence"] = parts["schedule_sequence"] and RecordedSequence(**parts["schedule_sequence"])
+    parts["schedule"] = Schedule(*(parts.pop(f"schedule_{field.name}") for field in fields(Schedule)))
     parts["rows_scheduled"] = {int(cycles): rows for cycles, rows in parts["rows_scheduled"].items()}
     parts["foreign"] = [Decay(**decay) for decay in parts["foreign"]]
     return Acquisition(**parts)

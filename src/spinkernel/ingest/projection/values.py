@@ -5,7 +5,7 @@ import numpy as np
 from spinkernel.config.ingest import FitSettings
 from spinkernel.errors import InputError
 from spinkernel.ingest.projection.acquisition import Acquisition
-from spinkernel.ingest.projection.signal import measure_signal
+from spinkernel.ingest.projection.signal import Signal, measure_signal
 from spinkernel.kernels.identity import Source
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids
@@ -62,7 +62,68 @@ def kernel_values(fids: Fids, schedule: Schedule, folder: str, settings: FitSett
         foreign_fid=signal.foreign_fid[shown],
         example_rows=examples,
         example_fids=fids.data[examples, shown],
+        findings=_findings(signal),
     )
+
+
+def tabulated_values(schedule: Schedule, folder: str, source: Source = Source.MEASURED) -> Acquisition:
+    """Make an acquisition of a schedule that holds integrated signals in `schedule.values`.
+
+    Each N is divided by its echo. The errors are NaN if the schedule states none, and the fit then estimates
+    the noise from the rows. Raises `InputError` if some N has no echo row, or all values are zero.
+    """
+    assert schedule.values is not None
+    try:
+        _check_schedule(schedule, len(schedule))
+    except InputError as error:
+        raise InputError(f"{folder}: {error}") from error
+    if not schedule.values.any():
+        raise InputError(f"{folder}: no signal: every value in schedule.csv is 0")
+    stated = np.full(len(schedule), np.nan) if schedule.value_errors is None else schedule.value_errors
+    levels = np.full(len(schedule), np.nan)
+    for cycles in np.unique(schedule.cycles[~schedule.is_reference]):
+        rows = schedule.cycles == cycles
+        used = rows & ~schedule.skip
+        noise = np.fmax(np.median(stated[rows]), 1e-12 * np.abs(schedule.values).max())
+        levels[rows] = _echo_level(schedule.values[used], schedule.is_echo[used], noise)
+    counted, counts = np.unique(schedule.cycles[~schedule.is_reference], return_counts=True)
+    return Acquisition(
+        folder=folder,
+        source=source,
+        frequency_mhz=0.0,
+        scans=0,
+        rows_scheduled=dict(zip(counted.tolist(), counts.tolist(), strict=True)),
+        clipped_rows=0,
+        window_us=[0, 0],
+        foreign=[],
+        offset_error=0.0,
+        schedule=schedule,
+        values=schedule.values / levels,
+        errors=stated / np.abs(levels),
+        levels=np.abs(levels),
+        phases_deg=np.zeros(len(schedule)),
+        amplitudes=schedule.values.astype(complex),
+        spiked=np.zeros(len(schedule), bool),
+        fingerprints=schedule.values.astype(complex),
+        times_us=np.zeros(0),
+        foreign_fid=np.zeros(0),
+        example_rows=np.zeros(0, int),
+        example_fids=np.zeros((0, 0)),
+    )
+
+
+def _findings(signal: Signal) -> list[str]:
+    sentences = [
+        f"A background was taken out: {decay.height:.1%} of the strongest FID's height, at "
+        f"{decay.offset_khz:.3g} kHz, with a decay time of {decay.life_us:,.0f} µs."
+        for decay in signal.foreign
+    ]
+    if signal.clipped_rows:
+        sentences.append(
+            f"{signal.clipped_rows:,} FIDs reach the receiver's limit. Their flat start was "
+            "skipped, at a cost in noise. Lower the receiver's gain."
+        )
+    return sentences
 
 
 def _check_schedule(schedule: Schedule, fids: int) -> None:
