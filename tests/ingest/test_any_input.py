@@ -8,7 +8,7 @@ import pytest
 from acquisitions import NEGATIVE, SETTINGS, fitted, ingested, record, scattered, schedule_of
 
 from spinkernel.errors import InputError
-from spinkernel.ingest.quality.folder_page import diagnose
+from spinkernel.ingest.quality.diagnosis import diagnose
 
 MISHAPS = [
     lambda data, rng: data,

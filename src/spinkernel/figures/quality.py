@@ -11,7 +11,8 @@ from matplotlib.ticker import MaxNLocator, MultipleLocator
 
 from spinkernel.figures.style import BLUE, COLOURS, GREY, PAGE_WIDTH, VERMILION, new_figure
 from spinkernel.ingest.projection.acquisition import Acquisition
-from spinkernel.ingest.quality.folder_page import Diagnosis, Inspection
+from spinkernel.ingest.quality.diagnosis import Diagnosis
+from spinkernel.ingest.quality.folder_page import Inspection
 from spinkernel.vendors.fids import Fids
 
 # Half the width of the 95% band, in standard errors.
