@@ -1,8 +1,8 @@
-"""H(0) = Σ d (ξx IxIx + ξy IyIy + ξz IzIz): its couplings, its anisotropy, and the kernel's symmetries.
+"""The Hamiltonian H(0) = Σ d (ξx IxIx + ξy IyIy + ξz IzIz): its couplings, anisotropy and symmetries.
 
-An input x turns H(0) about z. Whatever the anisotropy, H flips spins in pairs, so coherence orders are even
-and every kernel repeats after half a turn. A common turn of all angles changes nothing, so a kernel of one or
-two components depends on three differences alone.
+An input x rotates H(0) about z. Whatever the anisotropy ξ, H flips spins in pairs, so coherence orders are
+even and every kernel has a period of 180°. A common shift of all angles changes nothing, so a kernel of one
+or two components depends on at most three differences of angles.
 """
 
 import math
@@ -17,7 +17,7 @@ from spinkernel.errors import InputError
 ORDER_STEP = 2
 """The distance between the coherence orders that occur."""
 PERIOD_DEG = 360 // ORDER_STEP
-"""A kernel repeats after this in every angle."""
+"""The period of a kernel in every angle, in degrees."""
 
 
 class Anisotropy(NamedTuple):
@@ -34,44 +34,54 @@ class Anisotropy(NamedTuple):
 
 
 DOUBLE_QUANTUM = Anisotropy(-1, 1, 0)
-"""Eq. 14."""
+"""The paper's double-quantum Hamiltonian, Eq. 14."""
 
 
 def with_dipolar_share(share: float) -> Anisotropy:
-    """(1 − share) × Eq. 14 + share × the secular dipolar coupling, whose ξ is (−1, −1, 2)."""
+    """Return the anisotropy of (1 − share) × Eq. 14 + share × the secular dipolar coupling, (−1, −1, 2)."""
     return Anisotropy(-1, 1 - 2 * share, 2 * share)
 
 
 def orders(length: int) -> np.ndarray:
-    """The coherence orders along a coefficient axis of this odd length: …, −2, 0, 2, …"""
+    """Return the coherence orders along a coefficient axis of this odd length: …, −2, 0, 2, …"""
     return ORDER_STEP * (np.arange(length) - length // 2)
 
 
 def angle_differences(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
-    """From x and x′ as (rows, components): x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′, or else 0, 0 and x − x′."""
+    """Return the three differences on which k(x, x′) depends, as (rows, 3), in the unit of the input.
+
+    `forward` holds x and `backward` x′, as (rows, components). With two components the columns are x₁ − x₂,
+    x₁′ − x₂′ and x₂ − x₂′. With one they are 0, 0 and x − x′.
+    """
     return np.column_stack(
         [forward[:, 0] - forward[:, -1], backward[:, 0] - backward[:, -1], forward[:, -1] - backward[:, -1]]
     )
 
 
 def swapped(differences: np.ndarray) -> np.ndarray:
-    """The three differences of k(x′, x), given those of k(x, x′)."""
+    """Return the `angle_differences` of k(x′, x), given those of k(x, x′)."""
     return differences[:, [1, 0, 2]] * [1, 1, -1]
 
 
 def thermal_images(differences: np.ndarray) -> np.ndarray:
-    """(4, rows, 3): the points at which Eq. 11 has one value, starting with the given ones.
+    """Return the four points at which Eq. 11 has the same value by symmetry, as (4, rows, 3).
 
-    Any kernel keeps its value when x and x′ are swapped. The thermal one also does when all angles are
-    negated, which makes its series one of cosines. The pure kernel does so only for some anisotropies.
+    `differences` is (rows, 3), from `angle_differences`, and comes first. Any kernel keeps its value when x
+    and x′ are swapped. The thermal one also does when all angles are negated, which makes its series one of
+    cosines. The pure kernel does so only for some anisotropies.
     """
     return np.array([differences, -differences, swapped(differences), -swapped(differences)])
 
 
 def random_couplings(spins: int, seed: int = 0) -> np.ndarray:
-    """The paper's couplings for `SpinKernel`: a symmetric (spins, spins) matrix with an empty diagonal.
+    """Draw the paper's couplings for `SpinKernel`, which are uniform on [−1, 1].
 
-    Its entries are uniform on [−1, 1]. `numpy.random.default_rng(seed)` fills the upper triangle row by row.
+    Args:
+        spins: the number of spins.
+        seed: `numpy.random.default_rng(seed)` fills the upper triangle row by row.
+
+    Returns:
+        A symmetric (spins, spins) matrix with a zero diagonal.
     """
     upper = np.zeros((spins, spins))
     upper[np.triu_indices(spins, 1)] = np.random.default_rng(seed).uniform(-1, 1, spins * (spins - 1) // 2)
@@ -79,7 +89,7 @@ def random_couplings(spins: int, seed: int = 0) -> np.ndarray:
 
 
 def dipolar_couplings(positions: ArrayLike) -> np.ndarray:
-    """Couplings for `SpinKernel` from a geometry: the symmetric matrix of (1 − 3 cos²θ) / 2r³.
+    """Compute couplings for `SpinKernel` from a geometry: the symmetric matrix of (1 − 3 cos²θ) / 2r³.
 
     Args:
         positions: (spins, 3) coordinates x, y, z in any unit of length. r is the distance of two spins, and θ
@@ -100,7 +110,7 @@ def dipolar_couplings(positions: ArrayLike) -> np.ndarray:
 
 
 def checked_couplings(couplings: ArrayLike) -> np.ndarray:
-    """An exactly symmetric copy, without the diagonal, which Eq. 14 does not use."""
+    """Return an exactly symmetric copy with a zero diagonal, or raise `InputError` with the reason."""
     try:
         if np.iscomplexobj(couplings):
             raise TypeError("they are complex")
@@ -124,6 +134,7 @@ def checked_couplings(couplings: ArrayLike) -> np.ndarray:
 
 
 def checked_anisotropy(anisotropy: ArrayLike) -> Anisotropy:
+    """Convert three finite numbers to an `Anisotropy`, or raise `InputError`."""
     weights = np.array(anisotropy, object)
     if weights.shape != (3,) or not all(isinstance(one, Real) and math.isfinite(one) for one in weights):
         raise InputError(f"anisotropy must be three finite numbers (ξx, ξy, ξz), but is {anisotropy!r}")

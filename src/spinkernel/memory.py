@@ -1,4 +1,4 @@
-"""Refuse a job that cannot fit before it starts."""
+"""The memory that this process may use, so that a job that cannot fit is refused before it starts."""
 
 import resource
 from collections.abc import Iterator
@@ -14,12 +14,12 @@ _CGROUPS = Path("/sys/fs/cgroup")
 
 
 def memory_limit() -> tuple[int, str]:
-    """The bytes that this process may use, and what says so."""
+    """Return the tightest limit in bytes, with a phrase that names it, such as "this machine has"."""
     return min([(psutil.virtual_memory().total, "this machine has"), *_cgroup_limits(), *_process_limits()])
 
 
 def require_memory(size: float, job: str) -> None:
-    """Raise unless `size` bytes fit. `job` is the subject of the message."""
+    """Raise `InputError` unless `size` bytes fit. `job` is the subject of the message's sentence."""
     # Looking the limit up costs more than a small job does.
     if size > GIB / 4:
         limit, origin = memory_limit()
@@ -30,7 +30,7 @@ def require_memory(size: float, job: str) -> None:
 
 
 def _cgroup_limits() -> Iterator[tuple[int, str]]:
-    """Those of a container or a scheduler, on this process's group and on each group above it."""
+    """Yield the limits that a container or a scheduler sets on this control group and those above it."""
     for line in _MEMBERSHIP.read_text().splitlines() if _MEMBERSHIP.exists() else []:
         _, controllers, group = line.split(":", 2)
         # Version 2 has one tree for all controllers, and names none. Version 1 has a tree for each.
@@ -46,6 +46,7 @@ def _cgroup_limits() -> Iterator[tuple[int, str]]:
 
 
 def _process_limits() -> Iterator[tuple[int, str]]:
+    """Yield the limits that `ulimit` sets on the address space and the data segment."""
     used = psutil.Process().memory_info()
     # Libraries map address space that they never fill, and it counts against the limit.
     for kind, flag, taken in ((resource.RLIMIT_AS, "v", used.vms - used.rss), (resource.RLIMIT_DATA, "d", 0)):

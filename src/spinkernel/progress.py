@@ -8,7 +8,7 @@ Item = TypeVar("Item")
 
 
 def with_progress(items: Collection[Item], description: str) -> Iterable[Item]:
-    """A bar appears only on a terminal, and only once the work has taken two seconds."""
+    """Iterate over `items`, with a progress bar if there is a terminal and the work takes two seconds."""
     if len(items) < 2 or not (sys.stderr and sys.stderr.isatty()):
         return items
     # Jobs have no terminal, and spare the import.

@@ -74,22 +74,24 @@ def test_a_second_process_compiles_nothing():
     run_python(code + "assert _steps_routine(4, True).stats.cache_hits")
 
 
-MIRROR = (
+COMPILED_CALL = (
     "import numpy as np\n"
-    "from spinkernel.engines.sectors import _swap_mirror_images, mirror\n"
-    "mirror(state := np.array([[0.0, 1, 2, 3]]), 0)\n"
+    "from spinkernel.engines.sectors import _swap_reversed_entries, reverse_spin_order\n"
+    "reverse_spin_order(state := np.array([[0.0, 1, 2, 3]]), 0)\n"
     "assert state.tolist() == [[0, 3, 2, 1]]\n"
 )
 
 
 @pytest.mark.slow
 def test_a_damaged_cache_is_made_again(tmp_path):
-    run_python(MIRROR, NUMBA_CACHE_DIR=str(tmp_path))
+    run_python(COMPILED_CALL, NUMBA_CACHE_DIR=str(tmp_path))
     for suffix, kept in (("nbi", 0), ("nbc", 1000)):
         (path,) = tmp_path.rglob(f"*.{suffix}")
         os.truncate(path, kept)
-        run_python(MIRROR, NUMBA_CACHE_DIR=str(tmp_path))
-    run_python(MIRROR + "assert _swap_mirror_images.stats.cache_hits", NUMBA_CACHE_DIR=str(tmp_path))
+        run_python(COMPILED_CALL, NUMBA_CACHE_DIR=str(tmp_path))
+    run_python(
+        COMPILED_CALL + "assert _swap_reversed_entries.stats.cache_hits", NUMBA_CACHE_DIR=str(tmp_path)
+    )
 
 
 @pytest.mark.parametrize(("name", "contents"), [("f.nbi", ["0.68", b"." * 9]), ("f.1.nbc", [b"." * 9])])
@@ -102,7 +104,7 @@ def test_a_cache_file_that_is_truncated_anywhere_or_zeroed_is_noticed(tmp_path, 
 
 def test_a_home_that_cannot_be_written_gives_the_same_kernel(tmp_path):
     (home := tmp_path / "home").write_text("a file, in which not even root can make a folder")
-    code = MIRROR + "assert _swap_mirror_images.stats.cache_path is None"
+    code = COMPILED_CALL + "assert _swap_reversed_entries.stats.cache_path is None"
     run_python(code, HOME=str(home), XDG_CACHE_HOME="", NUMBA_CACHE_DIR="")
 
 

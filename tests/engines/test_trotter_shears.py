@@ -1,4 +1,4 @@
-"""Every layout of a step, with angles at which the stretches of its shears are far from 1."""
+"""Every layout of a step, with angles at which the scale factors of its shears are far from 1."""
 
 from itertools import combinations
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from spinkernel.engines.native import trotter
-from spinkernel.engines.native.shears import LARGEST_SHEAR_ANGLE
+from spinkernel.engines.native.blocks import LARGEST_SHEAR_ANGLE
 from spinkernel.engines.sectors import zeros
 from spinkernel.hamiltonian import random_couplings
 

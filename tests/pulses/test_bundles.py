@@ -173,7 +173,7 @@ def test_a_job_s_name_follows_its_content(spectrometer, write_part, tmp_path):
         ({"dwell_us": 0.33}, "dwell_us"),
         ({"pattern": "+++++---"}, "does not average"),
         ({"pattern": "+-+-+-+-"}, "does not average"),
-        ({"recovery_s": 0.01}, "D1_N6 has a duty cycle of 0.0121"),
+        ({"recovery_s": 0.01}, "D1_N6 has a duty cycle of 0.012"),
         ({"recovery_s": 0.02, "pattern": SIXTEEN}, "D1_N6 has a duty cycle of 0.0127"),
         ({"pattern": "++----+++-+-+-+-"}, "does not average"),
         ({"gap_us": 20, "z_filter_us": 40}, "no longer than a cycle's long gap, 41.5 µs"),

@@ -17,7 +17,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from spinkernel import InputError, SpinKernel
 from spinkernel.hamiltonian import random_couplings
-from spinkernel.kernels import samples as pairs
+from spinkernel.kernels import caches
 from spinkernel.kernels.gaussian_process import GaussianProcessKernel
 from spinkernel.simulation import spin_kernel
 from spinkernel.simulation.pure import PureFeatures
@@ -34,7 +34,7 @@ def angles(samples, components, seed=0):
 def simulated(monkeypatch):
     """The number of samples in each simulation of pure states."""
     counts, features = [], PureFeatures.features
-    monkeypatch.setattr(pairs, "_caches", {})
+    monkeypatch.setattr(caches, "_caches", {})
     monkeypatch.setattr(
         PureFeatures, "features", lambda *given: counts.append(len(given[2])) or features(*given)
     )
@@ -62,7 +62,7 @@ def test_every_method_sees_the_true_gram_matrix(components, loaded, state):
 
 @pytest.mark.parametrize("memory", [0, 2**20])
 def test_pair_by_pair_each_sample_is_simulated_once(simulated, monkeypatch, memory):
-    monkeypatch.setattr(pairs, "_MEMORY_BYTES", memory)
+    monkeypatch.setattr(caches, "_MEMORY_BYTES", memory)
     kernel, X = SpinKernel(COUPLINGS, 0.9), angles(20, 5)
     ridge = KernelRidge(kernel=kernel).fit(X, X[:, 0])
     expected = dense_gram(COUPLINGS, 0.9, None, "pure", X, X) @ ridge.dual_coef_
@@ -71,7 +71,7 @@ def test_pair_by_pair_each_sample_is_simulated_once(simulated, monkeypatch, memo
 
 
 def test_a_full_cache_starts_again_and_stays_right(simulated, monkeypatch):
-    monkeypatch.setattr(pairs, "_MOST_SAMPLES", 3)
+    monkeypatch.setattr(caches, "_MOST_SAMPLES", 3)
     X = angles(6, 3)
     expected = dense_gram(COUPLINGS, 0.9, None, "pure", X, X)
     np.testing.assert_allclose(pairwise_kernels(X, metric=SpinKernel(COUPLINGS, 0.9)), expected)

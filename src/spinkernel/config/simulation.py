@@ -58,4 +58,5 @@ class SimulationSettings:
     engine_check: EngineCheckSettings = EngineCheckSettings()
 
     def taus(self, components: int) -> list[float]:
+        """Return the times τ for inputs of one or two components, in rising order."""
         return sorted(self.taus_1d if components == 1 else self.taus_2d)

@@ -1,4 +1,4 @@
-"""V = exp(−iH(0)τ) and its inverse, on any engine."""
+"""The propagator V = exp(−iH(0)τ) and its inverse, on any engine."""
 
 from collections import Counter
 from itertools import product
@@ -7,25 +7,33 @@ from typing import Protocol
 import numpy as np
 
 from spinkernel.engines.effort import FLOPS, SECONDS_PER_CALL, coupling_rms, evolution_seconds, step_count
-from spinkernel.engines.sectors import mirror, real_rows, zeros
+from spinkernel.engines.sectors import real_rows, reverse_spin_order, zeros
 from spinkernel.hamiltonian import DOUBLE_QUANTUM, Anisotropy
 from spinkernel.progress import with_progress
 
-# The native engine's smallest block of registers. Fewer spins get idle companions.
+# The native engine needs this many spins. Smaller systems are padded with uncoupled ones.
 _FEWEST_SPINS = 7
 _LARGEST_MATRIX = 2048
 
 
 class Stepper(Protocol):
-    """All that an engine does: apply one step's rotation angles to the rows of an array, in place."""
+    """The interface of an engine. It is built for one time step of one Hamiltonian."""
 
-    def advance(self, states: np.ndarray, parity: int, steps: int) -> None: ...
+    def advance(self, states: np.ndarray, parity: int, steps: int) -> None:
+        """Evolve the rows of `states`, which have this parity, in place by this many steps."""
 
 
 class Propagator:
-    """Evolves the rows of an array in place. `spinkernel.engines.sectors` describes the rows.
+    """Applies V = exp(−iH(0)τ), or its inverse, to the rows of an array in place.
 
-    They may be of the type `dtype`, or complex in double or single precision.
+    The arguments are those of `SpinKernel`, and `spinkernel.engines.sectors` describes the rows. They may be
+    of the type `dtype`, or complex in double or single precision. For few spins and many vectors, V is built
+    once as a dense matrix.
+
+    Attributes:
+        spins: the number of spins, n.
+        length: the length of a row, 2ⁿ⁻¹.
+        dtype: float under Eq. 14, whose evolution is real, and otherwise complex.
     """
 
     def __init__(
@@ -49,27 +57,38 @@ class Propagator:
         self._evolved = Counter[int]()
 
     def forward(self, states: np.ndarray, parity: int) -> None:
+        """Replace each row ψ, whose number of flips has this parity, by V ψ."""
         self._evolve(states, parity, backward=False)
 
     def backward(self, states: np.ndarray, parity: int) -> None:
+        """Replace each row ψ by V† ψ."""
         self._evolve(states, parity, backward=True)
 
-    def forget_count(self) -> None:
-        """How many vectors have come by decides the method. After this, equal calls round alike."""
+    def reset_vector_count(self) -> None:
+        """Forget how many vectors have been evolved, which decides when the dense matrix takes over.
+
+        Equal calls that each follow a reset use the same method, and so round alike.
+        """
         self._evolved.clear()
 
     def _evolve(self, states: np.ndarray, parity: int, *, backward: bool) -> None:
-        by_matrix = self._matrix_pays(states, parity)
-        in_parts = by_matrix or (self._engine == "native" and states.dtype != np.complex64)
-        rows = real_rows(states) if in_parts and self.dtype is float and np.iscomplexobj(states) else states
+        """Apply V or V†, as a dense matrix or on the engine.
+
+        A real V acts on the real and imaginary parts separately, so complex rows are split where that helps.
+        """
+        by_matrix = self._matrix_is_faster(states, parity)
+        as_real_rows = by_matrix or (self._engine == "native" and states.dtype != np.complex64)
+        rows = (
+            real_rows(states) if as_real_rows and self.dtype is float and np.iscomplexobj(states) else states
+        )
         if by_matrix:
             matrix = self._matrix(parity, rows.dtype)
             rows = rows @ (matrix.conj().T if backward else matrix)
         elif backward and not self._exact:
             # The gates in reverse order are the gates in order for spins numbered from the other end.
-            mirror(rows, parity)
+            reverse_spin_order(rows, parity)
             self._advance(rows, parity, backward=True)
-            mirror(rows, parity)
+            reverse_spin_order(rows, parity)
         else:
             self._advance(rows, parity, backward=backward)
         if len(rows) > len(states):
@@ -77,8 +96,12 @@ class Propagator:
         elif rows is not states:
             states[:] = rows
 
-    def _matrix_pays(self, states: np.ndarray, parity: int) -> bool:
-        """Once as many vectors have come by as V has rows, and where a product with it is quicker."""
+    def _matrix_is_faster(self, states: np.ndarray, parity: int) -> bool:
+        """Count these vectors, and decide whether to multiply them by the dense matrix.
+
+        Building V costs one evolution for each of its rows. So it is built only once that many vectors have
+        been evolved, and only if a product with it is quicker than an evolution.
+        """
         self._evolved[parity] += len(states) * (2 if np.iscomplexobj(states) else 1)
         seconds = 2 * self.length**2 / FLOPS
         if states.dtype == np.complex64:
@@ -87,7 +110,7 @@ class Propagator:
         return self.length <= min(self._evolved[parity], _LARGEST_MATRIX) and seconds < self._seconds
 
     def _matrix(self, parity: int, dtype: np.dtype) -> np.ndarray:
-        """Vᵀ."""
+        """Return the transpose of V for this parity, built by evolving each basis vector."""
         if (parity, dtype) not in self._matrices:
             matrix = zeros(self.length, self.length, self.dtype)
             np.fill_diagonal(matrix, 1)
@@ -96,6 +119,7 @@ class Propagator:
         return self._matrices[parity, dtype]
 
     def _advance(self, states: np.ndarray, parity: int, *, backward: bool) -> None:
+        """Evolve on the engine, in calls of a few seconds each, so that a progress bar can follow."""
         if self._steps == 0:
             return
         stepper = self._stepper(backward)
@@ -103,8 +127,8 @@ class Propagator:
         if self.spins < _FEWEST_SPINS:
             padded = zeros(len(states), 1 << _FEWEST_SPINS - 1, states.dtype)
             padded[:, : self.length] = states
-        share = SECONDS_PER_CALL / self._seconds
-        rows, steps = max(1, int(share)), max(1, int(min(share, 1) * self._steps))
+        vectors_per_call = SECONDS_PER_CALL / self._seconds
+        rows, steps = max(1, int(vectors_per_call)), max(1, int(min(vectors_per_call, 1) * self._steps))
         calls = list(product(range(0, len(states), rows), range(0, self._steps, steps)))
         for row, done in with_progress(calls, "evolving"):
             stepper.advance(padded[row : row + rows], parity, min(steps, self._steps - done))
@@ -112,6 +136,7 @@ class Propagator:
             states[:] = padded[:, : self.length]
 
     def _stepper(self, backward: bool) -> Stepper:
+        """Return the engine for one direction of time, which is built on first use."""
         if backward not in self._steppers:
             angles = -self._angles if backward else self._angles
             if backward and not self._exact:
@@ -122,6 +147,7 @@ class Propagator:
 
 
 def _make_stepper(angles: np.ndarray, anisotropy: Anisotropy, engine: str, exact: bool) -> Stepper:
+    """Choose the engine. `angles[i, j]` is half the coupling of spins i and j, times the step's length."""
     # Each import costs more than a small job does.
     if engine == "qulacs":
         from spinkernel.engines.qulacs import QulacsTrotter

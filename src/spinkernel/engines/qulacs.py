@@ -10,7 +10,10 @@ from spinkernel.hamiltonian import Anisotropy
 
 
 class QulacsTrotter:
-    """Evolves the pairs, whose couplings are d = 2 `angles`, in the order (0, 1), (0, 2), …"""
+    """Trotter steps (Eq. 15) as a circuit with a gate for each pair, in the order (0, 1), (0, 2), …
+
+    `angles[i, j]` is half the coupling of spins i and j, times the step's length.
+    """
 
     def __init__(self, angles: np.ndarray, anisotropy: Anisotropy) -> None:
         self._spins, self._real = len(angles), anisotropy.is_double_quantum
@@ -19,6 +22,7 @@ class QulacsTrotter:
             _add_gate(self._circuit, pair, angles[pair], anisotropy)
 
     def advance(self, states: np.ndarray, parity: int, steps: int) -> None:
+        """Expand each row to all 2ⁿ amplitudes, run the circuit `steps` times, and store the result back."""
         entries = np.arange(states.shape[1])
         entries = entries << 1 | (np.bitwise_count(entries) + parity) & 1
         phases = np.array([1, 1j, -1, -1j])[np.bitwise_count(entries) // 2 % 4] if self._real else 1
@@ -34,9 +38,10 @@ class QulacsTrotter:
 
 
 def _add_gate(circuit: QuantumCircuit, pair: tuple[int, int], angle: float, anisotropy: Anisotropy) -> None:
-    """exp(−i angle (ξx σxσx + ξy σyσy + ξz σzσz) / 2), which mixes 00 with 11, and 01 with 10.
+    """Append exp(−i angle (ξx σxσx + ξy σyσy + ξz σzσz) / 2), which mixes 00 with 11, and 01 with 10.
 
-    Between two CNOTs each mixing is a controlled gate on one spin, which Qulacs applies faster than a 4 × 4.
+    Between two CNOTs each mixing is a controlled gate on one spin, which Qulacs applies faster than a 4 × 4
+    matrix.
     """
     x, y, z = angle / 2 * np.array(anisotropy)
     circuit.add_CNOT_gate(*pair)

@@ -13,6 +13,8 @@ GAP_LABELS = {"half": "Δ/2", "short": "Δ", "long": "Δ′"}
 
 
 class CycleEvent(NamedTuple):
+    """A gap or a pulse of a cycle, as a row of the figure's table."""
+
     event: str
     start_us: float
     length_us: float
@@ -20,7 +22,7 @@ class CycleEvent(NamedTuple):
 
 
 def cycle_table(sequence: Sequence) -> dict[str, list]:
-    """Each gap and pulse of a cycle, and of the backward one if it has other gaps. A gap has no phase."""
+    """Return the columns of the figure's table: each gap and pulse of the cycles that it shows."""
     return columns_of(
         event._asdict() | {"direction": direction}
         for direction in _shown_directions(sequence)
@@ -29,6 +31,7 @@ def cycle_table(sequence: Sequence) -> dict[str, list]:
 
 
 def draw_sequence(sequence: Sequence) -> Figure:
+    """Draw Fig. S1: the stages of a scan, and below them each kind of cycle to scale."""
     directions = _shown_directions(sequence)
     height = 1.25 + 1.45 * len(directions)
     figure = new_figure(PAGE_WIDTH, height, layout=None)
@@ -43,10 +46,12 @@ def draw_sequence(sequence: Sequence) -> Figure:
 
 
 def _shown_directions(sequence: Sequence) -> tuple[Direction, ...]:
+    """Return the cycles to show. The backward one differs only if there is a dipolar share."""
     return DIRECTIONS if sequence.dipolar_share else DIRECTIONS[:1]
 
 
 def _events(sequence: Sequence, direction: Direction) -> list[CycleEvent]:
+    """List the gaps and pulses of one cycle, with their start times."""
     gaps, events, now = sequence.gaps_us(direction), [], 0.0
     for step in sequence.steps:
         events.append(CycleEvent(f"{step.gap} gap", round(now, 6), gaps[step.gap], None))
@@ -57,6 +62,7 @@ def _events(sequence: Sequence, direction: Direction) -> list[CycleEvent]:
 
 
 def _draw_scan(axes: Axes, sequence: Sequence) -> None:
+    """Draw the stages of a two-component scan as a row of labelled boxes."""
     z_filter = (f"z-filter\n{sequence.z_filter_us:g} µs", 1.0, "white")
     stages = [
         (f"recovery\n{sequence.recovery_s:g} s", 1.0, "white"),
@@ -81,6 +87,7 @@ def _draw_scan(axes: Axes, sequence: Sequence) -> None:
 
 
 def _draw_cycle(axes: Axes, sequence: Sequence, direction: Direction, name: str) -> None:
+    """Draw one cycle's pulses on a time axis, under a title that starts with `name`."""
     for event, start, length, phase in _events(sequence, direction):
         middle = start + length / 2
         # The label of a gap needs this much of the axis.

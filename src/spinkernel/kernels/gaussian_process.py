@@ -11,12 +11,14 @@ from sklearn.gaussian_process.kernels import Hyperparameter, Kernel, NormalizedK
 from spinkernel.errors import InputError
 from spinkernel.kernels.samples import checked_angles
 
-# Of log(scale), in a central difference. A smaller one would feel the rounding of a thermal estimate.
+# The step in log(scale) of a central difference. A smaller one would amplify a thermal estimate's rounding.
 _DIFFERENCE = 1e-3
 
 
 class GaussianProcessKernel(NormalizedKernelMixin, Kernel):
     """k(scale × x, scale × x′) as a kernel of `sklearn.gaussian_process`, which can be added and multiplied.
+
+    For example::
 
         kernel = ConstantKernel() * GaussianProcessKernel(SpinKernel(couplings, 0.5)) + WhiteKernel()
         mean, error = GaussianProcessRegressor(kernel).fit(angles, y).predict(new_angles, return_std=True)
@@ -41,10 +43,11 @@ class GaussianProcessKernel(NormalizedKernelMixin, Kernel):
 
     @property
     def hyperparameter_scale(self) -> Hyperparameter:
+        """The description of `scale` that scikit-learn's optimiser reads."""
         return Hyperparameter("scale", "numeric", self.scale_bounds)
 
     def __call__(self, X: ArrayLike, Y: ArrayLike | None = None, eval_gradient: bool = False) -> Any:
-        """The Gram matrix, and with `eval_gradient` its derivative by log(scale), unless that is fixed."""
+        """Return the Gram matrix, and with `eval_gradient` also its derivative by log(scale)."""
         left, right = checked_angles(X, Y)
         gram = self.kernel(self.scale * left, self.scale * right)
         if not eval_gradient:
@@ -57,6 +60,7 @@ class GaussianProcessKernel(NormalizedKernelMixin, Kernel):
         return gram, (above - below)[..., None] / (2 * _DIFFERENCE)
 
     def is_stationary(self) -> bool:
+        """Return False, since with several components k does not depend on x − x′ alone."""
         return False
 
     def __repr__(self) -> str:

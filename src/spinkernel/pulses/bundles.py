@@ -22,7 +22,10 @@ from spinkernel.schedules.schedule import Schedule
 
 
 def render_bundle(part: str, schedule: Schedule, sequence: Sequence, console: Console) -> dict[str, str]:
-    """The text of each file, by its path in the part's folder. `part` is a name such as D1_N3/part01."""
+    """Fill in the templates of one part, and return each file's text by its path in the part's folder.
+
+    `part` is a name such as D1_N3/part01, and `schedule` holds its rows. The paths are `BUNDLE_FILES`.
+    """
     context = vars(console) | {
         "part": part,
         "schedule": schedule,
@@ -41,26 +44,30 @@ def render_bundle(part: str, schedule: Schedule, sequence: Sequence, console: Co
         path: _templates().get_template(f"{path.replace('/', '_')}.j2").render(context)
         for path in BUNDLE_FILES
     }
-    # Opencore deletes a job's data when its name is run again with other parameters.
+    # Opencore deletes a job's data when a changed job is saved under its name, so the name has a digest.
     digest = hashlib.sha256("".join(texts.values()).encode()).hexdigest()[:8]
     job = f"{part.replace('/', '_')}_{digest}"
     return {path: text.replace("<job>", job) for path, text in texts.items()}
 
 
 def _phase_codes(schedule: Schedule, block: Block) -> list[list[int]]:
-    """The phase of X in each row, then that of X̄, in steps."""
+    """Return two lists with an entry for each row: a block's phase of X and of X̄, in 1/1024 turns."""
     angles = schedule.forward_deg if block.direction == "forward" else schedule.backward_deg
     codes = np.rint((angles[:, block.component - 1] + block.shift_deg) * PHASE_STEPS / 360).astype(int)
     return [((codes + offset) % PHASE_STEPS).tolist() for offset in (0, PHASE_STEPS // 2)]
 
 
 def _opencore_degrees(code: int) -> str:
-    """The compiler rounds degrees × 1023/360 to a code. It wraps 360 to 0, so the last code needs less."""
+    """Write the degrees that Opencore's compiler turns into this phase code.
+
+    The compiler rounds degrees × 1023/360. It wraps 360 to 0, so the last code is written as a little less.
+    """
     return f"{min(code * 360 / (PHASE_STEPS - 1), 359.95):.2f}"
 
 
 @cache
 def _templates() -> Environment:
+    """Return the Jinja environment of the templates, with the filters that format their numbers."""
     environment = Environment(
         loader=PackageLoader("spinkernel.pulses"),
         undefined=StrictUndefined,

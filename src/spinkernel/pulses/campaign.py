@@ -1,4 +1,8 @@
-"""How a campaign divides into parts. Light enough to call while the workflow is parsed."""
+"""The plan of a campaign: which points each kernel is measured at, and in how many parts.
+
+A campaign is all the FIDs that the paper's figures need, and a part is one run at the console. Planning uses
+this module.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -26,9 +30,12 @@ BUNDLE_FILES = (
 
 @dataclass(frozen=True)
 class Grid:
-    """`inner_points` along each of x₁ − x₂ and x₁′ − x₂′, and `outer_points` along x₂ − x₂′.
+    """A regular grid over one period of the differences of angles.
 
-    One component has only the last axis, x − x′.
+    Attributes:
+        inner_points: the points along each of x₁ − x₂ and x₁′ − x₂′. It is 1 for one component.
+        outer_points: the points along x₂ − x₂′, or along x − x′ for one component.
+        mirrored_fraction: the share of the points that symmetry makes redundant which is measured anyway.
     """
 
     inner_points: int
@@ -37,7 +44,10 @@ class Grid:
 
     @property
     def distinct_points(self) -> int:
-        """Grid points that no symmetry of k joins, by Burnside's lemma, less the origin: that is the echo."""
+        """The number of grid points that no symmetry of k relates, without the origin, which is the echo.
+
+        By Burnside's lemma that is the mean number of points that each of the four symmetries leaves fixed.
+        """
         inner, outer = self.inner_points, self.outer_points
         planes = np.indices((inner, inner, 1)).reshape(3, -1).T
         line = np.indices((1, 1, outer)).reshape(3, -1).T
@@ -49,6 +59,7 @@ class Grid:
         return int((fixed_inner * fixed_outer).mean()) - 1
 
     def most_mirrored(self, points: int) -> int:
+        """Return an upper bound on the redundant rows that accompany this many distinct points."""
         images = 1 if self.inner_points == 1 else 3
         return math.ceil(self.mirrored_fraction * images * points)
 
@@ -60,12 +71,22 @@ class Scatter:
     distinct_points: int
 
     def most_mirrored(self, points: int) -> int:
+        """Return 0, since scattered points have no redundant rows."""
         return 0
 
 
 @dataclass(frozen=True)
 class SamplingPlan:
-    """All that the rows of one kernel depend on."""
+    """All settings on which the rows of one kernel depend.
+
+    Attributes:
+        components: the number of angles in an input, D.
+        cycles: the number of cycles for each component, N.
+        points: where k is sampled.
+        echo_every: the mean number of rows between two echoes, which are rows with x = x′.
+        seed: fixes the order of the rows.
+        parts: the number of runs into which the rows are divided.
+    """
 
     components: int
     cycles: int
@@ -76,24 +97,29 @@ class SamplingPlan:
 
     @property
     def kernel_name(self) -> str:
+        """The kernel's name, such as D2_N3."""
         return f"D{self.components}_N{self.cycles}"
 
     @property
     def part_names(self) -> list[str]:
+        """The name of each part, such as D2_N3/part01."""
         return [f"{self.kernel_name}/part{number:02d}" for number in range(1, self.parts + 1)]
 
     def echo_rows(self, other_rows: int) -> int:
-        """One at each end of a part, and at least one between them."""
+        """Return the number of echoes among this many other rows: one at each end, and at least one more."""
         return max(3, math.ceil(other_rows / self.echo_every) + 1)
 
     def most_rows(self, points: int) -> int:
-        """An upper bound on the rows of a part that holds this many distinct points."""
+        """Return an upper bound on the rows of a part that holds this many distinct points."""
         rows = points + self.points.most_mirrored(points)
         return rows + self.echo_rows(rows) + REFERENCE_ROWS
 
 
 def plan_campaign(spectrometer: SpectrometerSettings) -> list[SamplingPlan]:
-    """A plan for each configured kernel, in the fewest parts that keep to the limits on hours and rows."""
+    """Return a plan for each configured kernel, in the fewest parts that `part_hours` and `part_rows` allow.
+
+    Raises `InputError` if a kernel is listed twice, or needs more than `MOST_PARTS` parts.
+    """
     campaign = spectrometer.campaign
     scans = 3600 * campaign.part_hours / spectrometer.recovery_s - spectrometer.dummy_scans
     row_limit = int(np.clip(scans / spectrometer.scans, 0, campaign.part_rows))
@@ -104,11 +130,11 @@ def plan_campaign(spectrometer: SpectrometerSettings) -> list[SamplingPlan]:
             if cycles == following:
                 raise InputError(f"spectrometer.campaign.{key} has two entries for {cycles} cycles")
         plans += [SamplingPlan(components, *entry, campaign.echo_every, campaign.seed) for entry in entries]
-    return [_divided(plan, row_limit) for plan in plans]
+    return [_with_fewest_parts(plan, row_limit) for plan in plans]
 
 
 def _configured(campaign: CampaignSettings) -> dict[str, list[tuple[int, Grid | Scatter]]]:
-    """Each kernel's cycles and points, under the key that gives them: one component, then two."""
+    """Return each kernel's cycles and points, under the config key that lists them, for D = 1 and then 2."""
     # One component takes minutes, so it keeps both halves of the curve.
     configured: dict[str, list[tuple[int, Grid | Scatter]]] = {
         "grids_1d": [(grid.cycles, Grid(1, grid.points, 1.0)) for grid in campaign.grids_1d]
@@ -123,7 +149,8 @@ def _configured(campaign: CampaignSettings) -> dict[str, list[tuple[int, Grid | 
     return configured
 
 
-def _divided(plan: SamplingPlan, row_limit: int) -> SamplingPlan:
+def _with_fewest_parts(plan: SamplingPlan, row_limit: int) -> SamplingPlan:
+    """Return the plan with the fewest parts of at most `row_limit` rows each."""
     points = plan.points.distinct_points
     for parts in range(1, min(MOST_PARTS, points) + 1):
         if plan.most_rows(math.ceil(points / parts)) <= row_limit:

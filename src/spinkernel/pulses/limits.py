@@ -1,4 +1,4 @@
-"""Refuse what a console cannot play, or a probe should not take. Light, like the campaign's division."""
+"""Refuse settings that a console cannot play, or that a probe should not take. Planning uses this module."""
 
 import math
 from collections.abc import Iterator
@@ -23,19 +23,20 @@ SHORTEST_US = 0.05
 
 
 def check_hardware(spectrometer: SpectrometerSettings, plans: list[SamplingPlan]) -> None:
-    """Raises one InputError that names every setting at fault."""
+    """Raise one `InputError` that names every setting at fault, for a campaign of these plans."""
     longest = max(plans, key=lambda plan: plan.components * plan.cycles)
     problems = [
         # The share's gaps follow from the others, so those are to be put right first.
-        *(list(_timing(spectrometer)) or _dipolar_share(spectrometer)),
-        *_pattern(spectrometer.pattern),
-        *_load(spectrometer, longest),
+        *(list(_timing_problems(spectrometer)) or _dipolar_share_problems(spectrometer)),
+        *_pattern_problems(spectrometer.pattern),
+        *_rf_load_problems(spectrometer, longest),
     ]
     if problems:
         raise InputError("\n  spectrometer.".join(["config.yaml asks for what cannot be played:", *problems]))
 
 
-def _timing(spectrometer: SpectrometerSettings) -> Iterator[str]:
+def _timing_problems(spectrometer: SpectrometerSettings) -> Iterator[str]:
+    """Describe each time that is off the consoles' clock grid, or too short."""
     for key, grid in GRID_US.items():
         value = getattr(spectrometer, key)
         nearest = max(SHORTEST_US, round(value / grid) * grid)
@@ -50,7 +51,8 @@ def _timing(spectrometer: SpectrometerSettings) -> Iterator[str]:
         yield f"z_filter_us: {spectrometer.z_filter_us} µs is no longer than a cycle's long gap, {long:g} µs"
 
 
-def _dipolar_share(spectrometer: SpectrometerSettings) -> Iterator[str]:
+def _dipolar_share_problems(spectrometer: SpectrometerSettings) -> Iterator[str]:
+    """Describe a dipolar share whose gaps are too short or off the grid, with the nearest that works."""
     share, gap, grid = spectrometer.dipolar_share, spectrometer.gap_us, GRID_US["gap_us"]
     sequence = part_of(spectrometer, Sequence)
     forward, backward = sequence.gaps_us("forward")["short"], sequence.gaps_us("backward")["short"]
@@ -70,7 +72,8 @@ def _dipolar_share(spectrometer: SpectrometerSettings) -> Iterator[str]:
         )
 
 
-def _pattern(pattern: str) -> Iterator[str]:
+def _pattern_problems(pattern: str) -> Iterator[str]:
+    """Describe a pattern whose net rotation is not zero, or whose average Hamiltonian is not Eq. 14."""
     turns = list(accumulate((1 if sign == "+" else -1 for sign in pattern), initial=0))
     # A pulse adds an IyIz term to the average, whose sign alternates with the quadrant that it sweeps.
     odd_quadrants = sum(min(turns[index : index + 2]) % 2 for index in range(len(pattern)))
@@ -78,7 +81,8 @@ def _pattern(pattern: str) -> Iterator[str]:
         yield f"pattern: {pattern} does not average to the Hamiltonian of Eq. 14, as ++----++ does"
 
 
-def _load(spectrometer: SpectrometerSettings, longest: SamplingPlan) -> Iterator[str]:
+def _rf_load_problems(spectrometer: SpectrometerSettings, longest: SamplingPlan) -> Iterator[str]:
+    """Describe a duty cycle or a pulse train above its limit, for the kernel with the longest scan."""
     sequence, limits = part_of(spectrometer, Sequence), spectrometer.limits
     forward_cycles = longest.components * longest.cycles
     pulses = 2 * forward_cycles * len(sequence.pattern) + PULSES_BESIDE_CYCLES

@@ -14,7 +14,7 @@ from spinkernel.pulses.campaign import PHASE_STEPS, Grid, SamplingPlan, Scatter
 from spinkernel.schedules.schedule import RecordedSequence, Schedule
 
 PERIOD = PHASE_STEPS // ORDER_STEP
-# A kernel has its finest detail on the ridge x = x′, so one scattered point in this many lies around it,
+# A kernel has its finest detail near x = x′, so one scattered point in this many lies there,
 # with each x′ this far from x (a standard deviation). benchmarks/campaign.py measures the outcome.
 NEAR_EVERY = 10
 NEAR_DEG = 15
@@ -25,7 +25,11 @@ CANDIDATES = 16
 
 
 def plan_schedules(plan: SamplingPlan, sequence: RecordedSequence | None = None) -> dict[str, Schedule]:
-    """The schedule of each part, by name. Each part, and each beginning of one, samples all angles."""
+    """Return the schedule of each part of a kernel, by the part's name.
+
+    The rows are ordered so that a part samples all angles evenly wherever it is stopped. `sequence` is
+    recorded in each schedule.
+    """
     seeds = [plan.seed, plan.components, plan.cycles]
     rng = np.random.default_rng(seeds)
     points = _on_grid(plan.points, rng) if isinstance(plan.points, Grid) else _scattered(plan.points, rng)
@@ -37,14 +41,18 @@ def plan_schedules(plan: SamplingPlan, sequence: RecordedSequence | None = None)
 
 
 def _on_grid(grid: Grid, rng: np.random.Generator) -> np.ndarray:
-    """One of each set of grid points that symmetry joins, shuffled."""
+    """Return one grid point from each set that symmetry relates, without the origin, in random order."""
     shape = (grid.inner_points, grid.inner_points, grid.outer_points)
     points = np.rint(PERIOD * np.indices(shape).reshape(3, -1).T[1:] / shape).astype(int)
-    return rng.permutation(points[_numbered(thermal_images(points)).argmin(axis=0) == 0])
+    return rng.permutation(points[_point_indices(thermal_images(points)).argmin(axis=0) == 0])
 
 
 def _scattered(scatter: Scatter, rng: np.random.Generator) -> np.ndarray:
-    """Points of which any stretch is evenly spread. Random ones leave holes, which set the worst error."""
+    """Return (points, 3) points of which any consecutive ones are evenly spread.
+
+    Nine in ten follow an additive low-discrepancy sequence, because random points leave holes, which set the
+    worst error. The others lie near x = x′.
+    """
     points = np.empty((scatter.distinct_points, 3))
     near = np.arange(len(points)) % NEAR_EVERY == NEAR_EVERY - 1
     cube = (rng.random(3) + np.outer(np.arange((~near).sum()), EVEN_STEPS)) % 1
@@ -56,16 +64,17 @@ def _scattered(scatter: Scatter, rng: np.random.Generator) -> np.ndarray:
     return np.rint(points).astype(int)
 
 
-def _numbered(points: np.ndarray) -> np.ndarray:
-    """One number for each point, the same in every period."""
+def _point_indices(points: np.ndarray) -> np.ndarray:
+    """Number the points along the last axis, so that points equal modulo the period get one number."""
     return np.ravel_multi_index(tuple(np.moveaxis(points, -1, 0)), (PERIOD,) * 3, mode="wrap")
 
 
 def _spread_out(choices: np.ndarray) -> np.ndarray:
-    """One point from each row of `choices`, (rows, equivalent points, 3), in an order that spreads them.
+    """Choose one point from each row of `choices`, (rows, equivalent points, 3), and order them.
 
-    Rows repel each other like charges on a ring, one ring for each difference and one for x₁ − x₁′. The next
-    row is the candidate that the earlier ones repel least, so it falls into the widest gaps that they left.
+    The order is greedy. Points repel each other with the potential −log|sin(π Δ / period)| in each of the
+    three differences and in x₁ − x₁′. The next point is the candidate with the lowest energy among the
+    earlier ones, so it falls into the widest gaps that they left.
     """
     on_rings = np.dstack([choices, choices @ (1, -1, 1)]) % PERIOD
     rings = np.arange(on_rings.shape[2])
@@ -75,8 +84,8 @@ def _spread_out(choices: np.ndarray) -> np.ndarray:
     potential = repulsion[0 * rings]
     waiting, ordered = np.arange(len(choices)), np.empty((len(choices), 3), int)
     for row in range(len(choices)):
-        felt = potential[rings, on_rings[waiting[row : row + CANDIDATES]]].sum(axis=2)
-        candidate, equivalent = divmod(int(felt.argmin()), felt.shape[1])
+        energies = potential[rings, on_rings[waiting[row : row + CANDIDATES]]].sum(axis=2)
+        candidate, equivalent = divmod(int(energies.argmin()), energies.shape[1])
         chosen, waiting[row + candidate] = waiting[row + candidate], waiting[row]
         ordered[row] = choices[chosen, equivalent]
         potential += repulsion[on_rings[chosen, equivalent]]
@@ -84,16 +93,20 @@ def _spread_out(choices: np.ndarray) -> np.ndarray:
 
 
 def _mirrored(points: np.ndarray, fraction: float, rng: np.random.Generator) -> np.ndarray:
-    """A random share of the other points that these stand for."""
+    """Return a random `fraction` of the further points that symmetry relates to these."""
     images = thermal_images(points).reshape(-1, 3)
-    numbers, first = np.unique(_numbered(images), return_index=True)
-    others = images[first[~np.isin(numbers, _numbered(points))]]
+    numbers, first = np.unique(_point_indices(images), return_index=True)
+    others = images[first[~np.isin(numbers, _point_indices(points))]]
     return rng.permutation(others)[: math.ceil(fraction * len(others))]
 
 
 def _part(
     plan: SamplingPlan, share: np.ndarray, sequence: RecordedSequence | None, rng: np.random.Generator
 ) -> Schedule:
+    """Make one part's schedule from its `share` of the points: order them, and add echoes and references.
+
+    The differences then become angles x and x′ in degrees, with the last component of x′ at 0.
+    """
     points = _spread_out(thermal_images(share).swapaxes(0, 1))
     if isinstance(plan.points, Grid):
         # Mirrored rows only check the others, so they are the ones to lose if a run is stopped.

@@ -21,7 +21,7 @@ PULSES_BESIDE_CYCLES = 3
 
 
 class Step(NamedTuple):
-    """A gap, then a 90° pulse."""
+    """One gap of a cycle, and the 90° pulse that follows it."""
 
     gap: Literal["half", "short", "long"]
     inverted: bool
@@ -29,26 +29,30 @@ class Step(NamedTuple):
 
 
 class Block(NamedTuple):
-    """N cycles at the phase of one input component, counted from 1."""
+    """The N cycles that are played at the phase of one input component, counted from 1."""
 
     direction: Direction
     component: int
 
     @property
     def shift_deg(self) -> int:
-        """A quarter turn changes the sign of the Hamiltonian."""
+        """The extra phase of the block: 90° backward, which reverses the sign of Eq. 14."""
         return 90 if self.direction == "backward" else 0
 
 
 def blocks(components: int) -> list[Block]:
-    """U(x), then U†(x′): the last component to act is the first to be undone."""
+    """List the blocks of U(x) and then of U†(x′), in which the last component is undone first."""
     numbers = range(1, components + 1)
     return [Block("forward", n) for n in numbers] + [Block("backward", n) for n in reversed(numbers)]
 
 
 @dataclass(frozen=True)
 class Sequence:
-    """A scan: recovery, two pulses that set the sign, a z-filter, the blocks, a z-filter and a read pulse."""
+    """The timing of a scan. The fields are keys of the config's `spectrometer`.
+
+    A scan is the recovery delay, two pulses that set the sign, a z-filter, the blocks, a z-filter and a read
+    pulse.
+    """
 
     pulse_us: float
     gap_us: float
@@ -59,18 +63,18 @@ class Sequence:
 
     @property
     def steps(self) -> list[Step]:
-        """One cycle, but for the half gap that ends it."""
+        """The steps of one cycle, without the half gap that ends it."""
         return [
             Step("half" if index == 0 else "long" if index % 2 else "short", sign == "-")
             for index, sign in enumerate(self.pattern)
         ]
 
     def gaps_us(self, direction: Direction) -> dict[str, float]:
-        """The half, short and long gap of a cycle, which hold however long the pulses are.
+        """Return the half, short and long gap of a cycle in µs, allowing for the pulses' length P.
 
-        With Δ′ = 2Δ + P, the dipolar coupling averages to Eq. 14. In the short gaps it acts as it is, so time
-        moved there from the long ones mixes it in. A quarter turn does not reverse that share, so the
-        backward cycle has its short gaps shortened, by twice as much.
+        With Δ′ = 2Δ + P, the dipolar coupling averages to Eq. 14. In the short gaps it acts unchanged, so
+        time moved there from the long ones mixes it in. A phase shift of 90° does not reverse that share, so
+        the backward cycle has its short gaps shortened, by twice as much.
         """
         # To 0.1 ns, so that a share such as 1/30 can be typed.
         moved = round(2 * self.dipolar_share * (self.gap_us + self.pulse_us), 4)
@@ -85,26 +89,27 @@ class Sequence:
 
     @property
     def backward_cycle_us(self) -> float:
+        """The length of a backward cycle, which a dipolar share shortens."""
         return round((1 - 2 * self.dipolar_share) * self.cycle_us, 9)
 
     @property
     def anisotropy(self) -> Anisotropy:
-        """That of the forward cycle's average Hamiltonian."""
+        """The anisotropy of the forward cycle's average Hamiltonian."""
         return with_dipolar_share(self.dipolar_share)
 
     @property
     def recorded(self) -> RecordedSequence:
-        """What a schedule keeps of it."""
+        """The description of the sequence that goes into a schedule."""
         return RecordedSequence(self.cycle_us, self.pulse_us, self.dipolar_share, self.pattern)
 
     def train_us(self, forward_cycles: int) -> float:
-        """The length of this many cycles, and of those that undo them."""
+        """Return the length in µs of this many forward cycles and as many backward ones."""
         return forward_cycles * (self.cycle_us + self.backward_cycle_us)
 
 
 @dataclass(frozen=True)
 class Console:
-    """What a program needs beside the sequence. The fields are keys of the config's `spectrometer`."""
+    """The settings that a program needs beside the sequence: keys of the config's `spectrometer`."""
 
     frequency_mhz: float
     scans: int
@@ -117,7 +122,7 @@ class Console:
 
 
 def scan_seconds(sequence: Sequence, console: Console, forward_cycles: int) -> float:
-    """The length of a scan that holds this many cycles in all its forward blocks."""
+    """Return the length of a scan, with its recovery delay, that has this many forward cycles in all."""
     around_us = PULSES_BESIDE_CYCLES * sequence.pulse_us + sequence.gap_us + 2 * sequence.z_filter_us
     reading_us = console.dead_time_us + console.points * console.dwell_us
     return sequence.recovery_s + 1e-6 * (sequence.train_us(forward_cycles) + around_us + reading_us)

@@ -1,4 +1,4 @@
-"""Time and memory of a simulation, known before it starts."""
+"""Estimates of a simulation's time and memory, which are known before it starts."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from spinkernel.simulation.probes import (
     EXACT_SPINS,
     draw_count,
     probes_per_draw,
-    single_precision_will_do,
+    single_precision_suffices,
 )
 
 # Python, NumPy and Numba's compiler.
@@ -23,9 +23,12 @@ _BASE_BYTES = 2**28
 
 
 class Cost(NamedTuple):
+    """The resources that a job is expected to need."""
+
     seconds: float
     """CPU time, to a factor of about three; less is spent where a dense matrix takes over."""
     bytes: float
+    """Peak memory."""
 
 
 def estimate_cost(
@@ -41,9 +44,17 @@ def estimate_cost(
     tolerance: float = DEFAULT_TOLERANCE,
     real: bool = True,
 ) -> Cost:
-    """For the series, where there are up to two components, and the Gram matrix of `samples`.
+    """Estimate the cost of a kernel's series (one or two components) or of a Gram matrix (more).
 
-    `real` says that H is a multiple of Eq. 14. Evolutions and vectors are counted as real ones.
+    The time is the number of evolutions times `evolution_seconds`, plus the matrix products. The memory is
+    the number of vectors that are held at once, plus the Gram matrix. Both are counted in real vectors, and
+    `docs/kernel.md` tabulates the counts. Arguments that are not listed are those of `SpinKernel`.
+
+    Args:
+        components: the number of angles in a sample.
+        samples: the number of rows of a square Gram matrix.
+        coupling_rms: the size of the couplings, from `engines.effort.coupling_rms`.
+        real: whether H is a multiple of Eq. 14, whose evolution is real.
     """
     length, sectors, width = 2.0 ** (spins - 1), spins // 2 + 1, 1 if real else 2
     draws = draw_count(spins, tolerance, components)
@@ -52,7 +63,7 @@ def estimate_cost(
         rows = 2 if state == "pure" else 4 * thermal_probes
         evolutions = samples * rows * (components - 1 if state == "pure" else 2 * components)
         sweeps = components * sweep_count(spins, tau, step, coupling_rms)
-        if state == "thermal" and single_precision_will_do(spins, tolerance, sweeps):
+        if state == "thermal" and single_precision_suffices(spins, tolerance, sweeps):
             evolutions /= 2
         # Two kept blocks, the current one, its copies while it evolves, and the vectors that samples share.
         vectors = 3 + 6 * min(samples * rows, max(2, BLOCK_BYTES / (8 * length)))

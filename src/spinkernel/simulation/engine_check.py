@@ -1,4 +1,4 @@
-"""Hold the native engine against Qulacs."""
+"""Check the native engine against Qulacs."""
 
 import numpy as np
 
@@ -9,11 +9,21 @@ LIMIT = 1e-10
 
 
 class EnginesDifferError(RuntimeError):
-    pass
+    """The two engines gave different states, so at least one of them is faulty on this machine."""
 
 
 def compare_engines(couplings: np.ndarray, step: float, steps: int) -> dict[str, float]:
-    """Evolve one random unit vector on both. Unlike |0⟩ after a few steps, it tests every amplitude."""
+    """Evolve one random unit vector by `steps` Trotter steps of length `step` on both engines.
+
+    A random vector tests every amplitude, which |0⟩ after a few steps would not.
+
+    Returns:
+        `spins` and `steps`; `moved`, the distance of the result from the start; `difference`, the distance
+            between the two results; and `limit`, the largest difference that passes.
+
+    Raises:
+        EnginesDifferError: if the difference is above the limit.
+    """
     start = np.random.default_rng(0).normal(size=1 << len(couplings) - 1)
     start /= np.linalg.norm(start)
     native, qulacs = states = zeros(2, len(start))

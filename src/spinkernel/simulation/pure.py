@@ -1,16 +1,20 @@
-"""The paper's simulated kernel, |⟨0|U†(x′) U(x)|0⟩|²."""
+"""The paper's simulated kernel, |⟨0|U†(x′) U(x)|0⟩|².
+
+A rotation about z only gives each sector s a phase. So U(x)|0⟩ is a sum of *branches* V Pₛ … V Pₜ V|0⟩, which
+do not depend on x, with phases that do. For one or two components that gives the Fourier series.
+"""
 
 import numpy as np
 
 from spinkernel.engines.propagator import Propagator
 from spinkernel.engines.sectors import (
     real_rows,
+    rotate_about_z,
     sector_count,
     sector_numbers,
     sector_overlaps,
     sector_weights,
     split_by_sector,
-    turn_about_z,
     zeros,
 )
 from spinkernel.simulation.feature_blocks import BLOCK_BYTES
@@ -24,7 +28,11 @@ _BATCH_BYTES = 2**23
 
 
 def pure_series(propagator: Propagator, components: int) -> np.ndarray:
-    """The coefficients of a `FourierKernel`: the autocorrelation of those of the overlap."""
+    """Return the coefficients of the `FourierKernel` of one or two components.
+
+    The overlap ⟨0|U†(x′) U(x)|0⟩ is itself a Fourier series, with the coefficients ‖Pₛ V|0⟩‖² for one
+    component. Those of its squared modulus are their autocorrelation.
+    """
     if components == 1:
         weights = sector_weights(_branches(propagator, 1), 0)[0]
         return np.correlate(weights, weights, "full")
@@ -32,7 +40,7 @@ def pure_series(propagator: Propagator, components: int) -> np.ndarray:
 
 
 def second_branches(propagator: Propagator, sectors: np.ndarray) -> np.ndarray:
-    """V Pₛ V|0⟩ for these sectors, in rising order."""
+    """Return the branches V Pₛ V|0⟩ as rows, for the given sectors s, which must be in rising order."""
     first = _branches(propagator, 1)
     weights, numbers = sector_weights(first, 0)[0], sector_numbers(propagator.length, 0)
     highest = np.flatnonzero(weights > _NEGLIGIBLE_WEIGHT)[-1]
@@ -48,7 +56,11 @@ def second_branches(propagator: Propagator, sectors: np.ndarray) -> np.ndarray:
 
 
 def series_of_branches(branches: np.ndarray) -> np.ndarray:
-    """The 2-D kernel from all `second_branches`. Imaginary parts are the coefficients of sines."""
+    """Return the coefficients of the two-component kernel, from the `second_branches` of all sectors.
+
+    They are the autocorrelation of ⟨branch a|Pₛ|branch b⟩ over (a, b, s). Imaginary parts are the
+    coefficients of sines.
+    """
     # It takes longer to import than a 1-D kernel takes to simulate.
     from scipy.signal import correlate
 
@@ -57,7 +69,11 @@ def series_of_branches(branches: np.ndarray) -> np.ndarray:
 
 
 class PureFeatures:
-    """A sample's features are its state, as (real and imaginary part, entry)."""
+    """The `FeatureMap` of the pure kernel: a sample's features are its state U(x)|0⟩.
+
+    The branches of the first components are evolved once and shared by all samples, for as many components as
+    pays for this number of `samples`.
+    """
 
     parts = 1
 
@@ -72,7 +88,8 @@ class PureFeatures:
         self._shared = _branches(propagator, self._depth)
 
     def features(self, part: int, angles: np.ndarray) -> np.ndarray:
-        self._propagator.forget_count()
+        """Return the states of the samples, as (sample, real and imaginary part, entry)."""
+        self._propagator.reset_vector_count()
         features = np.empty((len(angles), 2, self._propagator.length))
         size = max(_MOST_SHARED_VECTORS // 8 if self._depth > 1 else 8, _BATCH_BYTES // self.bytes_per_sample)
         for start in range(0, len(angles), size):
@@ -82,34 +99,40 @@ class PureFeatures:
 
     @staticmethod
     def products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """Return |⟨left|right⟩|² for every pair of states, from one real matrix product."""
         parts = left.reshape(-1, left.shape[2]) @ right.reshape(-1, right.shape[2]).T
         real, imaginary = parts[::2, ::2] + parts[1::2, 1::2], parts[::2, 1::2] - parts[1::2, ::2]
         return real**2 + imaginary**2
 
     @staticmethod
     def squares(features: np.ndarray) -> np.ndarray:
+        """Return ones, since the states are normalised."""
         return np.ones(len(features))
 
-    def _states(self, turns: np.ndarray) -> np.ndarray:
-        amplitudes = np.ones((len(turns), 1), complex)
-        for turn in turns.T[: self._depth - 1]:
-            phases = np.exp(2j * np.outer(turn, np.arange(self._sectors)))
-            amplitudes = (phases[:, :, None] * amplitudes[:, None]).reshape(len(turns), -1)
-        states = zeros(len(turns), self._propagator.length, complex)
+    def _states(self, rotations: np.ndarray) -> np.ndarray:
+        """Return U(x)|0⟩ for each sample, given the rotation after each component, xⱼ − xⱼ₊₁.
+
+        The shared branches are summed with the sample's phases, and the remaining components are evolved.
+        """
+        amplitudes = np.ones((len(rotations), 1), complex)
+        for rotation in rotations.T[: self._depth - 1]:
+            phases = np.exp(2j * np.outer(rotation, np.arange(self._sectors)))
+            amplitudes = (phases[:, :, None] * amplitudes[:, None]).reshape(len(rotations), -1)
+        states = zeros(len(rotations), self._propagator.length, complex)
         if np.iscomplexobj(self._shared):
             np.matmul(amplitudes, self._shared, out=states)
         else:
             rows = real_rows(amplitudes) @ self._shared
             states.real, states.imag = rows[::2], rows[1::2]
-        for turn in turns.T[self._depth - 1 : -1]:
-            turn_about_z(states, 0, turn)
+        for rotation in rotations.T[self._depth - 1 : -1]:
+            rotate_about_z(states, 0, rotation)
             self._propagator.forward(states, 0)
-        turn_about_z(states, 0, turns[:, -1])
+        rotate_about_z(states, 0, rotations[:, -1])
         return states
 
 
 def _branches(propagator: Propagator, depth: int) -> np.ndarray:
-    """V Pₛ … V Pₜ V|0⟩ for all sectors, with V `depth` times. Every input's state is a sum of these."""
+    """Return V Pₛ … V Pₜ V|0⟩, with V `depth` times, as a row for each choice of the sectors."""
     states = zeros(1, propagator.length, propagator.dtype)
     states[0, 0] = 1
     propagator.forward(states, 0)

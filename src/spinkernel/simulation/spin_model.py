@@ -20,7 +20,7 @@ from spinkernel.simulation.probes import (
     FEWEST_DRAWS_FOR_AN_ERROR,
     draw_count,
     part_count,
-    single_precision_will_do,
+    single_precision_suffices,
 )
 
 MOST_SPINS = 64
@@ -31,6 +31,8 @@ _LARGEST_SINGLE_EXPONENT = 20
 
 @dataclass(frozen=True)
 class SpinModel:
+    """The parameters of a `SpinKernel`, checked and hashable. Bad ones raise `InputError`."""
+
     couplings: tuple[tuple[float, ...], ...]
     tau: float
     step: float | None
@@ -42,6 +44,7 @@ class SpinModel:
 
     @classmethod
     def checked(cls, couplings: ArrayLike, anisotropy: ArrayLike = DOUBLE_QUANTUM, **settings: Any) -> Self:
+        """Make a model from a `SpinKernel`'s arguments, which may be arrays and NumPy numbers."""
         plain = {
             name: value.item() if isinstance(value, np.generic) else value for name, value in settings.items()
         }
@@ -82,10 +85,12 @@ class SpinModel:
 
     @property
     def spins(self) -> int:
+        """The number of spins."""
         return len(self.couplings)
 
     @property
     def is_estimate(self) -> bool:
+        """Whether the kernel is estimated from random probes, as the thermal one is above 10 spins."""
         return self.state == "thermal" and self.spins > EXACT_SPINS
 
     @property
@@ -93,32 +98,35 @@ class SpinModel:
         return coupling_rms(np.array(self.couplings), self.anisotropy)
 
     def draws(self, components: int) -> int:
-        """Of the probes; one for an exact kernel."""
+        """Return the number of draws of the probes that meets the tolerance; 1 for an exact kernel."""
         return draw_count(self.spins, self.tolerance, components) if self.is_estimate else 1
 
     def draws_for_an_error(self, components: int) -> int:
+        """Return the number of draws from which the standard error is taken; 1 for an exact kernel."""
         return max(self.draws(components), FEWEST_DRAWS_FOR_AN_ERROR) if self.is_estimate else 1
 
     def parts(self, components: int) -> int:
-        """The independent terms of a Gram matrix of three components or more."""
+        """Return the number of independent terms of a Gram matrix of three components or more."""
         return part_count(self.spins, self.draws(components)) if self.state == "thermal" else 1
 
     def in_single_precision(self, components: int) -> bool:
+        """Tell whether thermal probes can be evolved in single precision, for three components or more."""
         sweeps = components * sweep_count(self.spins, self.tau, self.step, self._coupling_rms)
-        # The native engine stretches amplitudes within a step by about exp(Σ angle² / 2).
-        stretch = math.comb(self.spins, 2) * (self._coupling_rms * min(self.step or 0, self.tau)) ** 2 / 8
-        return stretch < _LARGEST_SINGLE_EXPONENT and single_precision_will_do(
+        # Within a step the native engine scales amplitudes by about exp(Σ angle² / 2), which may overflow.
+        exponent = math.comb(self.spins, 2) * (self._coupling_rms * min(self.step or 0, self.tau)) ** 2 / 8
+        return exponent < _LARGEST_SINGLE_EXPONENT and single_precision_suffices(
             self.spins, self.tolerance, sweeps
         )
 
     def record(self) -> KernelRecord:
-        """The settings of its kernel file."""
+        """Return the parameters in JSON's types, as a kernel file's `settings` hold them."""
         record = {"spins": self.spins, **vars(self), "couplings": [list(row) for row in self.couplings]}
         if record.pop("anisotropy") != DOUBLE_QUANTUM:
             record["anisotropy"] = list(self.anisotropy)
         return cast(KernelRecord, record)
 
     def cost(self, components: int, samples: int = 0) -> Cost:
+        """Estimate the cost of the series, or with three components or more of a Gram matrix of `samples`."""
         return estimate_cost(
             spins=self.spins,
             tau=self.tau,
@@ -133,11 +141,12 @@ class SpinModel:
         )
 
     def file_cost(self, components: int) -> Cost:
-        """A kernel file records its standard error too, which may take further draws."""
+        """Estimate the cost of a kernel file, whose standard error may take further draws."""
         cost, factor = self.cost(components), self.draws_for_an_error(components) / self.draws(components)
         return cost._replace(seconds=factor * cost.seconds)
 
     def require_memory(self, components: int, rows: int = 0, columns: int | None = None) -> None:
+        """Raise `InputError` unless the series, or a Gram matrix of `rows` by `columns`, fits in memory."""
         samples = rows if columns is None else math.ceil(math.sqrt(rows * columns))
         job = f"the {self.state} kernel of {self.spins} spins for {components} component(s)"
         require_memory(
@@ -146,4 +155,5 @@ class SpinModel:
 
 
 def _is_number(value: Any) -> bool:
+    """Tell whether the value is a finite real number."""
     return isinstance(value, Real) and math.isfinite(value)

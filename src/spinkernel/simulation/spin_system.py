@@ -1,4 +1,4 @@
-"""The spins that a job simulates, as the config describes them. Light enough to use while planning."""
+"""The spins that a job simulates, as the config describes them. Planning uses this module."""
 
 from dataclasses import InitVar, dataclass
 from typing import Any, Self
@@ -15,7 +15,7 @@ from spinkernel.simulation.trotter_error import StepLimit
 
 @dataclass(frozen=True)
 class SpinSystem:
-    """All that decides a simulated kernel, but for τ."""
+    """All settings that decide a simulated kernel, except τ."""
 
     spins: int
     couplings: CouplingSettings
@@ -25,14 +25,14 @@ class SpinSystem:
     seed: int = 0
     anisotropy: tuple[float, float, float] = DOUBLE_QUANTUM
     step_limit: InitVar[StepLimit | None] = None
-    """It decides no value of a kernel, so it is no field, and a change of it runs no job again."""
+    """The limit on the Trotter error. It changes no kernel, so it is not a field, and re-runs no job."""
 
     def __post_init__(self, step_limit: StepLimit | None) -> None:
         vars(self)["step_limit"] = step_limit
 
     @classmethod
     def of_paper(cls, simulation: SimulationSettings) -> Self:
-        """Exactly as the section `simulation` says."""
+        """Return the system that the config's section `simulation` describes."""
         options = simulation.step, simulation.state, simulation.engine, simulation.seed
         limit = StepLimit(simulation.max_step_error, "simulation.step")
         return cls(simulation.spins, simulation.couplings, *options, simulation.anisotropy, step_limit=limit)
@@ -41,7 +41,10 @@ class SpinSystem:
     def native(
         cls, simulation: SimulationSettings, spins: int, state: State = "pure", step: float | None = None
     ) -> Self:
-        """The simulation's Hamiltonian on the native engine, on this many spins unless a file fixes them."""
+        """Return that section's Hamiltonian on the native engine, with another size, state and step.
+
+        `spins` is ignored if the couplings come from a file, which fixes their number.
+        """
         count = simulation.spins if simulation.couplings.file else spins
         limit = StepLimit(simulation.max_step_error, "own_data.step")
         options = simulation.seed, simulation.anisotropy
@@ -49,22 +52,26 @@ class SpinSystem:
 
     @property
     def unused_code(self) -> list[str]:
-        """The other engine, whose changes cannot alter this system's kernels."""
+        """The module of the other engine, whose edits need not re-run this system's jobs."""
         return [f"spinkernel.engines.{'native' if self.engine == 'qulacs' else 'qulacs'}"]
 
     def kernel_arguments(self) -> dict[str, Any]:
-        """Those of `SpinKernel`, but for τ."""
+        """Return the keyword arguments of `SpinKernel`, except `tau`."""
         options = {"step": self.step, "state": self.state, "engine": self.engine, "seed": self.seed}
         return {"couplings": self.coupling_matrix(), **options, "anisotropy": self.anisotropy}
 
     def model(self, tau: float, components: int = 2) -> SpinModel:
-        """Raises `InputError` if the settings give no kernel, or one that is far from exact evolution."""
+        """Return the checked settings of the kernel at this τ.
+
+        Raises `InputError` for bad settings, or if the Trotter step is too coarse for this many components.
+        """
         model = SpinModel.checked(tau=float(tau), **self.kernel_arguments())
         if limit := vars(self)["step_limit"]:
             limit.check(model, components)
         return model
 
     def coupling_matrix(self) -> np.ndarray:
+        """Draw the (spins, spins) couplings, or read them from the config's file, and scale them."""
         kind, path = self.couplings.kind, self.couplings.file
         if kind == "random":
             if path is not None:

@@ -1,9 +1,9 @@
-"""How far Trotter steps (Eq. 15) move a kernel from exact evolution. NumPy alone, so that plans can ask.
+"""Estimate by how much Trotter steps (Eq. 15) change a kernel. Planning uses this, so it needs only NumPy.
 
-Both evolutions are built as dense matrices and the two kernels compared. That is a measurement for up to
-`MEASURED_SPINS`. A larger system is represented by its most strongly coupled spins, whose couplings are
-raised until they feel the local fields that they feel in the whole. `benchmarks/trotter_error.py` holds the
-result against the engines.
+Both evolutions are built as dense matrices and the two kernels compared. For up to `MEASURED_SPINS` that is a
+direct measurement. A larger system is represented by its most strongly coupled spins, whose couplings are
+scaled up to give the local fields of the whole. `benchmarks/trotter_error.py` compares the estimate with the
+engines.
 """
 
 from functools import lru_cache
@@ -24,14 +24,16 @@ _LARGEST_WHOLE_TRACE = 32
 
 
 class StepLimit(NamedTuple):
+    """The config's limit on the error of a Trotter step."""
+
     error: float | None
     """The largest change of k that the config accepts, or None for any."""
     key: str
     """Where the config sets the step."""
 
     def check(self, model: SpinModel, components: int) -> None:
-        """Raise `InputError` for too coarse a step. A very fine one is passed unmeasured."""
-        if self.error is None or _leading_error(model, components) <= self.error:
+        """Raise `InputError` if the step is too coarse. A clearly fine one passes without a measurement."""
+        if self.error is None or _commutator_estimate(model, components) <= self.error:
             return
         if (error := trotter_error(model, components)) > self.error:
             raise InputError(
@@ -45,10 +47,10 @@ class StepLimit(NamedTuple):
 
 @lru_cache(maxsize=256)
 def trotter_error(model: SpinModel, components: int) -> float:
-    """The largest change of k among fixed samples, from near neighbours to unrelated ones."""
+    """Return the largest change of k among fixed samples, which range from close to unrelated ones."""
     if model.step is None or model.tau == 0:
         return 0.0
-    couplings, steps = _representative(np.array(model.couplings)), trotter_steps(model.tau, model.step)
+    couplings, steps = _strongest_subsystem(np.array(model.couplings)), trotter_steps(model.tau, model.step)
     generator = np.random.default_rng(0)
     spreads = np.pi / ORDER_STEP * np.geomspace(0.03, 10, _SAMPLES).clip(max=1)[:, None]
     samples = spreads * generator.uniform(-1, 1, (_SAMPLES, components))
@@ -64,8 +66,11 @@ def trotter_error(model: SpinModel, components: int) -> float:
     return float(np.abs(stepped - exact).max())
 
 
-def _leading_error(model: SpinModel, components: int) -> float:
-    """A generous guess from the commutators of pairs that share a spin, taken as independent errors."""
+def _commutator_estimate(model: SpinModel, components: int) -> float:
+    """Overestimate the first-order Trotter error, as D τ step √(Σ d₁² d₂²).
+
+    The sum runs over the pairs of couplings that share a spin, whose terms do not commute.
+    """
     if model.step is None:
         return 0.0
     squares = (np.array(model.couplings) * max(map(abs, model.anisotropy))) ** 2
@@ -73,7 +78,12 @@ def _leading_error(model: SpinModel, components: int) -> float:
     return components * model.tau * min(model.step, model.tau) * float(np.sqrt(max(shared, 0)))
 
 
-def _representative(couplings: np.ndarray) -> np.ndarray:
+def _strongest_subsystem(couplings: np.ndarray) -> np.ndarray:
+    """Return the couplings of `MEASURED_SPINS` spins that stand for the whole system.
+
+    They are chosen greedily, from the most strongly coupled spin on, and scaled so that their mean square
+    local field is what it is in the whole system.
+    """
     squares = couplings**2
     if len(couplings) <= MEASURED_SPINS or not squares.any():
         return couplings
@@ -89,7 +99,10 @@ def _representative(couplings: np.ndarray) -> np.ndarray:
 def _evolutions(
     phases: np.ndarray, anisotropy: Anisotropy, steps: int, basis: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """V on these basis states, exactly and in Trotter steps. `phases` are the couplings times τ."""
+    """Return V on these basis states as two dense matrices: exact, and in `steps` Trotter steps.
+
+    `phases` are the couplings times τ. A basis state is an integer whose set bits are the flipped spins.
+    """
     states = np.arange(len(basis))
     hamiltonian, step = np.zeros((len(basis), len(basis))), np.eye(len(basis), dtype=complex)
     for i, j in combinations(range(len(phases)), 2):
@@ -106,22 +119,24 @@ def _evolutions(
 
 
 def _gram(evolution: np.ndarray, magnetisation: np.ndarray, samples: np.ndarray, state: str) -> np.ndarray:
-    turns = np.exp(-1j * samples.T[:, :, None, None] * magnetisation)
+    """Return the samples' Gram matrix for the dense `evolution` V. `magnetisation` is the diagonal of Iz."""
+    rotations = np.exp(-1j * samples.T[:, :, None, None] * magnetisation)
 
-    def encoded(vectors: np.ndarray, turns: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-        for turn in turns:
-            turned = vectors * turn.conj()
-            vectors = turn * (turned.reshape(-1, len(matrix)) @ matrix.T).reshape(turned.shape)
+    def encoded(vectors: np.ndarray, rotations: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+        """Apply R(x) `matrix` R(−x) to the vectors for each component in turn, for every sample."""
+        for rotation in rotations:
+            rotated = vectors * rotation.conj()
+            vectors = rotation * (rotated.reshape(-1, len(matrix)) @ matrix.T).reshape(rotated.shape)
         return vectors
 
     if state == "pure":
-        states = encoded(np.eye(len(evolution))[0], turns, evolution)[:, 0]
+        states = encoded(np.eye(len(evolution))[0], rotations, evolution)[:, 0]
         return np.abs(states.conj() @ states.T) ** 2
     probes = np.eye(len(evolution))
     if len(probes) > _LARGEST_WHOLE_TRACE:
         # Both evolutions see the same probes, so most of the probes' own error drops out of the difference.
         probes = np.random.default_rng(0).normal(size=(_THERMAL_PROBES, len(evolution)))
-    undone = encoded(probes, turns[::-1], evolution.conj().T)
-    features = encoded(magnetisation * undone, turns, evolution).reshape(len(samples), -1)
+    undone = encoded(probes, rotations[::-1], evolution.conj().T)
+    features = encoded(magnetisation * undone, rotations, evolution).reshape(len(samples), -1)
     features /= np.linalg.norm(features, axis=1, keepdims=True)
     return (features.conj() @ features.T).real

@@ -1,8 +1,11 @@
 """Exact evolution under any anisotropy on the native engine, by a Chebyshev series.
 
-2H = ξx K + ξy S K S + ξz Z. K = Σ angle σxσx is diagonal after a Walsh–Hadamard transform, S negates the odd
-sectors, and Z = Σ angle σzσz is diagonal. With b ≥ ‖H‖, exp(−iH) = J₀(b) + 2 Σ (−i)ᵏ Jₖ(b) Tₖ(H / b). As H is
-real, the series is summed on real vectors: its even terms give cos H, and its odd ones sin H.
+H includes the step's length here, and 2H = ξx K + ξy S K S + ξz Z. K = Σ angle σxσx is applied by `ising`, S
+negates the odd sectors, and Z = Σ angle σzσz is diagonal. With b ≥ ‖H‖ and the Chebyshev polynomials Tₖ,
+
+    exp(−iH) = J₀(b) + 2 Σ (−i)ᵏ Jₖ(b) Tₖ(H / b).
+
+As H is real, the series is summed on real vectors: its even terms give cos H, and its odd ones sin H.
 """
 
 from typing import Any
@@ -10,10 +13,15 @@ from typing import Any
 import numpy as np
 
 from spinkernel.compilation import compiled
-from spinkernel.engines.native.hadamard import transform_all_bits
-from spinkernel.engines.native.ising import bessel_weights, ising_energies, multiply_panel, row_length
+from spinkernel.engines.native.ising import (
+    bessel_weights,
+    ising_energies,
+    multiply_panel,
+    row_length,
+    transform_all_bits,
+)
 from spinkernel.engines.native.lanes import LANES, Address, Vector, factors_for, unrolled
-from spinkernel.engines.native.threads import Worker, draw_tile, finish_tile, share_work
+from spinkernel.engines.native.threads import Worker, claim_tile, finish_tile, share_work
 from spinkernel.engines.sectors import bit_count, zeros
 from spinkernel.hamiltonian import Anisotropy
 
@@ -24,7 +32,7 @@ _SPIN_0_FLIPPED = (np.arange(2)[:, None] + np.bitwise_count(np.arange(LANES))) %
 
 
 class NativeAnisotropic:
-    """Applies exp(−iH) to complex vectors, where H has the couplings d = 2 `angles`."""
+    """Exact steps under any anisotropy. `angles[i, j]` is half a coupling, times the step's length."""
 
     def __init__(self, angles: np.ndarray, anisotropy: Anisotropy) -> None:
         self._energies = ising_energies(angles)
@@ -37,10 +45,15 @@ class NativeAnisotropic:
         self._row_length = row_length(len(angles))
 
     def advance(self, states: np.ndarray, parity: int, steps: int) -> None:
+        """Evolve complex rows in place by `steps` steps of exp(−iH) = cos H − i sin H.
+
+        In double precision the real and the imaginary part each take a series, unless the latter is zero. In
+        single precision one series serves both.
+        """
         for _ in range(steps):
             if states.dtype == np.complex64:
-                waves = self._cosine_and_sine(states, parity)
-                np.subtract(waves[:, 0], 1j * waves[:, 1], out=states)
+                cos_sin = self._cosine_and_sine(states, parity)
+                np.subtract(cos_sin[:, 0], 1j * cos_sin[:, 1], out=states)
             elif not states.imag.any():
                 states.real, states.imag = self._cosine_and_sine(states.real, parity).swapaxes(0, 1)
                 np.conjugate(states, out=states)
@@ -50,10 +63,10 @@ class NativeAnisotropic:
                 np.subtract(imaginary[:, 0], real[:, 1], out=states.imag)
 
     def _cosine_and_sine(self, vectors: np.ndarray, parity: int) -> np.ndarray:
-        """cos H and sin H times each row, as (row, 2, entry)."""
+        """Return (cos H) ψ and (sin H) ψ for each row ψ, as (row, 2, entry)."""
         count, length = vectors.shape
-        waves = zeros(2 * count, length, vectors.dtype).reshape(count, 2, length)
-        waves[:, 0] = vectors
+        cos_sin = zeros(2 * count, length, vectors.dtype).reshape(count, 2, length)
+        cos_sin[:, 0] = vectors
         weights = bessel_weights(self._bound, vectors)
         weights *= (-1.0) ** (np.arange(len(weights)) // 2)
         operator = self._energies, self._anisotropy, factors_for(vectors, _SIGNS), _SPIN_0_FLIPPED
@@ -67,13 +80,13 @@ class NativeAnisotropic:
 
             return work
 
-        share_work(prepare, waves, sweeps=4 * len(weights), tiles=length // self._row_length)
-        return waves
+        share_work(prepare, cos_sin, sweeps=4 * len(weights), tiles=length // self._row_length)
+        return cos_sin
 
 
 @compiled
 def _sum_series(
-    waves: np.ndarray,
+    cos_sin: np.ndarray,
     parity: int,
     weights: np.ndarray,
     operator: tuple[Any, ...],
@@ -81,15 +94,29 @@ def _sum_series(
     panel: np.ndarray,
     counters: np.ndarray,
 ) -> None:
-    """Passes over rows and over panels alternate. `plain` becomes K Tₖ, and `signed` K S Tₖ."""
+    """Sum the series for each row, as one thread of a team.
+
+    Passes of two kinds alternate. An even pass finishes the products K Tₖ₋₁ψ in `plain` and K S Tₖ₋₁ψ in
+    `signed` by transforming their rows, forms the term Tₖψ, adds it to the cosine or the sine, and starts the
+    next products. An odd pass does the middle of those products, on panels.
+
+    Args:
+        cos_sin: (row, 2, entry). It comes with ψ in [:, 0], and leaves with the cosine and the sine.
+        parity: that of the rows' numbers of flips.
+        weights: the coefficients of the series, with their signs.
+        operator: the Ising energies, the scaled anisotropy, `_SIGNS` and `_SPIN_0_FLIPPED`.
+        scratch: four rows that the team shares: the last two terms, `plain` and `signed`.
+        panel: this thread's buffer, one tile long.
+        counters: the team's counters.
+    """
     energies, (x, y, z), signs, spin_0_flipped = operator
     length, passes = len(panel), 2 * len(weights) - 1
     tiles = len(energies) // length
     plain, signed = scratch[2], scratch[3]
     while True:
-        number, tile = draw_tile(counters, tiles)
+        number, tile = claim_tile(counters, tiles)
         row, stage = divmod(number, passes)
-        if row >= len(waves):
+        if row >= len(cos_sin):
             finish_tile(counters)
             return
         if stage % 2:
@@ -98,7 +125,7 @@ def _sum_series(
             finish_tile(counters)
             continue
         order, start = stage // 2, tile * length
-        wave, term, last = waves[row, order % 2], scratch[order % 2], scratch[1 - order % 2]
+        total, term, last = cos_sin[row, order % 2], scratch[order % 2], scratch[1 - order % 2]
         if order > 0:
             transform_all_bits(plain[start : start + length])
             transform_all_bits(signed[start : start + length])
@@ -107,11 +134,13 @@ def _sum_series(
             flips = bit_count(entry)
             sign = signs[(flips + 1 - parity) & 3]
             if order == 0:
-                _first_term((wave, term, last, plain, signed, entry, sign, weights[0]))
+                _first_term((total, term, last, plain, signed, entry, sign, weights[0]))
             else:
                 diagonal = (energies, len(energies) - LANES - entry, spin_0_flipped[(flips + parity) & 1])
                 scaled = (factor * x, factor * y, factor * z)
-                _next_term((wave, term, last, plain, signed, entry, sign, weights[order], *diagonal, *scaled))
+                _next_term(
+                    (total, term, last, plain, signed, entry, sign, weights[order], *diagonal, *scaled)
+                )
         if stage < passes - 1:
             transform_all_bits(plain[start : start + length])
             transform_all_bits(signed[start : start + length])
@@ -120,7 +149,7 @@ def _sum_series(
 
 @unrolled
 def _first_term(
-    wave: Address,
+    total: Address,
     term: Address,
     last: Address,
     plain: Address,
@@ -129,15 +158,16 @@ def _first_term(
     signs: Address,
     weight: Vector,
 ) -> None:
-    first = (wave + entry).load()
+    """Start the series on eight entries: T₀ψ is ψ, which `total` holds, and the term before it is zero."""
+    first = (total + entry).load()
     (last + entry).store(first - first)
-    (wave + entry).store(weight * first)
-    _keep(first, term + entry, plain + entry, signed + entry, signs.load())
+    (total + entry).store(weight * first)
+    _store_term(first, term + entry, plain + entry, signed + entry, signs.load())
 
 
 @unrolled
 def _next_term(
-    wave: Address,
+    total: Address,
     term: Address,
     last: Address,
     plain: Address,
@@ -152,17 +182,23 @@ def _next_term(
     y: Vector,
     z: Vector,
 ) -> None:
+    """Apply the recurrence Tₖ = 2 (H / b) Tₖ₋₁ − Tₖ₋₂ on eight entries, and add the term to `total`.
+
+    `last` holds Tₖ₋₁ψ, and `term` holds Tₖ₋₂ψ, which is overwritten. x, y and z are the anisotropy, with the
+    factor 2 / b in them. `opposite` is the place of the entries that have every spin reversed.
+    """
     # The energies are those with spin 0 up. Where it is flipped, flipping all spins finds the same energy.
     up, flipped = (energies + entry).load(), (energies + opposite).load().swapped(LANES - 1)
     diagonal = z * up.plus_product(spin_0_flipped.load(), flipped - up)
     sign = signs.load()
     new = (diagonal * (last + entry).load() - (term + entry).load()).plus_product(x, (plain + entry).load())
     new = new.plus_product(y * sign, (signed + entry).load())
-    (wave + entry).store((wave + entry).load().plus_product(weight, new))
-    _keep(new, term + entry, plain + entry, signed + entry, sign)
+    (total + entry).store((total + entry).load().plus_product(weight, new))
+    _store_term(new, term + entry, plain + entry, signed + entry, sign)
 
 
-def _keep(new: Vector, term: Address, plain: Address, signed: Address, sign: Vector) -> None:
+def _store_term(new: Vector, term: Address, plain: Address, signed: Address, sign: Vector) -> None:
+    """Store a new term, and make it the input of the next two products: as it is, and times S."""
     term.store(new)
     plain.store(new)
     signed.store(sign * new)

@@ -1,9 +1,12 @@
 """Exact evolution under Eq. 14 on the native engine, by a Chebyshev series.
 
-The generator G = −iH moves a vector between the even and the odd sectors. From either class it equals, but
-for signs, K = ½ Σ d σxσx restricted to the other, and K is diagonal after a Walsh–Hadamard transform.
-With b ≥ ‖G‖, exp G = J₀(b) + 2 Σ Jₖ(b) Qₖ, where Q₀ = 1, Q₁ = G / b and Qₖ₊₁ = 2 (G / b) Qₖ + Qₖ₋₁.
-Neighbouring terms lie in different classes, so one array holds both.
+H includes the step's length here. The generator G = −iH is real, and moves amplitudes between two *classes*
+of entries: those in even sectors and those in odd ones. From either class to the other it equals, but for
+signs, K = Σ angle σxσx, which `ising` applies. With b ≥ ‖G‖,
+
+    exp G = J₀(b) + 2 Σ Jₖ(b) Qₖ,   where Q₀ = 1, Q₁ = G / b and Qₖ₊₁ = 2 (G / b) Qₖ + Qₖ₋₁.
+
+For a state within one class, neighbouring terms lie in different classes, so one array holds both.
 """
 
 from typing import Any
@@ -11,10 +14,15 @@ from typing import Any
 import numpy as np
 
 from spinkernel.compilation import compiled
-from spinkernel.engines.native.hadamard import transform_all_bits
-from spinkernel.engines.native.ising import bessel_weights, ising_energies, multiply_panel, row_length
+from spinkernel.engines.native.ising import (
+    bessel_weights,
+    ising_energies,
+    multiply_panel,
+    row_length,
+    transform_all_bits,
+)
 from spinkernel.engines.native.lanes import LANES, Address, Vector, factors_for, unrolled
-from spinkernel.engines.native.threads import Worker, draw_tile, finish_tile, share_work
+from spinkernel.engines.native.threads import Worker, claim_tile, finish_tile, share_work
 from spinkernel.engines.sectors import bit_count, sector_weights, zeros
 
 # (class, flips outside the lanes mod 8, lane): the sign that turns G into ±K, and 0 outside the class.
@@ -23,7 +31,7 @@ _SIGNS = np.array([(odd == _SECTORS % 2) * (-1.0) ** (_SECTORS // 2) for odd in 
 
 
 class NativeExact:
-    """Applies the exponential of the sum of the pairs' generators, each times `angles[i, j]`."""
+    """Exact steps under Eq. 14. `angles[i, j]` is half a coupling, times the step's length."""
 
     def __init__(self, angles: np.ndarray) -> None:
         self._energies = ising_energies(angles)
@@ -34,6 +42,7 @@ class NativeExact:
         self._row_length = row_length(len(angles))
 
     def advance(self, states: np.ndarray, parity: int, steps: int) -> None:
+        """Evolve the rows in place by `steps` steps, with one series for each class that a row occupies."""
         weights, signs = bessel_weights(self._bound, states), factors_for(states, _SIGNS)
 
         def prepare(rows: np.ndarray) -> Worker:
@@ -64,12 +73,28 @@ def _sum_series(
     panel: np.ndarray,
     counters: np.ndarray,
 ) -> None:
-    """Each task is a row and a class that it occupies. Passes over rows and over panels alternate."""
+    """Sum the series for each task, as one thread of a team.
+
+    A task is a row of `states` and a class that it occupies. Passes of two kinds alternate. An even pass
+    finishes the product K Qₖ₋₁ by transforming the rows of `work`, forms the term Qₖ, adds it to the state,
+    and starts the next product. An odd pass does the middle of that product, on panels.
+
+    Args:
+        states: the rows to evolve in place.
+        parity: that of their numbers of flips.
+        tasks: (task, 2), a row and a class each, sorted by row.
+        weights: the coefficients from `bessel_weights`.
+        energies: the diagonal of K / b after the transform, divided by the length.
+        signs: `_SIGNS`, in the states' type.
+        scratch: three rows that the team shares: the state as it was, the last two terms, and the product.
+        panel: this thread's buffer, one tile long.
+        counters: the team's counters.
+    """
     length, passes = len(panel), 2 * len(weights) - 1
     tiles = states.shape[1] // length
     original, terms, work = scratch[0], scratch[1], scratch[2]
     while True:
-        number, tile = draw_tile(counters, tiles)
+        number, tile = claim_tile(counters, tiles)
         task, stage = divmod(number, passes)
         if task >= len(tasks):
             finish_tile(counters)
@@ -107,6 +132,7 @@ def _first_term(
     signs: Address,
     weight: Vector,
 ) -> None:
+    """Start the series on eight entries: Q₀ ψ is the part of the original state in the class."""
     sign = signs.load()
     _add_term(
         state + entry, terms + entry, work + entry, sign * sign * (original + entry).load(), sign, weight
@@ -117,6 +143,7 @@ def _first_term(
 def _next_term(
     state: Address, terms: Address, work: Address, entry: Any, signs: Address, factor: Vector, weight: Vector
 ) -> None:
+    """Apply the recurrence on eight entries: the new term is the last but one, plus ±2 K times the last."""
     sign = signs.load()
     term = (terms + entry).load().plus_product(factor * sign, (work + entry).load())
     _add_term(state + entry, terms + entry, work + entry, term, sign, weight)
@@ -125,6 +152,10 @@ def _next_term(
 def _add_term(
     state: Address, terms: Address, work: Address, term: Vector, sign: Vector, weight: Vector
 ) -> None:
+    """Store a term, make it the input of the next product, and add it to the state with its weight.
+
+    `sign` is ±1 within the term's class and 0 outside, so it also masks the other class.
+    """
     terms.store(term)
     work.store(sign * term)
     state.store(state.load().plus_product(weight * sign, sign * term))

@@ -1,8 +1,11 @@
-"""Write straight-line vector code in Python, and have it inlined into Numba functions.
+"""Generate SIMD code from Python, and have it inlined into Numba functions.
 
-The code uses LLVM's portable vector type, which becomes AVX-512, AVX2 or NEON as the CPU allows. A lane is
-one element of an array: a float64, or a complex64, whose parts are treated as two real numbers side by side.
-So the same code evolves a complex vector in single precision for the price of a real one in double.
+A function that is decorated with `unrolled` runs once, at compile time. Its operations on `Vector` and
+`Address` compute nothing themselves: each emits an LLVM instruction. So its Python loops are unrolled, and
+its variables become registers. LLVM's portable vector type becomes AVX-512, AVX2 or NEON as the CPU allows.
+
+A lane is one element of an array: a float64, or a complex64, whose parts are treated as two real numbers side
+by side. So the same code evolves a complex state in single precision for the price of a real one in double.
 """
 
 from collections.abc import Callable
@@ -25,7 +28,10 @@ _PAIRS = ir.VectorType(ir.FloatType(), 2 * LANES)
 
 
 def factors_for(states: np.ndarray, factors: np.ndarray) -> np.ndarray:
-    """Real factors in the lanes of these states. For complex64, each stands in both halves of its lane."""
+    """Convert real factors so that they can multiply these states lane by lane.
+
+    For complex64 states each factor is repeated, for the real and for the imaginary part.
+    """
     if states.dtype != np.complex64:
         return factors
     doubled = zeros(1, factors.size, np.complex64).reshape(factors.shape)
@@ -35,7 +41,7 @@ def factors_for(states: np.ndarray, factors: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Vector:
-    """Eight lanes in a register."""
+    """Eight lanes in a register. Arithmetic acts lane by lane, and emits its instruction to `builder`."""
 
     builder: ir.IRBuilder
     value: ir.Value
@@ -50,6 +56,7 @@ class Vector:
         return Vector(self.builder, self.builder.fmul(*_alike(self, other)))
 
     def plus_product(self, left: "Vector", right: "Vector") -> "Vector":
+        """Return self + left × right, as a fused multiply-add."""
         values = _alike(left, right, self)
         kind = values[0].type
         name = f"llvm.fmuladd.v{kind.count}{kind.element.intrinsic_name}"
@@ -57,10 +64,11 @@ class Vector:
         return Vector(self.builder, self.builder.call(fused, values))
 
     def constant(self, values: list[float]) -> "Vector":
+        """Return a new vector that holds these eight numbers."""
         return Vector(self.builder, _DOUBLES(values))
 
     def swapped(self, bits: int) -> "Vector":
-        """Each lane trades places with the one whose number differs in these bits."""
+        """Permute the lanes: lane i of the result is lane i XOR `bits` of this vector."""
         count = self.value.type.count
         order = [place ^ (bits * count // LANES) for place in range(count)]
         return Vector(self.builder, _shuffled(self.builder, self.value, order))
@@ -68,7 +76,7 @@ class Vector:
 
 @dataclass(frozen=True)
 class Address:
-    """A place in an array. Adding to it moves on by that many elements."""
+    """A pointer into an array. Adding an integer moves it on by that many elements."""
 
     builder: ir.IRBuilder
     pointer: ir.Value
@@ -79,16 +87,20 @@ class Address:
         return Address(self.builder, self.builder.gep(self.pointer, [index]), self.kind)
 
     def scalar(self) -> ir.Value:
+        """Load the one element at this address."""
         return self.builder.load(self.pointer)
 
     def broadcast(self) -> Vector:
+        """Load the one element at this address into all lanes."""
         lane = self.builder.load(self.builder.bitcast(self.pointer, ir.DoubleType().as_pointer()))
         return Vector(self.builder, self.builder.bitcast(_broadcast(self.builder, lane).value, self.kind))
 
     def load(self) -> Vector:
+        """Load the eight elements that start at this address."""
         return Vector(self.builder, self.builder.load(self._as_vector(), align=8))
 
     def store(self, vector: Vector) -> None:
+        """Write a vector to the eight elements that start at this address."""
         self.builder.store(vector.value, self._as_vector(), align=8)
 
     def _as_vector(self) -> ir.Value:
@@ -101,7 +113,7 @@ def declared(builder: ir.IRBuilder, name: str, signature: ir.FunctionType) -> ir
 
 
 def _alike(*vectors: Vector) -> list[ir.Value]:
-    """Where float64 lanes meet complex64 ones, they are rounded and doubled."""
+    """Bring vectors to one type. If any is complex64, float64 lanes are rounded and repeated to match."""
     builder, values = vectors[0].builder, [vector.value for vector in vectors]
     if all(value.type == _DOUBLES for value in values):
         return values
@@ -113,19 +125,21 @@ def _alike(*vectors: Vector) -> list[ir.Value]:
 
 
 def _shuffled(builder: ir.IRBuilder, value: ir.Value, order: list[int]) -> ir.Value:
+    """Return an LLVM vector whose element i is element `order[i]` of `value`."""
     return builder.shuffle_vector(value, value, ir.VectorType(ir.IntType(32), len(order))(order))
 
 
 def _broadcast(builder: ir.IRBuilder, number: ir.Value) -> Vector:
+    """Return a vector with this float64 in every lane."""
     single = builder.insert_element(_DOUBLES(None), number, ir.IntType(32)(0))
     return Vector(builder, _shuffled(builder, single, [0] * LANES))
 
 
 def unrolled(routine: Callable[..., ir.Value | None]) -> Any:
-    """Make `routine` callable from Numba with one tuple of arguments.
+    """Turn a code generator into a Numba intrinsic, which is called with one tuple of arguments.
 
-    It runs once, at compile time. It gets each array as the `Address` of its start and each float as a
-    `Vector`, and may return an integer.
+    `routine` runs once, at compile time. It gets each array as the `Address` of its start, each float64 as a
+    `Vector` with that number in all lanes, and each integer as an LLVM value. It may return an integer.
     """
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, packed: Any) -> ir.Value:

@@ -1,6 +1,9 @@
-"""Order one Trotter step into passes over the vector, each of which works on one cache-sized tile at a time.
+"""Cache tiling: order the blocks of one Trotter step into as few passes over the state as possible.
 
 Gates on different spins commute, so any order that keeps each spin's own gates in sequence is Eq. 15.
+`blocks` explains bits, groups and corners. A pass chooses some bits, and a tile is all vectors that differ
+only in those. The pass applies every block that needs no other bits to one tile after another, in a buffer. A
+block acts at several *sites* in a tile: one for each setting of the tile's other bits.
 """
 
 from functools import cache
@@ -31,26 +34,35 @@ _RUN = tuple(range(GROUP))
 
 
 class PlacedBlock(NamedTuple):
+    """One block of a step: its kind, a key of `blocks.shapes`, and the state's bits on which it acts."""
+
     shape: int
     bits: tuple[int, ...]
 
 
 class Tables(NamedTuple):
-    """Where compiled code finds each vector. Offsets count float64, and come as (read, write) pairs."""
+    """The offsets by which compiled code finds each vector.
+
+    They count elements, and come in pairs, for reading and for writing, since either may be in the buffer.
+    """
 
     pass_starts: np.ndarray
-    """The first block of each pass, then the number of blocks."""
+    """The index of the first block of each pass, and last the number of blocks."""
     tile_offsets: np.ndarray
-    """(pass, tile)"""
+    """(pass, tile): where each tile starts in the state."""
     block_shapes: np.ndarray
+    """The kind of each block."""
     corners: np.ndarray
-    """(block, 2, corner)"""
+    """(block, 2, corner): the offsets of a block's vectors from its site."""
     site_counts: np.ndarray
+    """How many sites each block has in a tile."""
     sites: np.ndarray
-    """(block, site, 3): the two offsets and the parity of each place in a tile where the block acts."""
+    """(block, site, 3): each site's two offsets within the tile, and the parity of its flips."""
 
 
 class StepPlan(NamedTuple):
+    """The plan of one step: the front's size, the blocks in order, their offsets, and the buffer's length."""
+
     front: int
     blocks: list[PlacedBlock]
     tables: Tables
@@ -59,7 +71,7 @@ class StepPlan(NamedTuple):
 
 @cache
 def plan_step(spins: int, *, shared: bool = False) -> StepPlan:
-    """`shared` says that several threads work on one state."""
+    """Plan a Trotter step for this many spins. `shared` says that several threads work on one state."""
     front = INNER + (spins - INNER) % GROUP
     bits = spins - INNER
     groups = [tuple(range(start, start + GROUP)) for start in range(front - INNER, bits, GROUP)]
@@ -69,7 +81,7 @@ def plan_step(spins: int, *, shared: bool = False) -> StepPlan:
     tables = Tables(
         pass_starts=np.cumsum([0] + [len(members) for _, members in passes]),
         tile_offsets=np.array(
-            [_sums([LANES << b for b in range(bits) if b not in tile]) for tile, _ in passes]
+            [_offsets([LANES << b for b in range(bits) if b not in tile]) for tile, _ in passes]
         ),
         block_shapes=np.array([block.shape for block in blocks]),
         corners=np.zeros((len(blocks), 2, 1 << 2 * GROUP), np.int64),
@@ -88,15 +100,16 @@ def plan_step(spins: int, *, shared: bool = False) -> StepPlan:
             others = [bit for bit in tile if bit not in block.bits]
             sites = tables.sites[start + number, : 1 << len(others)]
             for side, strides in enumerate(layouts):
-                tables.corners[start + number, side, : 1 << len(block.bits)] = _sums(
+                tables.corners[start + number, side, : 1 << len(block.bits)] = _offsets(
                     [strides[b] for b in block.bits]
                 )
-                sites[:, side] = _sums([strides[bit] for bit in others])
+                sites[:, side] = _offsets([strides[bit] for bit in others])
             sites[:, 2] = np.bitwise_count(np.arange(len(sites))) & 1
     return StepPlan(front, blocks, tables, sum(padded) + LANES)
 
 
 def _tile_bits(bits: int, shared: bool) -> int:
+    """Choose the number of bits in a tile, for a state of 2^bits vectors."""
     if shared and _FEWEST_SHARED_BITS <= bits <= _TILE_BITS:
         return bits - 1
     # A tile that lacks only one group covers a step in three passes.
@@ -104,6 +117,10 @@ def _tile_bits(bits: int, shared: bool) -> int:
 
 
 def _blocks(front: int, groups: list[tuple[int, ...]]) -> list[PlacedBlock]:
+    """List the blocks that hold each gate once, in an order that keeps each spin's gates in sequence.
+
+    After the head, each group in turn is joined to the front and then to every earlier group.
+    """
     front_bits = tuple(range(front - INNER))
     blocks = [PlacedBlock(HEAD, front_bits + groups[0])]
     for later in range(1, len(groups)):
@@ -118,7 +135,11 @@ def _blocks(front: int, groups: list[tuple[int, ...]]) -> list[PlacedBlock]:
 def _passes(
     blocks: list[PlacedBlock], groups: list[tuple[int, ...]], bits: int, size: int
 ) -> list[tuple[list[int], list[PlacedBlock]]]:
-    """Each pass takes the tile in which most of the waiting blocks can act."""
+    """Group the blocks into passes, and return each pass's tile, as a list of bits, with its blocks.
+
+    The choice is greedy: of all tiles of `size` bits, a pass takes the one in which most of the remaining
+    blocks can act.
+    """
     tiles = []
     for count in range(1, size // GROUP + 1):
         for chosen in combinations(groups, count):
@@ -129,33 +150,37 @@ def _passes(
     passes = []
     while blocks:
         tile, members = max(
-            ((tile, _ready(blocks, set(tile))) for tile in tiles), key=lambda pair: len(pair[1])
+            ((tile, _ready_blocks(blocks, set(tile))) for tile in tiles), key=lambda pair: len(pair[1])
         )
-        passes.append((tile, _with_copies(members) if size < bits else members))
+        passes.append((tile, _with_copy_blocks(members) if size < bits else members))
         blocks = [block for block in blocks if block not in members]
     return passes
 
 
-def _with_copies(members: list[PlacedBlock]) -> list[PlacedBlock]:
-    """A block on high bits would reach into the state in many places at once, all in one set of the cache."""
+def _with_copy_blocks(members: list[PlacedBlock]) -> list[PlacedBlock]:
+    """Add a plain copy into or out of the buffer, where a pass starts or ends with a block on high bits.
+
+    Such a block would otherwise touch many places of the state that all fall into one set of the cache.
+    """
     copy = [PlacedBlock(COPY, _RUN)]
     return copy * (max(members[0].bits) >= 2 * GROUP) + members + copy * (max(members[-1].bits) >= 2 * GROUP)
 
 
-def _ready(waiting: list[PlacedBlock], tile: set[int]) -> list[PlacedBlock]:
-    ready, held_up = [], set[int]()
+def _ready_blocks(waiting: list[PlacedBlock], tile: set[int]) -> list[PlacedBlock]:
+    """Select the blocks that lie within the tile and share no spin with an earlier block that must wait."""
+    ready, blocked = [], set[int]()
     for block in waiting:
         # −1 stands for the inner spins.
         spins = {*block.bits, -1} if block.shape in (HEAD, FRONT_WITH_GROUP) else set(block.bits)
-        if tile.issuperset(block.bits) and held_up.isdisjoint(spins):
+        if tile.issuperset(block.bits) and blocked.isdisjoint(spins):
             ready.append(block)
         else:
-            held_up |= spins
+            blocked |= spins
     return ready
 
 
-def _sums(strides: list[int]) -> np.ndarray:
-    """The offset of every setting of some bits, the first bit running fastest."""
+def _offsets(strides: list[int]) -> np.ndarray:
+    """Return the offset of every setting of some bits, given each bit's stride. The first runs fastest."""
     offsets = np.zeros(1, np.int64)
     for stride in strides:
         offsets = np.concatenate([offsets, offsets + stride])

@@ -1,4 +1,10 @@
-"""The scans of each row of a Bruker program, found by running its loops, jumps and phase pointers."""
+"""An interpreter for the statements of Bruker's pulse programming language that our programs use.
+
+Beside pulses, delays, loops and jumps, those are: `ippN` and `rppN`, which step and reset the pointer of
+phase program N; `iuN`, which adds 1 to the counter lN; `goscnp`, which acquires a scan into memory; `wr #0`,
+which writes the memory to the current row on disk; `if #0`, which moves to the next row; and `zd` and `ze`,
+which clear the memory.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -12,41 +18,52 @@ ACTION = re.compile(r"(ipp|rpp|iu)(\d+)|(wr|if) #0|(zd|ze)|pl(\d):f\5")
 
 
 @dataclass(eq=False)
-class Passage:
-    """Pulses and delays that no label interrupts, and the actions that follow them."""
+class BasicBlock:
+    """Pulses and delays with no label among them, and the actions that follow them."""
 
     events: list[tuple[float, str | None]]
-    """A length, and a phase program or None for a delay."""
+    """Each is a length in seconds, and the name of a phase program or None for a delay."""
     actions: list[tuple[str, str]] = field(default_factory=list)
     """Such as ("ipp", "31") or ("zd", "")."""
     times: str = "1"
-    """The count of a loop around this passage alone."""
+    """The count of a loop around this block alone."""
 
     @cached_property
     def timeline(self) -> Timeline:
+        """The events, ready to be played with any phases."""
         return Timeline(self.events)
 
 
 class Loop(NamedTuple):
+    """The statement `lo to LABEL times COUNT`."""
+
     label: str
     times: str
 
 
 class Jump(NamedTuple):
+    """The statement `if "COUNTER == VALUE" goto LABEL`."""
+
     counter: str
     value: int
     label: str
 
 
 class Acquire(NamedTuple):
+    """The statement `goscnp`, with the name of the receiver's phase program."""
+
     receiver: str
 
 
-Statement = Passage | Loop | Jump | Acquire
+Statement = BasicBlock | Loop | Jump | Acquire
 
 
 def read_bruker(folder: Path, *, zd_resets_phases: bool) -> list[list[Scan]]:
-    """`zd_resets_phases` says whether zd and ze put all phase pointers back to their first entries."""
+    """Run `program.txt` with the settings of `parameters.txt`, and return the scans of each stored row.
+
+    `zd_resets_phases` says whether `zd` and `ze` put all phase pointers back to their first entries, which
+    Bruker's manual leaves open. Raises `ValueError` for an unknown statement or a wrong setting.
+    """
     parameters = (folder / "parameters.txt").read_text(encoding="utf-8")
     settings = dict(re.findall(r"^((?:\d )?\w+) (\S+)$", parameters, re.MULTILINE))
     if settings["digmod"] != "digital":
@@ -64,11 +81,14 @@ def read_bruker(folder: Path, *, zd_resets_phases: bool) -> list[list[Scan]]:
         name: [int(entry) * 360 / int(divisor or 4) for entry in entries.split()]
         for name, divisor, entries in re.findall(r"^(ph\d+)=(?:\((\d+)\))?([\d\s]+)", parts[3], re.MULTILINE)
     }
-    return _Pulser(variables, phases, zd_resets_phases).run(*_compile(parts[2], variables))
+    return _Interpreter(variables, phases, zd_resets_phases).run(*_compile(parts[2], variables))
 
 
 def _compile(body: str, variables: dict[str, float]) -> tuple[list[Statement], dict[str, int]]:
-    """The statements, and where each label points."""
+    """Parse the program's body into statements, and return them with the index of each label.
+
+    Consecutive pulses and delays are merged into one basic block.
+    """
     code: list[Statement] = []
     labels = {}
     for label, line in re.findall(r"^(?:(\d+) )?[ \t]*(\S.*?)[ \t]*$", body, re.MULTILINE):
@@ -76,21 +96,25 @@ def _compile(body: str, variables: dict[str, float]) -> tuple[list[Statement], d
             labels[label] = len(code)
         last = code[-1] if code and not label else None
         match last, statement := _statement(line, variables):
-            case Passage(events, [], "1") as passage, Passage(more, actions):
-                passage.events, passage.actions = events + more, actions
-            # All passes at once, or finding the rows' phases would take time that grows as the rows squared.
-            case Passage(events, actions, "1") as passage, Loop(start, times) if labels[start] == len(
-                code
-            ) - 1 and not (actions and any(name for _, name in events)):
-                passage.times = times
+            case BasicBlock(events, [], "1") as block, BasicBlock(more, actions):
+                block.events, block.actions = events + more, actions
+            # A loop around one block becomes its repeat count. Stepping through it would take time that grows
+            # as the square of the rows, since each row steps the phase pointers from their start.
+            case BasicBlock(events, actions, "1") as block, Loop(start, times) if (
+                labels[start] == len(code) - 1
+                # Actions could change the phases of pulses from one pass to the next.
+                and not (actions and any(name for _, name in events))
+            ):
+                block.times = times
             case _:
                 code.append(statement)
     return code, labels
 
 
 def _statement(line: str, variables: dict[str, float]) -> Statement:
+    """Parse one line, without its label: a pulse, a loop, a jump, an acquisition, or a delay with actions."""
     if found := re.fullmatch(r"\((\S+) (ph\d+)\):f\d", line):
-        return Passage([(evaluate(found[1], variables), found[2])])
+        return BasicBlock([(evaluate(found[1], variables), found[2])])
     if found := re.fullmatch(r"lo to (\d+) times (\w+)", line):
         return Loop(found[1], found[2])
     if found := re.fullmatch(r'if "(l\d+) == (\d+)" goto (\d+)', line):
@@ -101,10 +125,10 @@ def _statement(line: str, variables: dict[str, float]) -> Statement:
     if ACTION.sub("", rest).strip():
         raise ValueError(f"{line!r} is not a statement that the replay knows")
     actions = [(step or file or clear, number) for step, number, file, clear, _ in ACTION.findall(rest)]
-    return Passage([(evaluate(delay, variables), None)], actions)
+    return BasicBlock([(evaluate(delay, variables), None)], actions)
 
 
-class _Pulser:
+class _Interpreter:
     """The console's counters, phase pointers, memory and disk while a program runs."""
 
     def __init__(self, variables: dict[str, float], phases: dict[str, list[float]], zd_resets: bool) -> None:
@@ -115,13 +139,14 @@ class _Pulser:
         self.row = 0
 
     def run(self, code: list[Statement], labels: dict[str, int]) -> list[list[Scan]]:
+        """Execute the statements to their end, and return the scans in each row on disk."""
         passes = [0] * len(code)
         trains: list[Train] = []
         place = 0
         while place < len(code):
             statement, following = code[place], place + 1
             match statement:
-                case Passage():
+                case BasicBlock():
                     count = self._count(statement.times)
                     trains.append(statement.timeline.played(self._phase, count))
                     self._act(statement.actions, count)
@@ -138,14 +163,16 @@ class _Pulser:
         return list(self.disk.values())
 
     def _count(self, times: str) -> int:
-        """A loop runs at least once."""
+        """Evaluate a loop's count. On Bruker's consoles a loop runs at least once."""
         return 1 if times == "1" else max(1, int(evaluate(times, self.variables)))
 
     def _phase(self, name: str) -> float:
+        """Return the current entry of a phase program, in degrees."""
         entries = self.phases[name]
         return entries[self.pointers[name] % len(entries)]
 
     def _act(self, actions: list[tuple[str, str]], times: int) -> None:
+        """Carry out a block's actions as if it had run `times` times."""
         for action, number in actions:
             match action:
                 case "ipp":

@@ -1,4 +1,9 @@
-"""The scans of each row of an Opencore job, with the compiler's rounding of times and phases."""
+"""An interpreter for the commands of Opencore's language that our programs use.
+
+It rounds times and phases as the console's compiler does. A program has declarations, a section `start` that
+runs once for each row, and a section `init` that runs for each scan. The job lists the values that the
+arrayed variables take in each row.
+"""
 
 import re
 from collections.abc import Iterator
@@ -16,13 +21,17 @@ PHASE_LIST = re.compile(r"^phaselist (\w+)=\(ch\d;(.+?)\);", re.MULTILINE)
 
 
 class Repeat(NamedTuple):
-    """A loop. `times` is a number or a variable."""
+    """A loop around `body`. `times` is a number or the name of a variable."""
 
     times: str
     body: "list[Timeline | Repeat]"
 
 
 def read_opencore(folder: Path) -> list[list[Scan]]:
+    """Run `job.nmrjob` with its program, and return the scans of each row.
+
+    Raises `ValueError` for an unknown command, or for one that the console would not play as intended.
+    """
     job = ConfigParser(interpolation=None)
     job.read_string((folder / "job.nmrjob").read_text(encoding="utf-8"))
     # The language ignores letter case.
@@ -38,25 +47,28 @@ def read_opencore(folder: Path) -> list[list[Scan]]:
     phase_lists = {name: _quadrants(entries) for name, entries in PHASE_LIST.findall(parts[1])}
     receiver_deg = _quadrants(receiver[1])
     start, each_scan = (
-        _parsed(iter(section.splitlines()), declared, set(phase_lists))
+        _parse(iter(section.splitlines()), declared, set(phase_lists))
         for section in (parts[2], to_read_pulse[1])
     )
     rows = []
     for arrayed in _arrayed_values(job):
         # The console runs the whole program for each row.
         variables = declared | arrayed
-        before, scans = _played(start, variables), []
+        before, scans = _play(start, variables), []
         for scan in range(int(variables["na"])):
             variables |= {name: phases[scan % len(phases)] for name, phases in phase_lists.items()}
-            trains = (*before, *_played(each_scan, variables))
+            trains = (*before, *_play(each_scan, variables))
             scans.append(Scan(trains, receiver_deg[scan % len(receiver_deg)]))
             before = []
         rows.append(scans)
     return rows
 
 
-def _parsed(lines: Iterator[str], declared: dict[str, float], lists: set[str]) -> list[Timeline | Repeat]:
-    """Up to the end of the loop or of the section."""
+def _parse(lines: Iterator[str], declared: dict[str, float], lists: set[str]) -> list[Timeline | Repeat]:
+    """Parse lines into timelines and nested loops, up to the end of the current loop or of the section.
+
+    `declared` holds the values of the variables, and `lists` the names of the phase lists.
+    """
     body: list[Timeline | Repeat] = []
     events: list[tuple[float, str | None]] = []
     for line in filter(None, map(str.strip, lines)):
@@ -65,7 +77,7 @@ def _parsed(lines: Iterator[str], declared: dict[str, float], lists: set[str]) -
             break
         if loop := re.fullmatch(r"loop\((.+)\)", line):
             body += [Timeline(events)] if events else []
-            body.append(Repeat(loop[1], _parsed(lines, declared, lists)))
+            body.append(Repeat(loop[1], _parse(lines, declared, lists)))
             events = []
         else:
             events.append(_event(line, declared, lists))
@@ -73,7 +85,10 @@ def _parsed(lines: Iterator[str], declared: dict[str, float], lists: set[str]) -
 
 
 def _event(line: str, declared: dict[str, float], lists: set[str]) -> tuple[float, str | None]:
-    """A command's length, and its phase if it transmits."""
+    """Parse a pulse or delay into its length in seconds, and its phase's name if it transmits.
+
+    It transmits only if a channel's gate, unblanking and amplitude are all set.
+    """
     if not (command := re.fullmatch(r"(?:pulse|delay)\(([^;]+)(?:;(.*))?\)", line)):
         raise ValueError(f"{line!r} is not a command that the replay knows")
     if (ticks := round(evaluate(command[1], declared) / TICK_S)) < 4:
@@ -86,8 +101,11 @@ def _event(line: str, declared: dict[str, float], lists: set[str]) -> tuple[floa
     return ticks * TICK_S, None
 
 
-def _played(body: list[Timeline | Repeat], variables: dict[str, float]) -> list[Train]:
+def _play(body: list[Timeline | Repeat], variables: dict[str, float]) -> list[Train]:
+    """Return the trains that a parsed section plays with these values of the variables."""
+
     def phase_deg(name: str) -> float:
+        """Return the phase that is played: the compiler takes 1,023 codes to a turn, the hardware 1,024."""
         return round(evaluate(name, variables) % 360 * 1023 / 360) * 360 / 1024
 
     trains = []
@@ -100,11 +118,12 @@ def _played(body: list[Timeline | Repeat], variables: dict[str, float]) -> list[
         elif len(item.body) == 1 and isinstance(only := item.body[0], Timeline):
             trains.append(only.played(phase_deg, count))
         else:
-            trains += _played(item.body, variables) * count
+            trains += _play(item.body, variables) * count
     return trains
 
 
 def _arrayed_values(job: ConfigParser) -> list[dict[str, float]]:
+    """Return the values of the job's arrayed variables, by name, for each row."""
     names = [name.strip() for name in job["Array"]["arrayVariables"].split(",")]
     if not job["Array"].getboolean("arrayCheckBox") or any(
         (job[name]["dimension"], job[name]["mode"]) != ("1", "1") for name in names
@@ -117,4 +136,5 @@ def _arrayed_values(job: ConfigParser) -> list[dict[str, float]]:
 
 
 def _quadrants(entries: str) -> list[float]:
+    """Parse a list of phases, as numbers or as x, y, -x and -y, into degrees."""
     return [evaluate(entry, QUADRANTS) for entry in entries.split(",")]
