@@ -1,9 +1,13 @@
 from spinkernel.jobs.running import running
 from spinkernel.learning.grams import save_gram
 from spinkernel.own_data.prepared_rows import load_training_angles
-from spinkernel.simulation.jobs import spin_kernel
+from spinkernel.simulation.jobs import join_gram, spin_kernel
 
 with running(snakemake):
     params = snakemake.params
     angles = load_training_angles(snakemake.input.rows, params.encoding)
-    save_gram(snakemake.output.gram, spin_kernel(params.system, params.tau)(angles))
+    if snakemake.input.chunks:
+        gram = join_gram(snakemake.input.chunks, params.chunk_plan, angles)
+    else:
+        gram = spin_kernel(params.system, params.chunk_plan.model.tau)(angles)
+    save_gram(snakemake.output.gram, gram)

@@ -1,4 +1,4 @@
-"""A study folder in which tests run the real workflow."""
+"""A project folder in which tests run the real workflow."""
 
 import copy
 import re
@@ -51,7 +51,9 @@ class ScratchProject:
 
     def command(self, *arguments):
         snakefile = self.project / "Snakefile"
-        return [sys.executable, "-m", "snakemake", *arguments, "--cores", "2", "--snakefile", str(snakefile)]
+        # In place of the profile's setting, so that every job is listed.
+        options = ["--quiet", "host", "--cores", "2", "--snakefile", str(snakefile)]
+        return [sys.executable, "-m", "snakemake", *arguments, *options]
 
     def run(self, *arguments, succeeds=True):
         """Returns all that the run printed."""
@@ -69,4 +71,4 @@ class ScratchProject:
 
 def jobs_in(output):
     """How many jobs of each rule a run started, or a dry run planned."""
-    return Counter(re.findall(r"^(?:local)?rule (\w+):", output, flags=re.MULTILINE))
+    return Counter(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, flags=re.MULTILINE))

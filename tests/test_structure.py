@@ -15,9 +15,9 @@ def test_a_public_name_is_found_and_explained(name):
 
 
 def test_planning_imports_nothing_slow():
-    code = "import sys, spinkernel.planning.study_run; print(*sys.modules)"
+    code = "import sys, spinkernel.planning.project_plan; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
-    assert "spinkernel.planning.study_plan" in imported
+    assert "spinkernel.planning.ingest_plan" in imported
     assert not {"numba", "scipy", "pandas", "sklearn", "matplotlib"} & set(imported)
 
 

@@ -6,7 +6,7 @@ from scratch_project import PROJECT, default_config
 
 from spinkernel import InputError
 from spinkernel.config.template import config_text
-from spinkernel.config.validation import checked_config, refuse_repeated_keys
+from spinkernel.config.validation import check_config_files, checked_config
 from spinkernel.config.whole import Config
 
 
@@ -94,4 +94,4 @@ def test_yes_is_no_number():
 def test_a_key_that_stands_twice_is_named_with_both_lines(tmp_path, text, message):
     (path := tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(InputError, match=rf"mine\.yaml is not valid:\n  {message}"):
-        refuse_repeated_keys([path])
+        check_config_files([path])

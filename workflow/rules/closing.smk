@@ -1,20 +1,50 @@
-# What applies to every rule included before this file. docs/workflow.md explains.
+# The last two jobs of a target. They are rules, because a user's own `onsuccess:` would replace ours.
+# Their outputs are empty files that only record that the job has run.
 
-study_run.adopt_rules()
+import os
+
+from spinkernel.jobs.summary import failure_summary
+from spinkernel.planning.ingest_failures import report_refusals
 
 
-# A study's own rules, which come after these, get Snakemake's usual handling of outputs.
+# From here on, and so in a user's own rules, outputs get Snakemake's usual handling.
 outputflags:
     *(),
 
 
-onstart:
-    study_run.start()
+rule remove_obsolete_outputs:
+    """Delete the old outputs that a target's new results replace."""
+    input:
+        lambda wildcards: TARGETS[wildcards.target],
+    output:
+        touch(".snakemake/spinkernel/{target}.cleaned"),
+    log:
+        "results/logs/remove_obsolete_outputs/{target}.log",
+    priority: 1
+    localrule: True
+    params:
+        paths=lambda wildcards: obsolete_for(wildcards.target),
+        # It is asked for only when there is something to delete, and must then always run.
+        run=os.environ[RUN_VARIABLE],
+    script:
+        "../../scripts/remove_obsolete_outputs.py"
 
 
-onsuccess:
-    study_run.succeed()
+rule summarise_run:
+    """Print what was made, what needs attention, and which page to open."""
+    input:
+        lambda wildcards: TARGETS[wildcards.target],
+    output:
+        touch(".snakemake/spinkernel/{target}.summarised"),
+    log:
+        "results/logs/summarise_run/{target}.log",
+    localrule: True
+    params:
+        sections=[*plan.ingest.summary_sections, *plan.own_data.sections, *plan.questions.sections],
+    script:
+        "../../scripts/summarise_run.py"
 
 
 onerror:
-    study_run.fail()
+    lines = [*failure_summary(), *report_refusals(plan.ingest, tracker.is_up_to_date)]
+    print("", *lines, "", sep="\n", file=sys.stderr)

@@ -23,6 +23,7 @@ rule figures:
 rule plot_experimental_kernels:
     """Draw Fig. 1: the sample, the circuit, and the experiment's kernels with their spectra."""
     input:
+        marker=RUN_MARKER,
         kernels=kernel_files(plan.paper.kernels("regression", plan.paper.experiment)),
     output:
         report(
@@ -33,9 +34,13 @@ rule plot_experimental_kernels:
         multiext("results/figures/fig1", ".pdf", ".csv"),
     log:
         "results/logs/plot_experimental_kernels.log",
+    localrule: True
     params:
-        kernels=plan.paper.kernels("regression", plan.paper.experiment),
-        experiment=plan.paper.experiment,
+        **tracked(
+            "plot_experimental_kernels",
+            kernels=plan.paper.kernels("regression", plan.paper.experiment),
+            experiment=plan.paper.experiment,
+        ),
     script:
         "../../scripts/plot_experimental_kernels.py"
 
@@ -43,6 +48,7 @@ rule plot_experimental_kernels:
 rule plot_regression_curves:
     """Draw Fig. 2 or S2: the function that each kernel learnt."""
     input:
+        marker=RUN_MARKER,
         kernels=kernel_files(plan.paper.kernels("regression")),
         datasets="results/datasets/regression.npz",
         curves=expand("results/fits/{source}_regression.npz", source=plan.paper.sources),
@@ -57,10 +63,14 @@ rule plot_regression_curves:
         "results/logs/plot_regression_curves/{name}.log",
     wildcard_constraints:
         name="|".join(plan.paper.regression_figures),
+    localrule: True
     params:
-        kernels=plan.paper.kernels("regression"),
-        task=lambda wildcards: plan.paper.regression_figures[wildcards.name],
-        experiment=plan.paper.experiment,
+        **tracked(
+            "plot_regression_curves",
+            kernels=plan.paper.kernels("regression"),
+            task=lambda wildcards: plan.paper.regression_figures[wildcards.name],
+            experiment=plan.paper.experiment,
+        ),
     script:
         "../../scripts/plot_regression_curves.py"
 
@@ -68,6 +78,7 @@ rule plot_regression_curves:
 rule plot_regression_errors:
     """Draw Fig. 3: the regression error against the evolution time."""
     input:
+        marker=RUN_MARKER,
         kernels=kernel_files(plan.paper.kernels("regression")),
         scores=expand("results/fits/{source}_regression.csv", source=plan.paper.sources),
     output:
@@ -79,9 +90,13 @@ rule plot_regression_errors:
         multiext("results/figures/fig3", ".pdf", ".csv"),
     log:
         "results/logs/plot_regression_errors.log",
+    localrule: True
     params:
-        kernels=plan.paper.kernels("regression"),
-        min_alpha=plan.config.ridge.floor,
+        **tracked(
+            "plot_regression_errors",
+            kernels=plan.paper.kernels("regression"),
+            min_alpha=plan.config.ridge.floor,
+        ),
     script:
         "../../scripts/plot_regression_errors.py"
 
@@ -89,6 +104,7 @@ rule plot_regression_errors:
 rule plot_decision_maps:
     """Draw Fig. 4: the decision function of each support vector machine."""
     input:
+        marker=RUN_MARKER,
         kernels=kernel_files(plan.paper.kernels("classification")),
         datasets="results/datasets/classification.npz",
         scores=expand("results/fits/{source}_classification.csv", source=plan.paper.sources),
@@ -100,10 +116,14 @@ rule plot_decision_maps:
         multiext("results/figures/fig4", ".pdf", ".csv"),
     log:
         "results/logs/plot_decision_maps.log",
+    localrule: True
     params:
-        kernels=plan.paper.kernels("classification"),
-        penalty=plan.config.svm.penalty,
-        experiment=plan.paper.experiment,
+        **tracked(
+            "plot_decision_maps",
+            kernels=plan.paper.kernels("classification"),
+            penalty=plan.config.svm.penalty,
+            experiment=plan.paper.experiment,
+        ),
     script:
         "../../scripts/plot_decision_maps.py"
 
@@ -111,6 +131,7 @@ rule plot_decision_maps:
 rule plot_simulated_kernels:
     """Draw Fig. S3: the simulated kernels of one component."""
     input:
+        marker=RUN_MARKER,
         kernels=kernel_files(plan.paper.kernels("regression", "simulated")),
     output:
         report(
@@ -121,8 +142,12 @@ rule plot_simulated_kernels:
         multiext("results/figures/figS3", ".pdf", ".csv"),
     log:
         "results/logs/plot_simulated_kernels.log",
+    localrule: True
     params:
-        kernels=plan.paper.kernels("regression", "simulated"),
+        **tracked(
+            "plot_simulated_kernels",
+            kernels=plan.paper.kernels("regression", "simulated"),
+        ),
     script:
         "../../scripts/plot_simulated_kernels.py"
 
@@ -130,6 +155,7 @@ rule plot_simulated_kernels:
 rule plot_kernel_slices:
     """Draw one of Figs. S4 to S9: slices of a kernel of two components."""
     input:
+        marker=RUN_MARKER,
         kernels=lambda wildcards: kernel_files(plan.paper.slice_figures[wildcards.name]),
     output:
         report(
@@ -142,9 +168,13 @@ rule plot_kernel_slices:
         "results/logs/plot_kernel_slices/{name}.log",
     wildcard_constraints:
         name="|".join(plan.paper.slice_figures),
+    localrule: True
     params:
-        kernels=lambda wildcards: plan.paper.slice_figures[wildcards.name],
-        experiment=lambda wildcards: plan.paper.experiment if wildcards.name < "figS7" else None,
+        **tracked(
+            "plot_kernel_slices",
+            kernels=lambda wildcards: plan.paper.slice_figures[wildcards.name],
+            experiment=lambda wildcards: plan.paper.experiment if wildcards.name < "figS7" else None,
+        ),
     script:
         "../../scripts/plot_kernel_slices.py"
 
@@ -152,6 +182,7 @@ rule plot_kernel_slices:
 rule plot_penalty_sweep:
     """Draw the scores of the classification against the penalty C."""
     input:
+        marker=RUN_MARKER,
         kernels=kernel_files(plan.paper.kernels("classification")),
         scores=expand("results/fits/{source}_classification.csv", source=plan.paper.sources),
     output:
@@ -163,8 +194,12 @@ rule plot_penalty_sweep:
         multiext("results/figures/penalty_sweep", ".pdf", ".csv"),
     log:
         "results/logs/plot_penalty_sweep.log",
+    localrule: True
     params:
-        kernels=plan.paper.kernels("classification"),
-        experiment=plan.paper.experiment,
+        **tracked(
+            "plot_penalty_sweep",
+            kernels=plan.paper.kernels("classification"),
+            experiment=plan.paper.experiment,
+        ),
     script:
         "../../scripts/plot_penalty_sweep.py"

@@ -18,14 +18,20 @@ rule learning:
 
 rule generate_datasets:
     """Draw the training, evaluation and held-out points of each task of one kind, once for each seed."""
+    input:
+        marker=RUN_MARKER,
     output:
         datasets="results/datasets/{kind}.npz",
     log:
         "results/logs/generate_datasets/{kind}.log",
     wildcard_constraints:
         kind="regression|classification",
+    localrule: True
     params:
-        settings=lambda wildcards: plan.config.datasets.for_kind(wildcards.kind),
+        **tracked(
+            "generate_datasets",
+            settings=lambda wildcards: plan.config.datasets.for_kind(wildcards.kind),
+        ),
     script:
         "../../scripts/generate_datasets.py"
 
@@ -33,6 +39,7 @@ rule generate_datasets:
 rule assemble_grams:
     """Evaluate each kernel of one source on every draw of the datasets."""
     input:
+        marker=RUN_MARKER,
         datasets="results/datasets/{kind}.npz",
         kernels=lambda wildcards: kernel_files(plan.paper.kernels(wildcards.kind, wildcards.source)),
     output:
@@ -42,8 +49,12 @@ rule assemble_grams:
     wildcard_constraints:
         source="simulated|measured|virtual|published",
         kind="regression|classification",
+    localrule: True
     params:
-        kernels=lambda wildcards: plan.paper.kernels(wildcards.kind, wildcards.source),
+        **tracked(
+            "assemble_grams",
+            kernels=lambda wildcards: plan.paper.kernels(wildcards.kind, wildcards.source),
+        ),
     script:
         "../../scripts/assemble_grams.py"
 
@@ -51,6 +62,7 @@ rule assemble_grams:
 rule fit_regression:
     """Fit kernel ridge regression to each Gram matrix, and score it."""
     input:
+        marker=RUN_MARKER,
         datasets="results/datasets/regression.npz",
         grams="results/grams/{source}_regression.npz",
     output:
@@ -60,8 +72,12 @@ rule fit_regression:
         "results/logs/fit_regression/{source}.log",
     wildcard_constraints:
         source="simulated|measured|virtual|published",
+    localrule: True
     params:
-        ridge=plan.config.ridge,
+        **tracked(
+            "fit_regression",
+            ridge=plan.config.ridge,
+        ),
     script:
         "../../scripts/fit_regression.py"
 
@@ -69,6 +85,7 @@ rule fit_regression:
 rule fit_svm:
     """Fit a support vector machine to each Gram matrix at each C, and score it."""
     input:
+        marker=RUN_MARKER,
         datasets="results/datasets/classification.npz",
         grams="results/grams/{source}_classification.npz",
     output:
@@ -80,7 +97,11 @@ rule fit_svm:
         source="simulated|measured|virtual",
     # It leads the longest chain of jobs that is left.
     priority: 1
+    localrule: True
     params:
-        svm=plan.config.svm,
+        **tracked(
+            "fit_svm",
+            svm=plan.config.svm,
+        ),
     script:
         "../../scripts/fit_svm.py"

@@ -1,205 +1,235 @@
 # The user's own data, from a CSV file to held-out scores and predictions.
 
-from spinkernel.planning import own_data_plan
+from spinkernel.kernels.identity import Source
+
+own = plan.own_data
+gram_size = own.job_size(lambda models, wildcards: models.gram_cost(wildcards.gram))
+gram_chunk_size = own.job_size(
+    lambda models, wildcards: models.gram_jobs[wildcards.gram].chunk_plan.chunk_cost
+)
+tuning_size = own.job_size(lambda models, wildcards: models.tuning_cost(wildcards.model))
+prediction_size = own.job_size(lambda models, _: models.prediction_cost())
 
 
-rule own_data:
+checkpoint prepare_own_data:
+    """Check the table, and split its rows. Which jobs follow depends on its columns, hence a checkpoint."""
     input:
-        plan.own_data.sections,
-
-
-rule prepare_own_data:
-    input:
-        table=plan.own_data.table_file,
+        marker=RUN_MARKER,
+        table=own_table,
+        new=own.new_files,
     output:
-        rows=own_data_plan.ROWS,
+        rows="results/own_data/rows.npz",
     log:
         "results/logs/own_data/prepare.log",
-    conda:
-        ENVIRONMENT
+    localrule: True
     params:
-        settings=plan.own_data.table_settings,
+        **tracked("prepare_own_data", settings=own.table_settings),
     script:
         "../../scripts/prepare_own_data.py"
 
 
-use rule simulate_kernel as simulate_own_kernel with:
+rule simulate_own_kernel:
+    """Simulate a kernel file for a table of one or two columns, or join its chunks."""
     input:
+        marker=RUN_MARKER,
         couplings=plan.simulation.couplings_file,
-        pieces=plan.own_data.series.pieces,
+        chunks=expand("results/own_data/pieces/{{kernel}}_chunk{chunk}.npz", chunk=own.series.chunks),
     output:
-        kernel=update(own_data_plan.KERNEL),
+        kernel="results/own_data/kernels/{kernel}.npz",
     log:
         "results/logs/own_data/kernel_{kernel}.log",
-    threads: plan.own_data.series.kernel_size.threads
+    wildcard_constraints:
+        kernel=Source.SIMULATED.name_pattern,
+    threads: own.series.kernel_size.threads
     resources:
-        mem_mb=plan.own_data.series.kernel_size.memory_mb,
-        runtime=plan.own_data.series.kernel_size.runtime,
+        mem_mb=own.series.kernel_size.memory_mb,
+        runtime=own.series.kernel_size.runtime,
     params:
-        system=plan.own_data.system,
-        cut=plan.own_data.series.cut,
-        unused_code=plan.own_data.system.unused_code,
+        **tracked(
+            "simulate_own_kernel",
+            script="simulate_kernel",
+            system=own.system,
+            chunk_plan=own.series.chunk_plan,
+            unused_code=own.system.unused_code,
+        ),
+    script:
+        "../../scripts/simulate_kernel.py"
 
 
-use rule simulate_piece as simulate_own_kernel_piece with:
+rule simulate_own_kernel_chunk:
+    """Simulate one independent chunk of such a kernel."""
+    input:
+        marker=RUN_MARKER,
     output:
-        piece=temp(plan.own_data.series.piece_pattern),
+        chunk=temp("results/own_data/pieces/{kernel}_chunk{chunk}.npz"),
     log:
-        "results/logs/own_data/kernel_{kernel}_piece{piece}.log",
-    threads: plan.own_data.series.piece_size.threads
+        "results/logs/own_data/kernel_{kernel}_chunk{chunk}.log",
+    wildcard_constraints:
+        kernel=Source.SIMULATED.name_pattern,
+        chunk=r"\d+",
+    threads: own.series.chunk_size.threads
     resources:
-        mem_mb=plan.own_data.series.piece_size.memory_mb,
-        runtime=plan.own_data.series.piece_size.runtime,
+        mem_mb=own.series.chunk_size.memory_mb,
+        runtime=own.series.chunk_size.runtime,
     params:
-        cut=plan.own_data.series.cut,
-        unused_code=plan.own_data.system.unused_code,
+        **tracked(
+            "simulate_own_kernel_chunk",
+            script="simulate_kernel_chunk",
+            temporary=True,
+            chunk_plan=own.series.chunk_plan,
+            unused_code=own.system.unused_code,
+        ),
+    script:
+        "../../scripts/simulate_kernel_chunk.py"
 
 
 rule simulate_own_gram:
+    """Simulate the training rows' Gram matrix for one τ and encoding, or join its chunks."""
     input:
-        rows=own_data_plan.ROWS,
+        marker=RUN_MARKER,
+        rows="results/own_data/rows.npz",
         couplings=plan.simulation.couplings_file,
+        chunks=expand(
+            "results/own_data/pieces/{{gram}}_chunk{chunk}.npz",
+            chunk=lambda wildcards: own_models().chunks(wildcards.gram),
+        ),
     output:
-        gram=own_data_plan.GRAM,
+        gram="results/own_data/grams/{gram}.npz",
     log:
         "results/logs/own_data/simulate_gram_{gram}.log",
-    wildcard_constraints:
-        gram=plan.own_data.gram_pattern(in_pieces=False),
-    conda:
-        ENVIRONMENT
-    threads: plan.own_data.piece_size.threads
+    threads: gram_size.threads
     resources:
-        mem_mb=plan.own_data.piece_size.memory_mb,
-        runtime=plan.own_data.piece_size.runtime,
+        mem_mb=gram_size.memory_mb,
+        runtime=gram_size.runtime,
     params:
-        system=plan.own_data.system,
-        tau=plan.own_data.tau,
-        encoding=plan.own_data.encoding,
-        unused_code=plan.own_data.system.unused_code,
+        **tracked(
+            "simulate_own_gram",
+            system=own.system,
+            chunk_plan=lambda wildcards: own_models().gram_jobs[wildcards.gram].chunk_plan,
+            encoding=lambda wildcards: own_models().gram_jobs[wildcards.gram].encoding,
+            unused_code=own.system.unused_code,
+        ),
     script:
         "../../scripts/simulate_own_gram.py"
 
 
-rule simulate_own_gram_piece:
+rule simulate_own_gram_chunk:
+    """Simulate one independent chunk of a long Gram matrix."""
     input:
-        rows=own_data_plan.ROWS,
+        marker=RUN_MARKER,
+        rows="results/own_data/rows.npz",
     output:
-        piece=temp(own_data_plan.PIECE),
+        chunk=temp("results/own_data/pieces/{gram}_chunk{chunk}.npz"),
     log:
-        "results/logs/own_data/simulate_gram_{gram}_piece{piece}.log",
+        "results/logs/own_data/simulate_gram_{gram}_chunk{chunk}.log",
     wildcard_constraints:
-        gram=plan.own_data.gram_pattern(in_pieces=True),
-        piece=r"\d+",
-    conda:
-        ENVIRONMENT
-    threads: plan.own_data.piece_size.threads
+        gram="tau[^/]+",
+        chunk=r"\d+",
+    threads: gram_chunk_size.threads
     resources:
-        mem_mb=plan.own_data.piece_size.memory_mb,
-        runtime=plan.own_data.piece_size.runtime,
+        mem_mb=gram_chunk_size.memory_mb,
+        runtime=gram_chunk_size.runtime,
     params:
-        cut=plan.own_data.cut,
-        encoding=plan.own_data.encoding,
-        unused_code=plan.own_data.system.unused_code,
+        **tracked(
+            "simulate_own_gram_chunk",
+            temporary=True,
+            chunk_plan=lambda wildcards: own_models().gram_jobs[wildcards.gram].chunk_plan,
+            encoding=lambda wildcards: own_models().gram_jobs[wildcards.gram].encoding,
+            unused_code=own.system.unused_code,
+        ),
     script:
-        "../../scripts/simulate_own_gram_piece.py"
-
-
-rule join_own_gram:
-    input:
-        rows=own_data_plan.ROWS,
-        pieces=plan.own_data.piece_files,
-    output:
-        gram=own_data_plan.GRAM,
-    log:
-        "results/logs/own_data/join_gram_{gram}.log",
-    wildcard_constraints:
-        gram=plan.own_data.gram_pattern(in_pieces=True),
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=plan.own_data.join_size.memory_mb,
-        runtime=plan.own_data.join_size.runtime,
-    params:
-        cut=plan.own_data.cut,
-        encoding=plan.own_data.encoding,
-        unused_code=plan.own_data.system.unused_code,
-    script:
-        "../../scripts/join_own_gram.py"
+        "../../scripts/simulate_own_gram_chunk.py"
 
 
 rule tune_own_model:
+    """Cross-validate one model's candidates on the training rows."""
     input:
-        rows=own_data_plan.ROWS,
-        grams=lambda wildcards: plan.own_data.gram_files(wildcards.model),
-        kernels=lambda wildcards: plan.own_data.kernel_files(wildcards.model),
+        marker=RUN_MARKER,
+        rows="results/own_data/rows.npz",
+        grams=expand(
+            "results/own_data/grams/{gram}.npz", gram=lambda wildcards: own_models().grams(wildcards.model)
+        ),
+        kernels=lambda wildcards: own_models().kernel_files(wildcards.model),
         couplings=plan.simulation.couplings_file,
     output:
-        tuning=own_data_plan.TUNING,
+        tuning="results/own_data/tuning/{model}.npz",
     log:
         "results/logs/own_data/tune_{model}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        mem_mb=plan.own_data.tuning_size.memory_mb,
-        runtime=plan.own_data.tuning_size.runtime,
+        mem_mb=tuning_size.memory_mb,
+        runtime=tuning_size.runtime,
     params:
-        family=lambda wildcards: plan.own_data.families[wildcards.model],
-        tuning=plan.config.tuning,
-        unused_code=plan.own_data.system.unused_code,
+        **tracked(
+            "tune_own_model",
+            family=lambda wildcards: own_models().families[wildcards.model],
+            tuning=plan.config.tuning,
+            unused_code=own.system.unused_code,
+        ),
     script:
         "../../scripts/tune_own_model.py"
 
 
 rule predict_own_data:
+    """Fit each model with its chosen settings, and predict for the test rows and the new rows."""
     input:
-        rows=own_data_plan.ROWS,
-        new=plan.own_data.new_files,
-        tunings=plan.own_data.tunings,
-        kernels=plan.own_data.stored_kernels,
+        marker=RUN_MARKER,
+        rows="results/own_data/rows.npz",
+        new=own.new_files,
+        tunings=expand(
+            "results/own_data/tuning/{model}.npz", model=lambda wildcards: list(own_models().families)
+        ),
+        kernels=lambda _: own_models().kernel_files(),
         couplings=plan.simulation.couplings_file,
     output:
         predictions="results/own_data/predicted.npz",
         model="results/own_data/model.npz",
     log:
         "results/logs/own_data/predict.log",
-    conda:
-        ENVIRONMENT
-    threads: plan.own_data.prediction_size.threads
+    threads: prediction_size.threads
     resources:
-        mem_mb=plan.own_data.prediction_size.memory_mb,
-        runtime=plan.own_data.prediction_size.runtime,
+        mem_mb=prediction_size.memory_mb,
+        runtime=prediction_size.runtime,
     params:
-        families=list(plan.own_data.families.values()),
-        tuning=plan.config.tuning,
-        unused_code=plan.own_data.system.unused_code,
+        **tracked(
+            "predict_own_data",
+            families=lambda _: list(own_models().families.values()),
+            tuning=plan.config.tuning,
+            unused_code=own.system.unused_code,
+        ),
     script:
         "../../scripts/predict_own_data.py"
 
 
 rule summarise_own_data:
+    """Write the tables, the figures and the report's section."""
     input:
-        rows=own_data_plan.ROWS,
-        new=plan.own_data.new_files,
-        tunings=plan.own_data.tunings,
-        predictions=rules.predict_own_data.output.predictions,
-        model=rules.predict_own_data.output.model,
+        marker=RUN_MARKER,
+        rows="results/own_data/rows.npz",
+        new=own.new_files,
+        tunings=expand(
+            "results/own_data/tuning/{model}.npz", model=lambda wildcards: list(own_models().families)
+        ),
+        predictions="results/own_data/predicted.npz",
+        model="results/own_data/model.npz",
         couplings=plan.simulation.couplings_file,
     output:
-        section=own_data_plan.SECTION,
-        scores=own_data_plan.SCORES,
+        section="results/own_data/section.json",
+        scores="results/own_data/scores.csv",
         diagnostics="results/own_data/diagnostics.csv",
         tuning="results/own_data/tuning.csv",
         test="results/own_data/test_rows.csv",
-        new=plan.own_data.new_predictions,
+        new=["results/own_data/predictions.csv"] if own.new_files else [],
         tuning_figures=expand("results/own_data/tuning.{suffix}", suffix=["png", "pdf"]),
         test_figures=expand("results/own_data/test_rows.{suffix}", suffix=["png", "pdf"]),
     log:
         "results/logs/own_data/summarise.log",
-    conda:
-        ENVIRONMENT
+    localrule: True
     params:
-        models=list(plan.own_data.families),
-        system=plan.own_data.system,
-        tau=plan.own_data.taus[-1],
+        **tracked(
+            "summarise_own_data",
+            models=lambda _: list(own_models().families),
+            system=own.system,
+            tau=own.taus[-1],
+        ),
     script:
         "../../scripts/summarise_own_data.py"

@@ -21,6 +21,7 @@ rule tables:
 rule tabulate_hinge_losses:
     """Write Table 1 or 2: our hinge losses beside the paper's."""
     input:
+        marker=RUN_MARKER,
         kernels=lambda wildcards: kernel_files(
             plan.paper.kernels("classification", LOSS_TABLE_SOURCES[wildcards.name])
         ),
@@ -33,10 +34,16 @@ rule tabulate_hinge_losses:
         "results/logs/tabulate_hinge_losses/{name}.log",
     wildcard_constraints:
         name="table1|table2",
+    localrule: True
     params:
-        kernels=lambda wildcards: plan.paper.kernels("classification", LOSS_TABLE_SOURCES[wildcards.name]),
-        penalty=plan.config.svm.penalty,
-        experiment=lambda wildcards: LOSS_TABLE_SOURCES[wildcards.name],
+        **tracked(
+            "tabulate_hinge_losses",
+            kernels=lambda wildcards: plan.paper.kernels(
+                "classification", LOSS_TABLE_SOURCES[wildcards.name]
+            ),
+            penalty=plan.config.svm.penalty,
+            experiment=lambda wildcards: LOSS_TABLE_SOURCES[wildcards.name],
+        ),
     script:
         "../../scripts/tabulate_hinge_losses.py"
 
@@ -44,6 +51,7 @@ rule tabulate_hinge_losses:
 rule judge_claims:
     """Count the trends over the draws, and give each of the paper's claims a verdict."""
     input:
+        marker=RUN_MARKER,
         kernels=kernel_files(JUDGED_KERNELS),
         regression=expand("results/fits/{source}_regression.csv", source=plan.paper.sources),
         classification=expand("results/fits/{source}_classification.csv", source=plan.paper.sources),
@@ -53,9 +61,13 @@ rule judge_claims:
         evidence="results/tables/claims.json",
     log:
         "results/logs/judge_claims.log",
+    localrule: True
     params:
-        kernels=JUDGED_KERNELS,
-        stated=StatedSettings.of(plan.config),
+        **tracked(
+            "judge_claims",
+            kernels=JUDGED_KERNELS,
+            stated=StatedSettings.of(plan.config),
+        ),
     script:
         "../../scripts/judge_claims.py"
 
@@ -63,6 +75,7 @@ rule judge_claims:
 rule write_report:
     """Put the verdicts, figures, tables and quality pages on one page."""
     input:
+        marker=RUN_MARKER,
         claims="results/tables/claims.json",
         figures=expand("results/figures/{name}.png", name=list(FIGURES)),
         tables=expand("results/tables/{name}.csv", name=list(TABLES)),
@@ -70,16 +83,22 @@ rule write_report:
         own_tables=plan.own_data.sections,
         samples=plan.ingest.summary_sections,
         acquisitions=plan.ingest.acquisition_sections,
-        studies=study_run.further_sections,
+        studies=studies_in_report,
         kernels=kernel_files(JUDGED_KERNELS),
     output:
         report="results/report.html",
         summary="results/summary.json",
     log:
         "results/logs/write_report.log",
+    localrule: True
     params:
-        experiment=[kernel for kind in KINDS for kernel in plan.paper.kernels(kind, plan.paper.experiment)],
-        config=plan.config,
-        checksums=study_run.input_checksums,
+        **tracked(
+            "write_report",
+            experiment=[
+                kernel for kind in KINDS for kernel in plan.paper.kernels(kind, plan.paper.experiment)
+            ],
+            config=plan.config,
+            checksums=input_checksums,
+        ),
     script:
         "../../scripts/write_report.py"

@@ -1,74 +1,80 @@
-# Simulated kernels, one job per τ, or several for a long one.
+# Simulated kernels: one job for each τ, or several for a long one.
 
 from spinkernel.kernels.identity import Source
 
-
-rule simulation:
-    input:
-        plan.simulation.kernel_files,
-        "results/engine_check.json",
+simulation_jobs = plan.simulation.jobs
 
 
 rule simulate_kernel:
+    """Simulate the kernel at one τ, or join its chunks."""
     input:
+        marker=RUN_MARKER,
         couplings=plan.simulation.couplings_file,
-        pieces=plan.simulation.jobs.pieces,
+        chunks=expand("results/pieces/{{kernel}}_chunk{chunk}.npz", chunk=simulation_jobs.chunks),
     output:
-        kernel=f"{Source.SIMULATED.folder}/{{kernel}}.npz",
+        kernel="results/kernels/simulated/{kernel}.npz",
     log:
         "results/logs/simulate_kernel/{kernel}.log",
     wildcard_constraints:
         kernel=Source.SIMULATED.name_pattern,
     # Long jobs start early, so that no core idles at the end of a run.
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: plan.simulation.jobs.kernel_size.threads
+    threads: simulation_jobs.kernel_size.threads
     resources:
-        mem_mb=plan.simulation.jobs.kernel_size.memory_mb,
-        runtime=plan.simulation.jobs.kernel_size.runtime,
+        mem_mb=simulation_jobs.kernel_size.memory_mb,
+        runtime=simulation_jobs.kernel_size.runtime,
     params:
-        system=plan.simulation.jobs.system,
-        cut=plan.simulation.jobs.cut,
-        unused_code=plan.simulation.jobs.system.unused_code,
+        **tracked(
+            "simulate_kernel",
+            system=simulation_jobs.system,
+            chunk_plan=simulation_jobs.chunk_plan,
+            unused_code=simulation_jobs.system.unused_code,
+        ),
     script:
         "../../scripts/simulate_kernel.py"
 
 
-rule simulate_piece:
+rule simulate_kernel_chunk:
+    """Simulate one independent chunk of a long kernel."""
+    input:
+        marker=RUN_MARKER,
     output:
-        piece=temp(plan.simulation.jobs.piece_pattern),
+        chunk=temp("results/pieces/{kernel}_chunk{chunk}.npz"),
     log:
-        "results/logs/simulate_kernel/{kernel}_piece{piece}.log",
+        "results/logs/simulate_kernel/{kernel}_chunk{chunk}.log",
     wildcard_constraints:
         kernel=Source.SIMULATED.name_pattern,
-        piece=r"\d+",
-    conda:
-        ENVIRONMENT
-    threads: plan.simulation.jobs.piece_size.threads
+        chunk=r"\d+",
+    threads: simulation_jobs.chunk_size.threads
     resources:
-        mem_mb=plan.simulation.jobs.piece_size.memory_mb,
-        runtime=plan.simulation.jobs.piece_size.runtime,
+        mem_mb=simulation_jobs.chunk_size.memory_mb,
+        runtime=simulation_jobs.chunk_size.runtime,
     params:
-        cut=plan.simulation.jobs.cut,
-        unused_code=plan.simulation.jobs.system.unused_code,
+        **tracked(
+            "simulate_kernel_chunk",
+            temporary=True,
+            chunk_plan=simulation_jobs.chunk_plan,
+            unused_code=simulation_jobs.system.unused_code,
+        ),
     script:
-        "../../scripts/simulate_piece.py"
+        "../../scripts/simulate_kernel_chunk.py"
 
 
 rule check_engines:
+    """Compare the native engine with Qulacs, and fail if they differ."""
     input:
+        marker=RUN_MARKER,
         couplings=plan.simulation.couplings_file,
     output:
         result="results/engine_check.json",
     log:
         "results/logs/check_engines.log",
-    # Little waits for it, so it fills the gaps at the end of a run.
+    # No other job needs it, so it fills the gaps at the end of a run.
     priority: -1
-    conda:
-        ENVIRONMENT
+    localrule: True
     params:
-        system=plan.simulation.checked_system,
-        check=plan.config.simulation.engine_check,
+        **tracked(
+            "check_engines", system=plan.simulation.checked_system, check=plan.config.simulation.engine_check
+        ),
     script:
         "../../scripts/check_engines.py"

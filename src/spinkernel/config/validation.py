@@ -45,7 +45,7 @@ def checked_config(typed: Mapping[str, Any]) -> Config:
     return config
 
 
-def refuse_repeated_keys(paths: Iterable[str | PathLike[str]]) -> None:
+def check_config_files(paths: Iterable[str | PathLike[str]]) -> None:
     """YAML readers keep the last of two equal keys, and drop the first without a word."""
     for path in paths:
         if problems := list(_repeated_keys(yaml.compose(Path(path).read_bytes(), yaml.CSafeLoader), ())):

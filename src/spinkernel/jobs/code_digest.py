@@ -17,7 +17,6 @@ _PACKAGE = Path(spinkernel.__file__).parent
 _RESOURCES = ("templates", "data")
 # Finding a module's distribution reads every package's file list, which takes most of a second.
 _DISTRIBUTIONS = {
-    "fontTools": "fonttools",
     "sklearn": "scikit-learn",
     "yaml": "pyyaml",
     "PIL": "pillow",

@@ -1,18 +1,22 @@
 """The campaign's parts. What the hardware cannot play is refused here, before any job starts."""
 
-from pathlib import Path
+import re
+from collections.abc import Collection
 
 from spinkernel.config.spectrometer import SpectrometerSettings
 from spinkernel.config.whole import part_of
-from spinkernel.jobs.leftovers import Leftovers
+from spinkernel.jobs.obsolete import OutputFamily
 from spinkernel.pulses.campaign import BUNDLE_FILES, plan_campaign
 from spinkernel.pulses.limits import check_hardware
 from spinkernel.pulses.sequence import Console, Sequence
 
-FOLDER = "results/pulse_programs"
+PART_PATTERN = r"D[12]_N\d+/part\d+"
+"""A regular expression for the name of any part."""
 
 
 class CampaignPlan:
+    """The parts of the campaign, each one run of the spectrometer, and the settings of their programs."""
+
     def __init__(self, settings: SpectrometerSettings) -> None:
         self.settings = settings
         self.sequence = part_of(settings, Sequence)
@@ -23,17 +27,16 @@ class CampaignPlan:
         self.parts = {
             name: (plan.components, plan.cycles) for plan in self.kernel_plans for name in plan.part_names
         }
-        self.schedules = [f"{FOLDER}/{part}/schedule.csv" for part in self.parts]
-        self.bundles = [f"{FOLDER}/{part}/{file}" for part in self.parts for file in BUNDLE_FILES]
 
     def cycles(self, components: int) -> list[int]:
-        """The planned values of N, rising."""
+        """Return the planned numbers of cycles N for inputs of this many components, in rising order."""
         return [plan.cycles for plan in self.kernel_plans if plan.components == components]
 
+    def part_files(self, folder: str, names: Collection[str]) -> OutputFamily:
+        """Return the family of the files with these names, in one subfolder of `folder` for each part."""
+        current = [f"{folder}/{part}/{name}" for part in self.parts for name in names]
+        return OutputFamily(folder, f"{PART_PATTERN}/({'|'.join(map(re.escape, names))})", current)
+
     @property
-    def leftovers(self) -> list[Leftovers]:
-        folders = [f"{FOLDER}/{part}" for part in self.parts]
-        return [
-            Leftovers(f"{FOLDER}/D*", self.bundles[0], [str(Path(folder).parent) for folder in folders]),
-            Leftovers(f"{FOLDER}/D*/part*", self.bundles[0], folders),
-        ]
+    def output_families(self) -> list[OutputFamily]:
+        return [self.part_files("results/pulse_programs", ["schedule.csv", *BUNDLE_FILES])]

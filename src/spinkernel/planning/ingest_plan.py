@@ -17,7 +17,8 @@ from spinkernel.ingest.discovery.folders import Entry
 from spinkernel.ingest.quality.kernel_states import StateSettings
 from spinkernel.jobs.file_facts import FileFacts
 from spinkernel.jobs.inputs import declarable
-from spinkernel.jobs.leftovers import Leftovers
+from spinkernel.jobs.obsolete import OutputFamily
+from spinkernel.jobs.receipts import RECORDS
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.planning.virtual_plan import VirtualPlan
 
@@ -30,16 +31,17 @@ STATE_FILES = {
     "page": "results/quality/kernels.html",
 }
 SPIN_COUNTING_SECTION = "results/quality/spin_counting.json"
-INGEST_LOG = "results/logs/ingest_acquisition/{acquisition}.log"
-FIT_LOG = "results/logs/fit_kernel/{kernel}.log"
+ENTRY_PATTERN = r"(?:[\w-]+-)?[0-9a-f]{8}"
+"""A regular expression for the name of any acquisition, which ends in a digest of its path."""
 
 
 class IngestPlan:
     """It raises `InputError` if measured results would lose data that are only absent."""
 
     def __init__(self, settings: IngestSettings, virtual: VirtualPlan) -> None:
+        self._virtual = virtual
         self.fit_settings = part_of(settings, FitSettings)
-        facts = FileFacts(Path(".snakemake/schedule_facts.json"))
+        facts = FileFacts(RECORDS / "schedule_facts.json")
         self._catalogue = found = catalogue(settings, facts)
         facts.save()
         self.source, self.notes, self.paper_sample = found.source, found.notes, found.paper_sample
@@ -48,8 +50,7 @@ class IngestPlan:
         raw = [replace(entry, files=list(map(declarable, entry.files))) for entry in found.entries]
         self.raw_files = [path for entry in raw for path in entry.files]
         self.entries = {entry.name: entry for entry in raw or _virtual_entries(virtual)}
-        # A folder has its own jobs. The virtual campaign's parts come together, and save time by sharing.
-        self._share_jobs = not raw
+        self.uses_virtual_campaign = not raw
         # The names of the entries that feed each kernel.
         self.pools: dict[KernelId, list[str]] = {}
         for name, entry in self.entries.items():
@@ -94,49 +95,38 @@ class IngestPlan:
         """An output of every job of the target `ingest`."""
         return [*self._each(ACQUISITION), *self.kernel_files, *self.quality_sections]
 
-    def job_outputs(self, pattern: str) -> list[str]:
-        """The files of this pattern that one job makes: one for each of its `job_entries`."""
-        return self._each(pattern) if self._share_jobs else [pattern]
+    def entry(self, wildcards: Any) -> Entry:
+        """Return the folder that a rule's wildcard `acquisition` names."""
+        return self.entries[wildcards.acquisition]
 
-    def job_log(self, pattern: str) -> str:
-        return pattern.format(acquisition=self.source) if self._share_jobs else pattern
-
-    def job_entries(self, wildcards: Any) -> list[Entry]:
-        return list(self.entries.values()) if self._share_jobs else [self.entries[wildcards.acquisition]]
-
-    def job_inputs(self, wildcards: Any) -> list[str]:
-        return [path for entry in self.job_entries(wildcards) for path in entry.files]
-
-    def job_samples(self, wildcards: Any) -> list[str]:
-        return list(map(self._catalogue.sample, self.job_entries(wildcards)))
+    def sample(self, wildcards: Any) -> str:
+        """Return the name of that folder's sample."""
+        return self._catalogue.sample(self.entry(wildcards))
 
     def kernel(self, wildcards: Any) -> KernelId:
-        return KernelId.named(self.source, wildcards.kernel)
+        """Return the kernel that a rule's wildcards `source` and `kernel` name."""
+        return KernelId.named(Source(wildcards.source), wildcards.kernel)
 
     def pool(self, wildcards: Any) -> list[str]:
-        """The files of the acquisitions that feed a kernel."""
-        return [ACQUISITION.format(acquisition=name) for name in self.pools[self.kernel(wildcards)]]
+        """Return the names of the acquisitions that feed that kernel."""
+        return self.pools[self.kernel(wildcards)]
 
     def is_scheduled(self, kernel: KernelId) -> bool:
         """False if it is listed only because a folder with no schedule to read may feed it."""
         return any(self.entries[name].kernels for name in self.pools[kernel])
 
     @property
-    def leftovers(self) -> list[Leftovers]:
-        newest = STATE_FILES["section"]
-        pages = [
-            path for suffix in ("png", "csv", "json", "html") for path in self._each(f"{QUALITY}.{suffix}")
-        ]
-        replaced = {
-            Source.MEASURED: [Source.VIRTUAL.folder, "results/virtual"],
-            Source.VIRTUAL: [Source.MEASURED.folder],
-        }
+    def output_families(self) -> list[OutputFamily]:
+        suffixes = ("png", "csv", "json", "html")
+        pages = [path for suffix in suffixes for path in self._each(f"{QUALITY}.{suffix}")]
         return [
-            *(Leftovers(folder, newest) for folder in replaced[self.source]),
-            Leftovers(f"{self.source.folder}/*", newest, self.kernel_files),
-            Leftovers(f"{self.source.folder}/*/*", newest, self.kernel_files),
-            Leftovers("results/acquisitions/*", newest, self._each(ACQUISITION)),
-            Leftovers("results/quality/acquisitions/*", newest, pages),
+            *(
+                OutputFamily(source.folder, rf"{source.name_pattern}\.npz", self.kernel_files)
+                for source in (Source.MEASURED, Source.VIRTUAL)
+            ),
+            OutputFamily("results/acquisitions", rf"{ENTRY_PATTERN}\.npz", self._each(ACQUISITION)),
+            OutputFamily("results/quality/acquisitions", rf"{ENTRY_PATTERN}\.({'|'.join(suffixes)})", pages),
+            *self._virtual.output_families(in_use=self.uses_virtual_campaign),
         ]
 
     def _each(self, pattern: str) -> list[str]:
@@ -163,5 +153,5 @@ class IngestPlan:
 def _virtual_entries(virtual: VirtualPlan) -> Iterator[Entry]:
     for folder, kernel in virtual.acquisitions.items():
         schedule = f"{folder}/schedule.csv"
-        files = [*virtual.vendor_files(folder), schedule]
+        files = [*(f"{folder}/{name}" for name in virtual.vendor_files), schedule]
         yield Entry(folder, folder, schedule, files, [(kernel.components, int(kernel.time))], virtual=True)

@@ -17,16 +17,18 @@ _MEMORY_MARGIN = 1.15
 
 @dataclass(frozen=True)
 class JobSize:
-    """The methods are a rule's `threads` and `resources`. `cost` estimates a job from its wildcards."""
+    """A rule's `threads` and `resources`, from a function that estimates a job's cost from its wildcards."""
 
     cost: Callable[[Any], Cost]
 
     def threads(self, wildcards: Any) -> int:
+        """Return one thread for each few seconds of work."""
         return min(MOST_THREADS, math.ceil(self.cost(wildcards).seconds / _SECONDS_PER_THREAD) or 1)
 
     def memory_mb(self, wildcards: Any) -> int:
+        """Return the estimated memory with a margin, plus that of Python and its libraries."""
         return 300 + math.ceil(_MEMORY_MARGIN * self.cost(wildcards).bytes / 10**6)
 
     def runtime(self, wildcards: Any, threads: int) -> int:
-        """In minutes. Memory bandwidth limits what threads gain."""
+        """Return the time limit in minutes. Threads gain only √threads, as memory bandwidth limits them."""
         return 10 + math.ceil(_TIME_MARGIN * self.cost(wildcards).seconds / math.sqrt(threads) / 60)

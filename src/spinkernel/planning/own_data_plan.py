@@ -1,13 +1,15 @@
-"""Which jobs the user's data needs, and what they cost. Its files are checked here, before any job starts."""
+"""Which jobs the user's table needs, and what they cost."""
 
 import math
-import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from spinkernel.config.own_data import TableSettings
 from spinkernel.config.whole import Config, part_of
 from spinkernel.jobs.inputs import users_file
-from spinkernel.jobs.leftovers import Leftovers
+from spinkernel.jobs.obsolete import OutputFamily
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.learning.encoding import SPAN_COUNT, Encoding, encodings, repeats_are_affordable
 from spinkernel.own_data.families import (
@@ -25,98 +27,111 @@ from spinkernel.own_data.prepared_rows import Rows
 from spinkernel.own_data.user_tables import read_rows
 from spinkernel.planning.ingest_plan import IngestPlan
 from spinkernel.planning.job_size import JobSize
-from spinkernel.planning.series_jobs import SeriesJobs
+from spinkernel.planning.simulation_plan import SeriesJobs
 from spinkernel.simulation.chunk_plan import ChunkPlan
 from spinkernel.simulation.costs import Cost
 from spinkernel.simulation.spin_system import SpinSystem
 
-ROWS = "results/own_data/rows.npz"
 KERNEL = "results/own_data/kernels/{kernel}.npz"
-GRAM = "results/own_data/grams/{gram}.npz"
-PIECE_FOLDER = "results/own_data/pieces"
-PIECE = f"{PIECE_FOLDER}/{{gram}}_piece{{piece}}.npz"
-TUNING = "results/own_data/tuning/{model}.npz"
-SECTION = "results/own_data/section.json"
-SCORES = "results/own_data/scores.csv"
-PREDICTIONS = "results/own_data/predictions.csv"
 
 
 class GramJob(NamedTuple):
     """The Gram matrix of the training rows for one candidate."""
 
     encoding: Encoding | None
-    pieces: ChunkPlan
+    chunk_plan: ChunkPlan
 
 
 class OwnDataPlan:
+    """What the config alone says of the target `own_data`. `models` adds what depends on the table."""
+
     def __init__(self, config: Config, ingest: IngestPlan) -> None:
         self.settings = settings = config.own_data
         self.table_settings = part_of(settings, TableSettings)
         self.tuning = config.tuning
-        self._longest_seconds = config.jobs.longest_seconds
+        self.longest_seconds = config.jobs.longest_seconds
         self.system = SpinSystem.native(config.simulation, settings.spins, settings.state, settings.step)
         self.taus = sorted(settings.taus) if settings.phases else [max(settings.taus)]
         self.table_file = users_file(settings.file)
         self.new_files = users_file(settings.file and settings.predict)
-        self.new_predictions = [PREDICTIONS] * len(self.new_files)
-        self.sections = [SECTION] if settings.file else []
+        self.sections = ["results/own_data/section.json"] if settings.file else []
+        self.series = SeriesJobs(self.system, self.longest_seconds)
+        self._models = cache(lambda _versions: ModelPlan(self, ingest))
+
+    @property
+    def tables_exist(self) -> bool:
+        """False while a table is still to be made, as a rule of the user's own may do."""
+        return all(Path(path).exists() for path in self.table_file + self.new_files)
+
+    def models(self) -> "ModelPlan":
+        """Return the plan for the tables as they are now. Raises `InputError` if they cannot be used."""
+        return self._models(tuple(Path(path).stat().st_ctime_ns for path in self.table_file + self.new_files))
+
+    def job_size(self, cost: Callable[["ModelPlan", Any], Cost]) -> JobSize:
+        """Return the size of a rule's jobs, from a function of the models and the job's wildcards.
+
+        It is the smallest size until the tables exist, since Snakemake cannot put off a rule's `threads`.
+        """
+        return JobSize(lambda wildcards: cost(self.models(), wildcards) if self.tables_exist else Cost(0, 0))
+
+
+class ModelPlan:
+    """The models that are compared on the user's table, and the Gram matrices and kernels that they need."""
+
+    def __init__(self, plan: OwnDataPlan, ingest: IngestPlan) -> None:
+        self.settings, self.system, self.taus, self.tuning = (
+            plan.settings,
+            plan.system,
+            plan.taus,
+            plan.tuning,
+        )
+        self._longest_seconds = plan.longest_seconds
         self.families: dict[str, Family] = {}
         self.gram_jobs: dict[str, GramJob] = {}
-        if settings.file:
-            self._rows, self._new_rows = read_rows(self.table_settings, self.new_files)
-            self._plan_models(self._rows, ingest)
-        self.tunings = [TUNING.format(model=model) for model in self.families]
-        self.stored_kernels = [path for model in self.families for path in self.kernel_files(model)]
-        self.series = SeriesJobs(self.system, PIECE_FOLDER, self._longest_seconds)
-        self.piece_size = JobSize(lambda wildcards: self.cut(wildcards).chunk_cost)
-        self.join_size = JobSize(lambda wildcards: self.cut(wildcards).join_cost)
-        self.tuning_size = JobSize(lambda wildcards: self._tuning_cost(wildcards.model))
-        self.prediction_size = JobSize(lambda _: self._prediction_cost())
+        self._rows, self._new_rows = read_rows(plan.table_settings, plan.new_files)
+        self._plan_models(self._rows, ingest)
 
-    def kernel_files(self, model: str) -> list[str]:
-        family = self.families[model]
-        return list(family.paths) if isinstance(family, SpinFamily) else []
+    def kernel_files(self, *models: str) -> list[str]:
+        """Return the kernel files that these models read, or by default all models."""
+        families = (self.families[model] for model in models or self.families)
+        return [path for family in families if isinstance(family, SpinFamily) for path in family.paths]
 
-    def gram_files(self, model: str) -> list[str]:
-        return [GRAM.format(gram=name) for name in self.gram_jobs] if model == SPIN else []
+    def grams(self, model: str) -> list[str]:
+        """Return the names of the simulated Gram matrices that a model chooses among."""
+        return list(self.gram_jobs) if model == SPIN else []
 
-    def gram_pattern(self, *, in_pieces: bool) -> str:
-        """A regular expression for the names of those Gram matrices that are simulated so."""
-        names = [name for name, job in self.gram_jobs.items() if (job.pieces.count > 1) == in_pieces]
-        return "|".join(map(re.escape, names)) or "(?!)"
+    def chunks(self, gram: str) -> range:
+        """Return the numbers of a Gram matrix's chunks, which are none if one job simulates it whole."""
+        count = self.gram_jobs[gram].chunk_plan.count
+        return range(count if count > 1 else 0)
 
-    def piece_files(self, wildcards: Any) -> list[str]:
-        count = self.cut(wildcards).count
-        return [PIECE.format(gram=wildcards.gram, piece=piece) for piece in range(count)]
-
-    def cut(self, wildcards: Any) -> ChunkPlan:
-        return self.gram_jobs[wildcards.gram].pieces
-
-    def tau(self, wildcards: Any) -> float:
-        return self.cut(wildcards).model.tau
-
-    def encoding(self, wildcards: Any) -> Encoding | None:
-        return self.gram_jobs[wildcards.gram].encoding
+    def gram_cost(self, gram: str) -> Cost:
+        """Return the cost of the job that simulates a Gram matrix whole, or that joins its chunks."""
+        plan = self.gram_jobs[gram].chunk_plan
+        return plan.join_cost if plan.count > 1 else plan.chunk_cost
 
     @property
-    def notes(self) -> list[str]:
-        if not self.settings.file:
-            return []
-        jobs = [job.pieces.chunk_cost for job in self.gram_jobs.values() for _ in range(job.pieces.count)]
+    def forecast(self) -> str:
+        """A sentence on the time and memory of all the jobs."""
+        plans = [job.chunk_plan for job in self.gram_jobs.values()]
+        jobs = [plan.chunk_cost for plan in plans for _ in range(plan.count)]
         jobs += [self._kernel_cost(kernel) for kernel in self._simulated if not self.gram_jobs]
-        jobs += [*map(self._tuning_cost, self.families), self._prediction_cost()]
-        return [f"From the start, {self.settings.file} takes {forecast(jobs)}."]
+        jobs += [*map(self.tuning_cost, self.families), self.prediction_cost()]
+        return f"From the start, {self.settings.file} takes {forecast(jobs)}."
 
     @property
-    def leftovers(self) -> list[Leftovers]:
-        """A config that names no file leaves these results alone: they may belong to another config."""
-        return [
-            Leftovers("results/own_data/kernels/*", SECTION, self.stored_kernels),
-            Leftovers("results/own_data/grams/*", SECTION, self.gram_files(SPIN)),
-            Leftovers(f"{PIECE_FOLDER}/*", SECTION),
-            Leftovers("results/own_data/tuning/*", SECTION, self.tunings),
-            Leftovers(PREDICTIONS, SECTION, self.new_predictions),
+    def output_families(self) -> list[OutputFamily]:
+        folder, number = "results/own_data", r"[\d.e+-]+"
+        kernel, gram = Source.SIMULATED.name_pattern, rf"tau{number}(_span{number}x\d+)?"
+        models = "|".join([SPIN, GAUSSIAN, LINEAR, Source.MEASURED, Source.VIRTUAL])
+        current = [
+            *self.kernel_files(),
+            *(f"{folder}/grams/{name}.npz" for name in self.gram_jobs),
+            *(f"{folder}/tuning/{name}.npz" for name in self.families),
+            *([f"{folder}/predictions.csv"] if self.settings.predict else []),
         ]
+        archives = rf"kernels/{kernel}|grams/{gram}|tuning/({models})"
+        return [OutputFamily(folder, rf"({archives})\.npz|predictions\.csv", current)]
 
     def _plan_models(self, rows: Rows, ingest: IngestPlan) -> None:
         columns, span_deg = rows.columns, self.settings.span_deg
@@ -142,7 +157,7 @@ class OwnDataPlan:
     def _gram_job(self, kernel: KernelId, encoding: Encoding | None) -> tuple[str, GramJob]:
         name = kernel.time_name + (f"_span{encoding.span_deg:g}x{encoding.repeats}" if encoding else "")
         stages = kernel.components * (encoding.repeats if encoding else 1)
-        # A series of so few spins is too short to cut.
+        # A series of so few spins is too short to divide.
         seconds = self._longest_seconds if stages > 2 else math.inf
         model = self.system.model(kernel.time, stages)
         return name, GramJob(encoding, ChunkPlan(model, stages, int(self._rows.training.sum()), seconds))
@@ -150,7 +165,7 @@ class OwnDataPlan:
     def _kernel_cost(self, kernel: KernelId) -> Cost:
         return self.system.model(kernel.time, kernel.components).file_cost(kernel.components)
 
-    def _tuning_cost(self, model: str) -> Cost:
+    def tuning_cost(self, model: str) -> Cost:
         family, rows = self.families[model], self._rows
         if isinstance(family, SpinFamily):
             grams = len(family.kernels) * (1 if rows.phases else SPAN_COUNT)
@@ -158,10 +173,10 @@ class OwnDataPlan:
             grams = family.count
         return tuning_cost(int(rows.training.sum()), len(rows.classes), self.tuning, grams)
 
-    def _prediction_cost(self) -> Cost:
+    def prediction_cost(self) -> Cost:
         """For the dearest candidate, since the choice is not known yet."""
         rows = self._rows
-        stages = max((job.pieces.components for job in self.gram_jobs.values()), default=rows.columns)
+        stages = max((job.chunk_plan.components for job in self.gram_jobs.values()), default=rows.columns)
         others = (~rows.training).sum() + self._new_rows
         return prediction_cost(
             self.system.model(self.taus[-1], stages), stages, int(rows.training.sum()), int(others)

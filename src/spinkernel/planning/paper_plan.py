@@ -1,6 +1,6 @@
 """The lists that the paper's rules need: which kernels there are, and which figure shows what."""
 
-from spinkernel.jobs.leftovers import Leftovers
+from spinkernel.jobs.obsolete import OutputFamily
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.paper.datasets import REGRESSION_TASKS, TASK_COMPONENTS
 from spinkernel.planning.campaign_plan import CampaignPlan
@@ -66,21 +66,13 @@ class PaperPlan:
         return figures
 
     @property
-    def leftovers(self) -> list[Leftovers]:
+    def output_families(self) -> list[OutputFamily]:
         other = Source.VIRTUAL if self.experiment is Source.MEASURED else Source.MEASURED
-        current = [
-            f"results/figures/{name}.{suffix}"
-            for name in self.slice_figures
-            for suffix in ("pdf", "png", "csv")
-        ]
+        fits = rf"{other}_(regression|classification)\.(npz|csv)"
+        suffixes = ("pdf", "png", "csv")
+        slices = [f"results/figures/{name}.{suffix}" for name in self.slice_figures for suffix in suffixes]
         return [
-            *(
-                Leftovers(f"results/{folder}/{other}_{kind}*", f"results/fits/{self.experiment}_{kind}.csv")
-                for folder in ("grams", "fits")
-                for kind in TASK_COMPONENTS
-            ),
-            *(
-                Leftovers(f"results/figures/{name}_*", f"results/figures/{name}.pdf", current)
-                for name in ("figS6", "figS9")
-            ),
+            OutputFamily("results/grams", fits),
+            OutputFamily("results/fits", fits),
+            OutputFamily("results/figures", r"figS[69]_(N|tau)[\d.e+-]+\.(pdf|png|csv)", slices),
         ]

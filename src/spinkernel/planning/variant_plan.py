@@ -9,7 +9,7 @@ from spinkernel.errors import InputError
 from spinkernel.hamiltonian import DOUBLE_QUANTUM
 from spinkernel.open_questions.variants import EXACT, MATCHED, VariantKernel, kernel_file
 from spinkernel.planning.job_size import JobSize
-from spinkernel.planning.series_jobs import simulated_kernel
+from spinkernel.planning.simulation_plan import simulated_kernel
 from spinkernel.simulation.costs import Cost
 from spinkernel.simulation.spin_system import SpinSystem
 

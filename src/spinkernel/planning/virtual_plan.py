@@ -1,12 +1,11 @@
 """The virtual acquisitions, and the settings of their model and signal."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from spinkernel.config.virtual_spectrometer import VirtualSettings
 from spinkernel.config.whole import part_of
 from spinkernel.errors import InputError
-from spinkernel.jobs.leftovers import Leftovers
+from spinkernel.jobs.obsolete import OutputFamily
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.planning.campaign_plan import CampaignPlan
 from spinkernel.vendors.writing import WRITTEN_FILES
@@ -14,10 +13,6 @@ from spinkernel.virtual.lattice_model import LatticeModel
 from spinkernel.virtual.recording import Receiver, VirtualSpectrometer
 
 FOLDER = "results/virtual"
-
-
-def model_file(kernel: KernelId) -> str:
-    return f"{FOLDER}/model/{kernel.name}.npz"
 
 
 class VirtualPlan:
@@ -29,17 +24,8 @@ class VirtualPlan:
             f"{FOLDER}/acquisitions/{part}": KernelId(Source.VIRTUAL, components, cycles)
             for part, (components, cycles) in campaign.parts.items()
         }
-        self.models = [model_file(kernel) for kernel in self.acquisitions.values()]
-        self.data = [path for folder in self.acquisitions for path in self.vendor_files(folder)]
-        self.schedules = [f"{folder}/schedule.csv" for folder in self.acquisitions]
+        self.vendor_files = WRITTEN_FILES[settings.vendor]
         self.spectrometer = self._spectrometer()
-
-    def vendor_files(self, folder: str) -> list[str]:
-        return [f"{folder}/{name}" for name in WRITTEN_FILES[self.settings.vendor]]
-
-    def model_files(self, components: int) -> list[str]:
-        kernels = (KernelId(Source.VIRTUAL, components, count) for count in self.campaign.cycles(components))
-        return list(map(model_file, kernels))
 
     def model(self, components: int) -> LatticeModel:
         """Nothing of the schedules or the signal, so that changing those does not repeat the model."""
@@ -50,14 +36,15 @@ class VirtualPlan:
             sequence.cycle_us, lattice.cells, samples, lattice.step_us, lattice.seed, sequence.anisotropy
         )
 
-    @property
-    def leftovers(self) -> list[Leftovers]:
-        newest, kernel_folders = self.data[0], [str(Path(folder).parent) for folder in self.acquisitions]
-        return [
-            Leftovers(f"{FOLDER}/model/*", newest, self.models),
-            Leftovers(f"{FOLDER}/acquisitions/*", newest, kernel_folders),
-            Leftovers(f"{FOLDER}/acquisitions/*/*", newest, self.acquisitions),
+    def output_families(self, *, in_use: bool) -> list[OutputFamily]:
+        """Return the families of the model's kernels and the FIDs, which are all obsolete unless `in_use`."""
+        models = [f"{FOLDER}/model/{kernel.name}.npz" for kernel in self.acquisitions.values()]
+        names = ["schedule.csv", *(name for names in WRITTEN_FILES.values() for name in names)]
+        families = [
+            OutputFamily(f"{FOLDER}/model", r"D[12]_N\d+\.npz", models),
+            self.campaign.part_files(f"{FOLDER}/acquisitions", names),
         ]
+        return families if in_use else [replace(family, current=()) for family in families]
 
     def _spectrometer(self) -> VirtualSpectrometer:
         spectrometer, signal = self.campaign.settings, self.settings.signal

@@ -6,6 +6,7 @@ rerun-triggers: [mtime, params, input, software-env]
 max-checksum-file-size: 1000GB
 # One bad folder in raw_data/ does not hold up the others. The run still fails.
 keep-going: true
-# A job that did not finish has left no receipt, so it runs again without being asked to. Unlike
-# rerun-incomplete, this lets Snakemake take up the cluster jobs that an earlier run submitted.
-ignore-incomplete: true
+# A job that was killed halfway runs again without being asked to.
+rerun-incomplete: true
+# Leave out each job's list of files. `--quiet host` on the command line brings it back.
+quiet: [rules, host]

@@ -5,9 +5,6 @@ jobs: 50
 local-cores: 2
 # The seconds to wait for a finished job's files to show on the shared disk.
 latency-wait: 60
-# squeue needs no accounting database. The plugin turns to sacct where SLURM forgets finished jobs too soon.
-slurm-status-command: squeue
-slurm-init-seconds-before-status-checks: 10
 slurm-logdir: results/logs/slurm
 # If your site needs them. Leave runtime out: a default for it would submit every job.
 # default-resources:

@@ -1,7 +1,13 @@
 """The plans of all stages: the one object that the rule files read."""
 
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from spinkernel.config.validation import check_config_files, checked_config
 from spinkernel.config.whole import Config
-from spinkernel.jobs.leftovers import Leftovers
+from spinkernel.errors import InputError
 from spinkernel.planning.campaign_plan import CampaignPlan
 from spinkernel.planning.ingest_plan import IngestPlan
 from spinkernel.planning.own_data_plan import OwnDataPlan
@@ -11,8 +17,11 @@ from spinkernel.planning.simulation_plan import SimulationPlan
 from spinkernel.planning.virtual_plan import VirtualPlan
 
 
-class StudyPlan:
-    """Made in the study's folder. It raises `InputError` for settings or data that no job could use."""
+class ProjectPlan:
+    """The lists and settings that the rules need, for the project folder that is the working directory.
+
+    Raises `InputError` for settings or data that no job could use.
+    """
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -26,21 +35,22 @@ class StudyPlan:
 
     @property
     def users_files(self) -> list[str]:
-        """All inputs that no job makes."""
+        """The inputs that come from the user: couplings, tables and raw data."""
         own_files = self.own_data.table_file + self.own_data.new_files
         return [*self.simulation.couplings_file, *own_files, *self.ingest.raw_files]
 
-    @property
-    def summary_sections(self) -> list[str]:
-        """Those whose calls for attention a run repeats on the terminal."""
-        return [*self.ingest.summary_sections, *self.own_data.sections, *self.questions.sections]
 
-    @property
-    def notes(self) -> list[str]:
-        """For the terminal, as a run starts."""
-        return [*self.ingest.notes, *self.own_data.notes]
+def plan_project(config: Mapping[str, Any], config_files: Iterable[Any]) -> ProjectPlan:
+    """Check Snakemake's `config` and the files that it was read from, and return the plan for it."""
+    with exit_on_bad_input():
+        check_config_files(dict.fromkeys(map(str, config_files)))
+        return ProjectPlan(checked_config(config))
 
-    @property
-    def leftovers(self) -> list[Leftovers]:
-        stages = self.campaign, self.virtual, self.ingest, self.paper, self.own_data
-        return [each for stage in stages for each in stage.leftovers]
+
+@contextmanager
+def exit_on_bad_input() -> Iterator[None]:
+    """End the run with the plain message of an `InputError`, which Snakemake would bury in a traceback."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"Error: {error}")

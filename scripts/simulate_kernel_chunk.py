@@ -2,4 +2,4 @@ from spinkernel.jobs.running import running
 from spinkernel.simulation.jobs import save_series_chunk
 
 with running(snakemake):
-    save_series_chunk(snakemake.output.piece, snakemake.params.cut, int(snakemake.wildcards.piece))
+    save_series_chunk(snakemake.output.chunk, snakemake.params.chunk_plan, int(snakemake.wildcards.chunk))

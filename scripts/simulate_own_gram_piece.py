@@ -1,8 +1,0 @@
-from spinkernel.jobs.running import running
-from spinkernel.own_data.prepared_rows import load_training_angles
-from spinkernel.simulation.jobs import save_gram_chunk
-
-with running(snakemake):
-    params = snakemake.params
-    angles = load_training_angles(snakemake.input.rows, params.encoding)
-    save_gram_chunk(snakemake.output.piece, params.cut, int(snakemake.wildcards.piece), angles)

@@ -1,0 +1,64 @@
+"""The run summary on the terminal: what was made, what needs attention, and which page to open."""
+
+import json
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePath
+
+from spinkernel.jobs.receipts import receipts_of_this_run
+from spinkernel.report.sections import load_section
+
+_VERDICTS = "results/summary.json"
+_OWN_DATA = "results/own_data/section.json"
+# The page to open for a target that has this result. The first that applies is named.
+_PAGES = {
+    _VERDICTS: "results/report.html",
+    _OWN_DATA: "results/own_data/scores.csv",
+    "results/quality/kernels.json": "results/quality/kernels.html",
+}
+# A campaign can have a finding in every folder, and the pages hold them all.
+_MOST_ATTENTION_LINES = 6
+
+
+def run_summary(results: Collection[str], sections: Collection[str]) -> Iterator[str]:
+    """Yield the lines that end a successful run.
+
+    Args:
+        results: The files of the run's target.
+        sections: Sections of the report whose lists of what needs attention are printed, if they are among
+            the results.
+    """
+    made = [path for receipt in receipts_of_this_run() for path in receipt.outputs if Path(path).exists()]
+    places = ", ".join(sorted(set(map(_top_level_name, made))))
+    yield f"Made {len(made):,} file(s) in results/: {places}" if made else "All is up to date."
+    if _VERDICTS in results:
+        yield from json.loads(Path(_VERDICTS).read_bytes())["made"]
+    if _OWN_DATA in results:
+        yield load_section(_OWN_DATA).paragraphs[0]
+    if attention := [line for path in sections if path in results for line in load_section(path).attention]:
+        yield "Needs attention:"
+        yield from (f"  - {line}" for line in attention[:_MOST_ATTENTION_LINES])
+        if (others := len(attention) - _MOST_ATTENTION_LINES) > 0:
+            yield f"  - and {others} more"
+    if pages := [page for result, page in _PAGES.items() if result in results]:
+        yield f"Open {Path(pages[0]).absolute()}"
+
+
+def failure_summary() -> Iterator[str]:
+    """Yield the lines that end a failed run, since a cause is easily missed among the lines of many jobs."""
+    for receipt in receipts_of_this_run():
+        if not receipt.finished:
+            yield failure_cause(Path(receipt.log))
+    yield "The run failed. Results that it could not renew are as they were."
+
+
+def failure_cause(log: Path) -> str:
+    """Return the message of the `InputError` that ended a job, or else a pointer to its log."""
+    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+    _, refused, message = f"\n{text}".partition("\nError: ")
+    return message.strip() if refused else f"A job did not finish; see {log}"
+
+
+def _top_level_name(path: str) -> str:
+    """Return the file or folder directly under `results/` that holds this output."""
+    _, first, *deeper = PurePath(path).parts
+    return f"{first}/" if deeper else first
