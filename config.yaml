@@ -1,4 +1,4 @@
-# Every setting of the workflow. Change the values in place: a section or key may stand only once.
+# Every setting of the workflow. Change the values in place: a section or key may appear only once.
 # The defaults are the paper's, where it gives them; docs/methods.md lists the rest.
 
 # The paper's numerical simulation.

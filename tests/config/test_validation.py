@@ -56,13 +56,13 @@ def test_every_problem_is_named_at_once():
     assert [line.strip() for line in str(refusal.value).splitlines()] == [
         "config.yaml is not valid:",
         "own_data.features: 'width' should be a list, such as [a, b]",
-        "ridge: the floor 5 is above ridge.ceiling, 1",
+        "ridge: the minimum λ 5 is above ridge.ceiling, 1",
         "simulation.couplings: null should be a section of keys and values",
         "simulation.spins: 1.5 should be a valid integer, got a number with a fractional part",
         "simulation.state: 'warm' should be 'pure' or 'thermal'",
         "simulation.step: nan should be a finite number",
         "simulation.taus_1d.0: -0.1 should be greater than or equal to 0",
-        "simulation.taus_2d: 1.0 stands twice",
+        "simulation.taus_2d: 1.0 is listed twice",
         "spectrometer.campaign.grids_1d.0.pints: unknown key (did you mean points?)",
         "spectrometer.campaign.grids_1d.0.points: missing",
         "tuning.svm_penalties: [] should have 1 or more entries",
@@ -91,7 +91,31 @@ def test_yes_is_no_number():
         ("a:\n  - {cycles: 1,\n     cycles: 2}\n", r"a\.0\.cycles .* 2 and 3"),
     ],
 )
-def test_a_key_that_stands_twice_is_named_with_both_lines(tmp_path, text, message):
+def test_a_duplicate_key_is_named_with_both_lines(tmp_path, text, message):
     (path := tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(InputError, match=rf"mine\.yaml is not valid:\n  {message}"):
         check_config_files([path])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("ingest:\n  exclude: [a, 010]\n", 'ingest.exclude.1, line 2: 010 .* number 8; .* quotes: "010"'),
+        ("ingest:\n  samples:\n    010: [a]\n", 'ingest.samples, line 3: 010 .* quotes: "010"'),
+        ("simulation: {spins: 012}\n", "simulation.spins, line 1: 012 .* number 10"),
+        ("jobs: {longest_minutes: 1:30}\n", "1:30 .* number 90"),
+    ],
+)
+def test_a_number_that_yaml_would_change_is_named_as_typed(tmp_path, text, message):
+    (path := tmp_path / "mine.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        check_config_files([path])
+
+
+@pytest.mark.parametrize("name", ["10", "1.10", "2024-01-01", "no", "007"])
+def test_a_name_that_is_no_text_to_yaml_asks_for_quotes_and_then_stays_as_typed(tmp_path, name):
+    with pytest.raises(InputError, match=r"ingest\.exclude\.0: .* it needs quotes"):
+        checked_config(yaml.safe_load(f"ingest: {{exclude: [{name}]}}"))
+    (path := tmp_path / "mine.yaml").write_text(f'ingest: {{exclude: ["{name}", "010"]}}')
+    check_config_files([path])
+    assert checked_config(yaml.safe_load(path.read_text())).ingest.exclude == (name, "010")

@@ -17,6 +17,7 @@ from spinkernel.config.whole import Config
 
 
 def config_text() -> str:
+    """Return the text of the default `config.yaml`."""
     config = Config()
     lines = list(_comment(_definition(Config), ""))
     for name, section in vars(config).items():
@@ -25,6 +26,7 @@ def config_text() -> str:
 
 
 def _entry(name: str, value: Any, indent: str) -> Iterator[str]:
+    """Yield the YAML lines of one key, whose value is a section, a list of sections or a plain value."""
     if is_dataclass(value):
         yield from _comment(_definition(type(value)), indent)
         yield f"{indent}{name}:"
@@ -37,7 +39,7 @@ def _entry(name: str, value: Any, indent: str) -> Iterator[str]:
 
 
 def _section(section: Any, indent: str) -> Iterator[str]:
-    """The section's own fields come first, and then those that it inherits."""
+    """Yield the YAML lines of a section's fields, each under its docstring, with inherited fields last."""
     for kind in filter(is_dataclass, type(section).__mro__):
         for statement, following in pairwise([*_definition(kind).body, ast.Pass()]):
             if isinstance(statement, ast.AnnAssign):
@@ -47,6 +49,7 @@ def _section(section: Any, indent: str) -> Iterator[str]:
 
 
 def _definition(kind: Any) -> Any:
+    """Return the syntax tree of a class, since the docstrings of fields exist only in its source."""
     return ast.parse(inspect.getsource(kind)).body[0]
 
 

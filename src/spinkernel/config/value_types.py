@@ -8,7 +8,7 @@ from annotated_types import Ge, Gt, Interval, MinLen, Predicate
 
 def _has_no_repeats(values: Sequence[object]) -> bool:
     if repeated := [value for value in values if values.count(value) > 1]:
-        raise ValueError(f"{repeated[0]!r} stands twice")
+        raise ValueError(f"{repeated[0]!r} is listed twice")
     return True
 
 

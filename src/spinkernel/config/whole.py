@@ -1,4 +1,4 @@
-"""All sections together."""
+"""The whole config: all sections together."""
 
 from dataclasses import dataclass, field, fields
 from functools import reduce
@@ -30,7 +30,7 @@ class JobSettings:
 
 @dataclass(frozen=True)
 class Config:
-    """Every setting of the workflow. Change the values in place: a section or key may stand only once.
+    """Every setting of the workflow. Change the values in place: a section or key may appear only once.
     The defaults are the paper's, where it gives them; docs/methods.md lists the rest."""
 
     # pydantic applies this to the sections too.
@@ -49,10 +49,10 @@ class Config:
     jobs: JobSettings = field(default_factory=JobSettings)
 
     def at(self, key: str) -> Any:
-        """The value of a dotted key, such as `simulation.couplings.seed`."""
+        """Return the value of a dotted key, such as `simulation.couplings.seed`."""
         return reduce(getattr, key.split("."), self)
 
 
 def part_of(section: Any, kind: type[Part]) -> Part:
-    """The section's values for the fields of the dataclass `kind`, so that a job depends on those alone."""
+    """Return the dataclass `kind` with its fields copied from `section`, so a job depends on those alone."""
     return kind(**{each.name: getattr(section, each.name) for each in fields(kind)})  # type: ignore[arg-type]

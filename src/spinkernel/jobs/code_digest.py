@@ -27,10 +27,15 @@ _DISTRIBUTIONS = {
 def code_digest(
     script: Path, facts: FileFacts, *, modules: Iterable[str] = (), unused: Iterable[str] = ()
 ) -> str:
-    """Covers the script, the modules that it can import, their resources, and other packages' versions.
+    """Return a SHA-256 of a script, the library modules that it can import, and their templates and data.
 
-    `modules` are reached as well, as by an object among the params. `unused` names modules or packages that
-    this job is known not to reach.
+    Other packages that these import count by their version.
+
+    Args:
+        script: The job's script.
+        facts: The cache that saves parsing unchanged files again.
+        modules: Further modules that the job runs, such as those of the objects among its params.
+        unused: Modules or packages that the script can import, but this job is known not to run.
     """
     digest, imported = facts.recall(script, _digest_and_imports)
     digests, packages, waiting = {script: digest}, set(), [*imported, *modules]
@@ -50,8 +55,8 @@ def code_digest(
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
 
-class _WhatRuns(ast.NodeTransformer):
-    """Drops docstrings, and what only a type checker reads."""
+class _ExecutableCode(ast.NodeTransformer):
+    """Remove docstrings, and the code under `if TYPE_CHECKING`, from a syntax tree."""
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         return None if isinstance(node.value, ast.Constant) else node
@@ -65,12 +70,13 @@ class _WhatRuns(ast.NodeTransformer):
 
 
 def _digest_and_imports(path: Path) -> tuple[str, list[str]]:
-    tree = _WhatRuns().visit(ast.parse(path.read_bytes(), path))
+    """Return the digest of a Python file's syntax tree, and the dotted names that the file imports."""
+    tree = _ExecutableCode().visit(ast.parse(path.read_bytes(), path))
     return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), sorted(set(_imported_names(tree, path)))
 
 
 def _imported_names(tree: ast.AST, path: Path) -> Iterator[str]:
-    """At any depth, so imports inside functions too. A name may be a module's or that of something in one."""
+    """Yield the dotted name of each module or object that the file at `path` imports, in functions too."""
     package = ".".join(path.parent.relative_to(_PACKAGE.parent).parts) if _PACKAGE in path.parents else ""
     for node in ast.walk(tree):
         match node:
@@ -89,7 +95,7 @@ def _imported_names(tree: ast.AST, path: Path) -> Iterator[str]:
 
 
 def _name_pattern(name: ast.expr) -> str:
-    """A star stands for what only the running program knows, and so for any module there."""
+    """Return the module that the argument of `import_module` names, with * for a part that is computed."""
     match name:
         case ast.Constant(str(text)):
             return text
@@ -100,12 +106,14 @@ def _name_pattern(name: ast.expr) -> str:
 
 @cache
 def _module_files(name: str) -> frozenset[Path]:
-    """The files that importing this name runs, those of the packages above it included."""
+    """Return the files that importing this dotted name runs, with those of the packages above it."""
     parts = spinkernel._PUBLIC_NAMES.get(name.removeprefix("spinkernel."), name).split(".")[1:]
-    places = [_PACKAGE.joinpath(*parts[:depth]) for depth in range(len(parts) + 1)]
-    candidates = [path for place in places for path in (place / "__init__.py", place.with_suffix(".py"))]
+    locations = [_PACKAGE.joinpath(*parts[:depth]) for depth in range(len(parts) + 1)]
+    candidates = [
+        path for location in locations for path in (location / "__init__.py", location.with_suffix(".py"))
+    ]
     if name.endswith("*"):
-        candidates += places[-1].parent.rglob("*.py")
+        candidates += locations[-1].parent.rglob("*.py")
     return frozenset(path for path in candidates if path.is_file())
 
 
@@ -116,6 +124,7 @@ def _resource_files(folder: Path) -> list[Path]:
 
 @cache
 def _version(module: str) -> str:
+    """Return the version of the distribution that provides a top-level module."""
     try:
         return metadata.version(_DISTRIBUTIONS.get(module, module))
     except metadata.PackageNotFoundError:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
+"""The folder of the Snakefile, rules and scripts: inside a wheel's package, or else the checkout."""
 SNAKEFILE = str(PROJECT / "Snakefile")
-
 
 _SNAKEFILE = """\
 # The workflow comes from the installed spinkernel. Its settings are in config.yaml.
@@ -16,12 +16,18 @@ from spinkernel.study.project import SNAKEFILE
 include: SNAKEFILE
 
 
-workflow.default_target = "all"
+rule default:
+    default_target: True
+    input:
+        rules.all.input,
 """
 
 
 def create_project(folder: Path) -> Iterator[tuple[Path, bool]]:
-    """Each file, and whether it was written. One that is already there stays as it is."""
+    """Create a project folder, and yield each of its files with whether it was written.
+
+    A file that is already there stays as it is.
+    """
     files = {"Snakefile": _SNAKEFILE.encode(), "config.yaml": (PROJECT / "config.yaml").read_bytes()}
     workflow = PROJECT / "workflow"
     files |= {
