@@ -13,7 +13,7 @@ from spinkernel.pulses.campaign import plan_campaign
 from spinkernel.pulses.limits import check_hardware
 from spinkernel.pulses.replay.checking import READINGS
 from spinkernel.pulses.replay.scans import segments_of
-from spinkernel.pulses.sequence import Console, Sequence, part_hours
+from spinkernel.pulses.sequence import Console, Sequence, loading_seconds, part_hours
 from spinkernel.schedules.schedule import Schedule, read_schedule
 
 SIXTEEN = "++----++--++++--"
@@ -27,6 +27,7 @@ def job_name(folder):
     return re.search(r"nameLineEdit=(.*)", (folder / "opencore/job.nmrjob").read_text())[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("console", "read"), READINGS)
 def test_every_phase_step_is_played_exactly(spectrometer, write_part, tmp_path, console, read):
     angles = np.arange(1024)[:, None] * 360 / 1024
@@ -102,16 +103,23 @@ def test_the_figure_shows_the_cycles_that_are_played(
 
 
 @pytest.mark.parametrize(("console", "read"), READINGS[:2])
-def test_the_stated_time_is_the_time_played(spectrometer, write_part, tmp_path, console, read):
+def test_the_stated_time_is_the_time_played_and_loaded(spectrometer, write_part, tmp_path, console, read):
     settings = spectrometer(dummy_scans=30, scans=4)
     rows = read(write_part(tmp_path, settings) / console)
     played_s = sum(
         segment.seconds for scans in rows for scan in scans for segment in segments_of(scan.trains)
     )
-    hours = part_hours(
-        read_schedule(tmp_path / "schedule.csv"), part_of(settings, Sequence), part_of(settings, Console)
-    )
-    assert 3600 * hours == pytest.approx(played_s, rel=0.003)
+    schedule, sequence = read_schedule(tmp_path / "schedule.csv"), part_of(settings, Sequence)
+    stated_s = 3600 * part_hours(schedule, sequence, part_of(settings, Console))
+    assert stated_s == pytest.approx(played_s + loading_seconds(schedule, sequence).sum(), rel=0.003)
+
+
+def test_loading_a_row_takes_the_characters_that_opencore_sends(spectrometer, write_part, tmp_path):
+    """Its own compiler sends 456 to 4,008 characters a row for the default sequence, at 3,840 a second."""
+    settings = spectrometer()
+    schedule = read_schedule(write_part(tmp_path, settings) / "schedule.csv")
+    characters = 3840 * loading_seconds(schedule, part_of(settings, Sequence))
+    assert (characters.min(), characters.max()) == pytest.approx((456, 4008))
 
 
 def test_the_config_reaches_both_consoles_and_the_sheet(spectrometer, write_part, tmp_path):
@@ -171,6 +179,7 @@ def test_a_job_s_name_follows_its_content(spectrometer, write_part, tmp_path):
         ({"gap_us": 3.5125}, "gap_us: .* multiple of 25 ns"),
         ({"gap_us": 0.5}, "below limits.shortest_gap_us"),
         ({"dwell_us": 0.33}, "dwell_us"),
+        ({"points": 16385}, "points: 16,385 is more than the 16,384"),
         ({"pattern": "+++++---"}, "does not average"),
         ({"pattern": "+-+-+-+-"}, "does not average"),
         ({"recovery_s": 0.01}, "D1_N6 has a duty cycle of 0.012"),

@@ -86,7 +86,8 @@ class CampaignSettings:
     echo_every: Annotated[int, Ge(2)] = 20
     """The mean number of rows between two echoes, which track drift."""
     part_hours: Positive = 4
-    """The most that one part may take: hours of recovery delay, and rows, the length of the phase lists."""
+    """The limits on one part: the hours that its recovery delays add up to, and its rows, which are the
+    length of its phase lists."""
     part_rows: Annotated[int, Interval(ge=16, le=8192)] = 720
     seed: Seed = 0
     """Fixes the order of the rows."""
@@ -115,10 +116,10 @@ class SpectrometerSettings:
     dummy_scans: Annotated[int, Interval(ge=0, le=1000)] = 2
     """Played before the first FID of a part and not stored: they settle the spins and the probe."""
     dead_time_us: Annotated[float, Interval(gt=0, le=1000)] = 6
-    """The wait after the read pulse, the time between complex points, and their number."""
+    """The wait after the read pulse, and the time between complex points."""
     dwell_us: Annotated[float, Interval(gt=0, le=1000)] = 2
     points: Annotated[int, Interval(ge=16, le=65536)] = 320
-    """Bruker's digital filter uses up about 68 of the points. Opencore's receiver holds at most 16,384."""
+    """Complex points in an FID, at most 16,384. Bruker's digital filter uses up about 68 of them."""
     opencore: OpencoreSettings = OpencoreSettings()
     bruker: BrukerSettings = BrukerSettings()
     limits: HardwareLimits = HardwareLimits()

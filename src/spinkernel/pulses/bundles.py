@@ -16,6 +16,7 @@ from spinkernel.pulses.sequence import (
     Console,
     Sequence,
     blocks,
+    loading_seconds,
     part_hours,
 )
 from spinkernel.schedules.schedule import Schedule
@@ -38,6 +39,7 @@ def render_bundle(part: str, schedule: Schedule, sequence: Sequence, console: Co
         "receiver_phases": RECEIVER_PHASES,
         "reference_rows": np.flatnonzero(schedule.is_reference).tolist(),
         "hours": part_hours(schedule, sequence, console),
+        "loading_minutes": loading_seconds(schedule, sequence).sum() / 60,
         "job": "<job>",
     }
     texts = {

@@ -20,6 +20,8 @@ GRID_US = {
     "dwell_us": 0.025,
 }
 SHORTEST_US = 0.05
+# The memory of Opencore's receiver. With a longer FID it never ends its transfer.
+MOST_POINTS = 16_384
 
 
 def check_hardware(spectrometer: SpectrometerSettings, plans: list[SamplingPlan]) -> None:
@@ -31,6 +33,10 @@ def check_hardware(spectrometer: SpectrometerSettings, plans: list[SamplingPlan]
         *_pattern_problems(spectrometer.pattern),
         *_rf_load_problems(spectrometer, longest),
     ]
+    if spectrometer.points > MOST_POINTS:
+        problems.append(
+            f"points: {spectrometer.points:,} is more than the {MOST_POINTS:,} that Opencore's receiver holds"
+        )
     if problems:
         raise InputError("\n  spectrometer.".join(["config.yaml asks for what cannot be played:", *problems]))
 

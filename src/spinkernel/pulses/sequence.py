@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from spinkernel.config.spectrometer import BrukerSettings, OpencoreSettings
 from spinkernel.hamiltonian import Anisotropy, with_dipolar_share
 from spinkernel.schedules.schedule import RecordedSequence, Schedule
@@ -18,6 +20,14 @@ SIGN_PHASES = (2, 0, 2, 0, 2, 0, 2, 0)
 READ_PHASES = (0, 0, 2, 2, 1, 1, 3, 3)
 RECEIVER_PHASES = (0, 2, 2, 0, 1, 3, 3, 1)
 PULSES_BESIDE_CYCLES = 3
+
+# Before each row, Opencore sends the program's changed lines over a serial link of 38,400 baud.
+_CHARACTERS_PER_SECOND = 38_400 / 10
+_CHARACTERS_PER_LINE = 37
+# What a row takes in which no phase changes.
+_LEAST_CHARACTERS = 456
+# A pulse and the gap before it both carry its phase, in the scan and again in the dummy scan.
+_LINES_PER_PULSE = 4
 
 
 class Step(NamedTuple):
@@ -128,7 +138,22 @@ def scan_seconds(sequence: Sequence, console: Console, forward_cycles: int) -> f
     return sequence.recovery_s + 1e-6 * (sequence.train_us(forward_cycles) + around_us + reading_us)
 
 
+def loading_seconds(schedule: Schedule, sequence: Sequence) -> np.ndarray:
+    """Estimate for each row the time that Opencore takes to load it, from the blocks whose phase changes.
+
+    This is the transfer alone, and so a lower bound: the console also compiles the row and saves the last.
+    """
+    angles = np.hstack([schedule.forward_deg, schedule.backward_deg])
+    changed_blocks = np.count_nonzero(np.diff(angles, axis=0, prepend=0), axis=1)
+    lines = _LINES_PER_PULSE * len(sequence.pattern) * changed_blocks
+    return (_LEAST_CHARACTERS + _CHARACTERS_PER_LINE * lines) / _CHARACTERS_PER_SECOND
+
+
 def part_hours(schedule: Schedule, sequence: Sequence, console: Console) -> float:
-    """The time that a schedule takes, with its dummy scans."""
+    """Return the hours that a part takes on Opencore: its scans, its dummy scans, and loading its rows.
+
+    A Bruker console loads the whole part at once, so it is quicker by the `loading_seconds`.
+    """
     scans = [scan_seconds(sequence, console, schedule.components * n) for n in schedule.cycles.tolist()]
-    return (console.scans * sum(scans) + console.dummy_scans * max(scans)) / 3600
+    playing = console.scans * sum(scans) + console.dummy_scans * max(scans)
+    return (playing + float(loading_seconds(schedule, sequence).sum())) / 3600
