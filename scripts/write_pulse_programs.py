@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from spinkernel.files.storage import atomic_write
 from spinkernel.jobs.running import running
 from spinkernel.pulses.bundles import render_bundle
 from spinkernel.schedules.schedule import read_schedule
@@ -9,4 +10,5 @@ with running(snakemake):
     for schedule in map(Path, snakemake.input.schedules):
         part = "/".join(schedule.parent.parts[-2:])
         for name, text in render_bundle(part, read_schedule(schedule), sequence, console).items():
-            (schedule.parent / name).write_text(text, encoding="utf-8")
+            with atomic_write(schedule.parent / name) as partial:
+                partial.write_text(text, encoding="utf-8")

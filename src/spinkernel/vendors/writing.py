@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from spinkernel.errors import InputError
+from spinkernel.files.storage import atomic_write
 from spinkernel.vendors.fids import Fids
 from spinkernel.vendors.locating import VIRTUAL_MARK
 
@@ -20,9 +21,11 @@ def write_fids(folder: str | PathLike[str], fids: Fids, vendor: str) -> None:
     data, *texts = _opencore(fids) if vendor == "opencore" else _bruker(fids)
     data_path, *text_paths = (Path(folder, name) for name in WRITTEN_FILES[vendor])
     data_path.parent.mkdir(parents=True, exist_ok=True)
-    np.asarray(data, dtype="<c16").tofile(data_path)
+    with atomic_write(data_path) as partial:
+        partial.write_bytes(np.asarray(data, dtype="<c16").tobytes())
     for path, text in zip(text_paths, texts, strict=True):
-        path.write_text(text, encoding="ascii")
+        with atomic_write(path) as partial:
+            partial.write_text(text, encoding="ascii")
 
 
 def _opencore(fids: Fids) -> tuple[np.ndarray, str]:
