@@ -97,10 +97,10 @@ spectrometer:
   scans: 2
   # Played before the first FID of a part and not stored: they settle the spins and the probe.
   dummy_scans: 2
-  # The wait after the read pulse, the time between complex points, and their number.
+  # The wait after the read pulse, and the time between complex points.
   dead_time_us: 6
   dwell_us: 2
-  # Bruker's digital filter uses up about 68 of the points. Opencore's receiver holds at most 16,384.
+  # Complex points in an FID, at most 16,384. Bruker's digital filter uses up about 68 of them.
   points: 320
   opencore:
     # The transmitter, 1 to 3.
@@ -143,7 +143,8 @@ spectrometer:
     mirrored_fraction: 0.1
     # The mean number of rows between two echoes, which track drift.
     echo_every: 20
-    # The most that one part may take: hours of recovery delay, and rows, the length of the phase lists.
+    # The limits on one part: the hours that its recovery delays add up to, and its rows, which are the
+    # length of its phase lists.
     part_hours: 4
     part_rows: 720
     # Fixes the order of the rows.

@@ -16,7 +16,11 @@ from spinkernel.hamiltonian import random_couplings
 from spinkernel.simulation.engine_check import EnginesDifferError, compare_engines
 
 
-@pytest.mark.parametrize("spins", range(2, 22))
+# The quick sizes share one compiled routine.
+@pytest.mark.parametrize(
+    "spins",
+    [n if n in (2, 5, 7, 10, 13, 16) else pytest.param(n, marks=pytest.mark.slow) for n in range(2, 22)],
+)
 def test_native_engine_matches_qulacs_on_every_amplitude(spins):
     result = compare_engines(random_couplings(spins, spins), step=0.7, steps=2 if spins < 19 else 1)
     assert result["moved"] > 0.01
@@ -30,6 +34,7 @@ def test_engine_check_fails_on_a_faulty_engine(monkeypatch):
         compare_engines(random_couplings(10), step=0.001, steps=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", [None, 0.1])
 @pytest.mark.parametrize(("spins", "rows"), [(12, 301), (18, 3), (19, 1), (19, 7)])
 def test_any_number_of_threads_gives_the_same_vectors(monkeypatch, spins, rows, step):
@@ -52,6 +57,7 @@ def run_python(code, **variables):
     return subprocess.run([sys.executable, "-c", code], env=os.environ | variables, check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates older x86 processors")
 def test_code_for_avx2_and_for_sse2_is_right_and_cached_apart(tmp_path):
     code = (
@@ -64,6 +70,7 @@ def test_code_for_avx2_and_for_sse2_is_right_and_cached_apart(tmp_path):
     assert len(list(tmp_path.glob("spinkernel/*/*/*run_steps*.nbc"))) == 2
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing():
     code = (
         "from spinkernel import SpinKernel\n"
@@ -102,12 +109,14 @@ def test_a_cache_file_that_is_truncated_anywhere_or_zeroed_is_noticed(tmp_path, 
         assert compilation._is_complete(tmp_path / name) == (content == whole)
 
 
+@pytest.mark.slow
 def test_a_home_that_cannot_be_written_gives_the_same_kernel(tmp_path):
     (home := tmp_path / "home").write_text("a file, in which not even root can make a folder")
     code = COMPILED_CALL + "assert _swap_reversed_entries.stats.cache_path is None"
     run_python(code, HOME=str(home), XDG_CACHE_HOME="", NUMBA_CACHE_DIR="")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threads", ["1", "2"])
 def test_ctrl_c_ends_a_long_exact_evolution(threads):
     """Left alone, the series would take over a minute."""

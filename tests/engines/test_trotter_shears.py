@@ -26,7 +26,9 @@ def rotated(state, parity, angles):
 
 
 @pytest.mark.parametrize("parity", [0, 1])
-@pytest.mark.parametrize("spins", [7, 10, 11, 12, 16, 17, 18])
+@pytest.mark.parametrize(
+    "spins", [7, 10, *(pytest.param(n, marks=pytest.mark.slow) for n in (11, 12, 16, 17, 18))]
+)
 def test_shears_give_the_rotations_on_any_number_of_threads(spins, parity, monkeypatch):
     angles = LARGEST_SHEAR_ANGLE * random_couplings(spins, seed=spins)
     start = np.random.default_rng(0).normal(size=1 << spins - 1)

@@ -53,6 +53,7 @@ def test_the_expected_kernel_is_equation_11(share):
     ) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @given(st.integers(1, 2), st.integers(1, 10), st.integers(8, 400), st.integers(40, 400), st.integers(1, 3))
 def test_playable_timings_pass(
     spectrometer, write_part, replay, tmp_path_factory, components, cycles, pulse, gap, channel
@@ -62,6 +63,7 @@ def test_playable_timings_pass(
     assert all(0 < error < 0.005 for error in replay(folder, settings).values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [

@@ -46,6 +46,7 @@ def test_rounding_in_tau_adds_no_step():
     np.testing.assert_allclose(SpinKernel(couplings, 0.07, 0.01)(X), expected, atol=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("tau", "step", "steps"), [(2 * np.pi, 10, 1), (30, 10, 3), (3000, None, None)])
 def test_half_turn_gates_and_long_times(tau, step, steps):
     couplings, X = random_couplings(5), angles(3, 2)
@@ -60,6 +61,7 @@ def test_without_evolution_all_inputs_are_alike(couplings, tau, step):
     np.testing.assert_allclose(SpinKernel(couplings, tau, step)(angles(3, 2)), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sizes", [(6, 5, 6), (5, 6, 5, 5), (6, 5, 6, 6), (6, 6, 6, 6)])
 @pytest.mark.parametrize(("step", "steps"), [(None, None), (0.25, 2)])
 def test_many_spins_match_uncoupled_clusters(sizes, step, steps):
@@ -68,6 +70,7 @@ def test_many_spins_match_uncoupled_clusters(sizes, step, steps):
     np.testing.assert_allclose(kernel(X), clusters_gram(clusters, 0.5, steps, "pure", X, X), atol=1e-11)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("step", "steps"), [(None, None), (0.25, 4)])
 def test_thermal_kernel_is_exact_at_ten_spins(step, steps):
     clusters, X = [random_couplings(5, seed) for seed in (0, 1)], angles(4, 2)

@@ -39,6 +39,7 @@ def test_a_multiple_of_eq_14_keeps_the_native_trotter_steps():
     np.testing.assert_allclose(SpinKernel(couplings, 1, 0.5, anisotropy=(3, -3, 0))(X), expected, atol=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sizes", "components", "count"), [((5, 6, 6), 3, 1), ((6, 6, 6), 2, 3), ((5,) * 4, 1, 2)]
 )
@@ -49,6 +50,7 @@ def test_many_spins_match_uncoupled_clusters(monkeypatch, sizes, components, cou
     np.testing.assert_allclose(gram, clusters_gram(clusters, 0.5, None, "pure", X, X, MIXED), atol=1e-11)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("components", [1, 2, 3])
 def test_the_thermal_estimate_is_within_its_tolerance(components):
     clusters, X = [random_couplings(6, seed) for seed in (0, 1)], angles(5, components)

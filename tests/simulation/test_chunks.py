@@ -38,6 +38,7 @@ def evolved(monkeypatch):
     return rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spins", "state", "components", "wanted", "count"),
     [(6, "pure", 1, 3, 1), (7, "pure", 2, 3, 3), (6, "thermal", 2, 9, 4), (11, "thermal", 1, 5, 5)],
@@ -58,6 +59,7 @@ def test_the_chunks_of_a_series_join_to_the_whole(
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spins", "state", "wanted", "by_samples"),
     [

@@ -30,6 +30,7 @@ def test_a_grid_search_computes_each_series_once(monkeypatch):
     assert found.best_score_ > 0.9
 
 
+@pytest.mark.slow
 def test_worker_processes_give_the_same_scores():
     alone, shared = (search(0, n_jobs=jobs).cv_results_["mean_test_score"] for jobs in (1, 2))
     np.testing.assert_array_equal(alone, shared)

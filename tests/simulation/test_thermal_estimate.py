@@ -18,6 +18,7 @@ def system(sizes, components, tau, steps=None):
     return uncoupled_clusters(clusters), X, exact
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sizes", "components", "steps"),
     [((5, 5, 5, 5), 1, 4), ((5, 6), 1, None), ((6, 6), 2, 1), ((6, 7), 3, None), ((6, 7), 4, 3)],
@@ -28,6 +29,7 @@ def test_default_estimate_is_within_the_tolerance(sizes, components, steps):
     assert 0 < np.abs(estimate - exact).max() < 0.005
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("components", "tolerance"), [(1, 0.02), (1, 0.03), (2, 0.03), (3, 0.03)])
 def test_error_bars_match_the_real_scatter(components, tolerance):
     couplings, X, exact = system((5, 6), components, 1.0, 2)
@@ -39,6 +41,7 @@ def test_error_bars_match_the_real_scatter(components, tolerance):
     assert 0.7 < reported / real < 1.4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("components", [1, 3])
 def test_an_estimate_is_one_fixed_kernel_for_any_samples(components):
     couplings, X, _ = system((5, 6), components, 1.0)
@@ -48,6 +51,7 @@ def test_an_estimate_is_one_fixed_kernel_for_any_samples(components):
     assert np.abs(kernel.set_params(seed=1)(X) - whole).max() > 1e-5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spins", "tau", "step"), [(13, 3, None), (13, 0.25, 0.002), (13, 6, 2), (11, 1, 0.02)]
 )
