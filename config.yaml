@@ -208,7 +208,7 @@ virtual_spectrometer:
     noise: 0.004
     # How far imperfect pulses turn the spins about z in a cycle. It shifts the echo by N times as much.
     turn_per_cycle_deg: 0.25
-    # The foreign signal of mobile protons, such as water, over the reference FID's height.
+    # The background signal of mobile protons, such as water, over the reference FID's height.
     mobile_share: 0.01
     # The chance that an FID loses a scan or catches a spike.
     bad_fid_share: 0.004

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from spinkernel.config.whole import Config
-from spinkernel.open_questions.conclusion import extent, largest_gaps
+from spinkernel.open_questions.results import largest_gaps, value_range
 from spinkernel.planning.questions_plan import QuestionsPlan
 from spinkernel.report.typesetting import number, typeset
 
@@ -51,7 +51,7 @@ def documented_tables(tables):
         [cycles, blocks, *(f"{row.spin:.3f} ({row.ratio:.2f})" for row in train.itertuples())]
         for (cycles, blocks), train in tables["pulse_response"].groupby(["cycles", "blocks"])
     )
-    marks = {"level": "{}", "turns on the floor of λ": "{} †"}
+    marks = {"level": "{}", "depends on the minimum λ": "{} †"}
     yield rows(
         [name, *(marks.get(row.verdict, "**{}**").format(contrast(row)) for row in task.itertuples())]
         for name, task in tables["hamiltonians"].groupby("dataset", sort=False)
@@ -65,7 +65,7 @@ def documented_tables(tables):
             row.task + ", with noise" * (row.noise > 0),
             f"{signed(row.gain)} ({signed(row.low)} to {signed(row.high)})",
             row.breakdowns_plain,
-            row.breakdowns_sighted,
+            row.breakdowns_signed,
         ]
         for row in tables["swap_test"].itertuples()
     )
@@ -89,7 +89,7 @@ def headlines(tables, folder):
     yield f"clearly better on {decided} of {len(gaussian)} datasets"
     yield f"at most {largest_gaps(gaussian)}"
     one_cycle = response.query("cycles == 1 and blocks >= 6")
-    yield f"{extent(one_cycle.ratio)} times the error of the best classical kernel"
+    yield f"{value_range(one_cycle.ratio)} times the error of the best classical kernel"
     line = shortcuts.query("components == 1")
     yield f"by up to {line.thermal_deviation.max():.2f}"
     yield f"by {line.matched_deviation.max():.2f} at matched widths"

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from spinkernel.files.storage import atomic_write
 from spinkernel.jobs.running import running
 from spinkernel.kernels.series import load_kernel
 from spinkernel.schedules.schedule import read_schedule
@@ -18,12 +19,13 @@ with running(snakemake):
         folder = Path(copy).parent
         # Seeded by name, so that a part's noise does not depend on which other parts there are.
         rng = np.random.default_rng([params.seed, *folder.as_posix().encode()])
-        fids, mishaps = spectrometer.acquire(load_kernel(model), read_schedule(schedule), rng)
+        fids, faults = spectrometer.acquire(load_kernel(model), read_schedule(schedule), rng)
         write_fids(folder, fids, params.vendor)
-        shutil.copyfile(schedule, copy)
+        with atomic_write(copy) as partial:
+            shutil.copyfile(schedule, partial)
         print(f"{folder}: {len(fids.data)} virtual FIDs")
-        for row, mishap in mishaps.items():
-            print(f"  FID {row + 1} has {mishap}")
+        for row, fault in faults.items():
+            print(f"  FID {row + 1} has {fault}")
     # Another vendor's files, from an earlier run, would be a second data set in the folder.
     replaced = {name for names in WRITTEN_FILES.values() for name in names} - {*WRITTEN_FILES[params.vendor]}
     for copy, name in product(snakemake.output.schedules, replaced):

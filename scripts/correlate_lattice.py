@@ -1,8 +1,8 @@
 from spinkernel.files.spreadsheet import columns_of, write_table
 from spinkernel.jobs.running import running
-from spinkernel.open_questions.lattice_trials import correlation_trials
+from spinkernel.open_questions.lattice import decay_curves
 
 with running(snakemake):
     params = snakemake.params
-    trials = correlation_trials(params.cells, params.seed)
-    write_table(snakemake.output.trials, columns_of(trials))
+    scores = decay_curves(params.cells, params.seed)
+    write_table(snakemake.output.trials, columns_of(scores))

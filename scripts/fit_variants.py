@@ -1,8 +1,8 @@
 from spinkernel.files.spreadsheet import columns_of, write_table
 from spinkernel.jobs.running import running
-from spinkernel.open_questions.variant_trials import variant_trials
+from spinkernel.open_questions.variant_fits import variant_scores
 
 with running(snakemake):
     params, compared = snakemake.params, snakemake.wildcards.study == "shortcuts"
-    trials = variant_trials(params.variants, params.datasets, params.ridge, params.svm, compared=compared)
-    write_table(snakemake.output.trials, columns_of(trials))
+    scores = variant_scores(params.variants, params.datasets, params.ridge, params.svm, compared=compared)
+    write_table(snakemake.output.trials, columns_of(scores))

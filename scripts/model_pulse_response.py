@@ -1,6 +1,6 @@
 from spinkernel.config.studies import PulseTrain
 from spinkernel.jobs.running import running
-from spinkernel.open_questions.lattice_trials import save_response
+from spinkernel.open_questions.pulse_response import save_response
 
 with running(snakemake):
     train = PulseTrain(int(snakemake.wildcards.cycles), int(snakemake.wildcards.blocks))

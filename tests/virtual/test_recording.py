@@ -107,13 +107,13 @@ def test_mobile_protons_add_one_long_lived_fid_to_every_row():
 
 
 def test_the_bad_fids_are_those_that_are_named():
-    clean, (fids, mishaps) = acquire(ECHOES, noise=0.004), record(ECHOES, noise=0.004, bad_fid_share=0.1)
+    clean, (fids, faults) = acquire(ECHOES, noise=0.004), record(ECHOES, noise=0.004, bad_fid_share=0.1)
     changes = (fids.data - clean.data) / acquire(ECHOES).data[0, 0]
-    assert np.flatnonzero(changes.any(axis=1)).tolist() == list(mishaps)
-    assert 15 < len(mishaps) < 45
-    assert set(mishaps.values()) == {"a lost scan", "a spike"}
-    for row, mishap in mishaps.items():
-        if mishap == "a spike":
+    assert np.flatnonzero(changes.any(axis=1)).tolist() == list(faults)
+    assert 15 < len(faults) < 45
+    assert set(faults.values()) == {"a lost scan", "a spike"}
+    for row, fault in faults.items():
+        if fault == "a spike":
             assert np.sum(np.abs(changes[row]) > 1e-9) == 1
         else:
             assert changes[row, 0] == pytest.approx(-1 / 4)

@@ -2,7 +2,7 @@ import pandas as pd
 from scratch_project import ScratchProject, jobs_in
 
 from spinkernel import load_kernel
-from spinkernel.open_questions.variant_trials import largest_deviation
+from spinkernel.open_questions.variant_fits import largest_deviation
 from spinkernel.report.sections import load_section
 
 

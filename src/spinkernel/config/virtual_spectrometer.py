@@ -43,7 +43,7 @@ class SignalSettings:
     turn_per_cycle_deg: Annotated[float, Interval(ge=-10, le=10)] = 0.25
     """How far imperfect pulses turn the spins about z in a cycle. It shifts the echo by N times as much."""
     mobile_share: Share = 0.01
-    """The foreign signal of mobile protons, such as water, over the reference FID's height."""
+    """The background signal of mobile protons, such as water, over the reference FID's height."""
     bad_fid_share: Share = 0.004
     """The chance that an FID loses a scan or catches a spike."""
     filter_delay_points: NotNegative = 67.985

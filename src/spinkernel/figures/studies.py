@@ -1,4 +1,4 @@
-"""The figure of each study, drawn from its scores and its table of results."""
+"""The figure of each study, drawn from its scores and the table of its result."""
 
 import math
 from itertools import product
@@ -11,28 +11,39 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullLocator
 from pandas import DataFrame, Series
 
-from spinkernel.figures.labels import mark_decades
-from spinkernel.figures.style import BLUE, COLOURS, GREEN, GREY, PAGE_WIDTH, VERMILION, new_figure
-from spinkernel.open_questions.conclusion import MEASURES, mean_score
-from spinkernel.open_questions.lattice_finding import ANISOTROPY
-from spinkernel.open_questions.shortcut_finding import held_out_scores
+from spinkernel.figures.style import (
+    BLUE,
+    COLOURS,
+    GREEN,
+    GREY,
+    PAGE_WIDTH,
+    VERMILION,
+    mark_decades,
+    new_figure,
+)
+from spinkernel.open_questions.lattice import ANISOTROPY
+from spinkernel.open_questions.results import MEASURES, mean_score
+from spinkernel.open_questions.shortcuts import held_out_scores
 from spinkernel.open_questions.variants import GAUSSIAN, SPIN, hamiltonian_label
 
 _MARKERS = "osD^v<>"
 
 
-def gaussian_figure(trials: DataFrame, table: DataFrame) -> Figure:
+def gaussian_figure(scores: DataFrame, table: DataFrame) -> Figure:
+    """Draw the spin kernel's score against the Gaussian's on each dataset, with intervals."""
     return _contrast_figure(table.assign(model="spin"), "the spin kernel", "the Gaussian's", height=2.2)
 
 
-def hamiltonian_figure(trials: DataFrame, table: DataFrame) -> Figure:
+def hamiltonian_figure(scores: DataFrame, table: DataFrame) -> Figure:
+    """Draw each Hamiltonian's score against that of Eq. 14, with intervals."""
     figure = _contrast_figure(table.assign(model=table.hamiltonian), "the other", "Eq. 14's", height=2.8)
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
 
 
-def response_figure(trials: DataFrame, table: DataFrame) -> Figure:
-    trains = trials.groupby(["cycles", "blocks"])
+def response_figure(scores: DataFrame, table: DataFrame) -> Figure:
+    """Draw the learning curves of all kernels, with a panel for each pulse train."""
+    trains = scores.groupby(["cycles", "blocks"])
     figure, panels = _panels(len(trains), columns=3, row_height=1.9)
     styles: dict[str, dict[str, Any]] = {
         SPIN: {"color": BLUE, "marker": "o", "label": "spin kernel", "zorder": 3},
@@ -60,8 +71,9 @@ def response_figure(trials: DataFrame, table: DataFrame) -> Figure:
     return figure
 
 
-def lattice_figure(trials: DataFrame, table: DataFrame) -> Figure:
-    hamiltonians = trials.groupby(ANISOTROPY)
+def lattice_figure(scores: DataFrame, table: DataFrame) -> Figure:
+    """Draw the measured curves with the lattice's, with a panel for each Hamiltonian."""
+    hamiltonians = scores.groupby(ANISOTROPY)
     figure, panels = _panels(len(hamiltonians), columns=4, row_height=1.8)
     for axes, (anisotropy, curves) in zip(panels, hamiltonians, strict=True):
         for (axis, curve), colour, marker in zip(curves.groupby("axis"), COLOURS, _MARKERS, strict=False):
@@ -84,7 +96,7 @@ def lattice_figure(trials: DataFrame, table: DataFrame) -> Figure:
 
 
 def _contrast_figure(table: DataFrame, ours: str, rival: str, height: float) -> Figure:
-    """A row for each dataset, and in it an interval for each model."""
+    """Draw a row for each dataset, and in it each model's contrast with its interval."""
     measures = [measure for measure in MEASURES.values() if measure in set(table.measure)]
     figure = new_figure(PAGE_WIDTH, height)
     for axes, measure in zip(figure.subplots(1, len(measures), squeeze=False)[0], measures, strict=True):
@@ -101,6 +113,7 @@ def _contrast_figure(table: DataFrame, ours: str, rival: str, height: float) -> 
 
 
 def _intervals(axes: Axes, table: DataFrame, scale: float) -> None:
+    """Draw the columns `contrast`, `low` and `high`, multiplied by `scale`, for each dataset and model."""
     datasets, models = list(table.dataset.unique()), table.groupby("model", sort=False)
     for index, (model, rows) in enumerate(models):
         places = rows.dataset.map(datasets.index) + 0.7 * ((index + 0.5) / len(models) - 0.5)
@@ -112,7 +125,7 @@ def _intervals(axes: Axes, table: DataFrame, scale: float) -> None:
 
 
 def _ratio_scale(axes: Axes) -> None:
-    """Logarithmic, once the ratios span a range in which that shows."""
+    """Make the horizontal axis logarithmic if the ratios span more than a factor of four."""
     if axes.dataLim.x1 > 4 * axes.dataLim.x0:
         axes.set_xscale("log")
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
@@ -121,6 +134,7 @@ def _ratio_scale(axes: Axes) -> None:
 
 
 def _panels(count: int, columns: int, row_height: float) -> tuple[Figure, list[Axes]]:
+    """Return a figure with `count` panels that share their vertical axis, in rows of `columns`."""
     rows = math.ceil(count / columns)
     figure = new_figure(PAGE_WIDTH, 0.3 + rows * row_height)
     panels = list(np.ravel(figure.subplots(rows, min(count, columns), sharey=True)))
@@ -130,13 +144,15 @@ def _panels(count: int, columns: int, row_height: float) -> tuple[Figure, list[A
 
 
 def _label(panels: list[Axes], columns: int, horizontal: str, vertical: str) -> None:
+    """Label the horizontal axes of the lowest panels, and the vertical axes of the first column."""
     for axes in panels[-columns:]:
         axes.set_xlabel(horizontal)
     for axes in panels[::columns]:
         axes.set_ylabel(vertical)
 
 
-def sweep_figure(trials: DataFrame, table: DataFrame) -> Figure:
+def sweep_figure(scores: DataFrame, table: DataFrame) -> Figure:
+    """Draw the held-out accuracy against τ, for the circles and the moons."""
     figure = new_figure(PAGE_WIDTH, 2.3)
     panels = figure.subplots(1, 2, sharey=True)
     for axes, (task, rows) in zip(panels, table.groupby("task"), strict=True):
@@ -150,10 +166,11 @@ def sweep_figure(trials: DataFrame, table: DataFrame) -> Figure:
     return figure
 
 
-def swap_figure(trials: DataFrame, table: DataFrame) -> Figure:
+def swap_figure(scores: DataFrame, table: DataFrame) -> Figure:
+    """Draw how far apart the kernel puts swapped pairs, and the accuracy gained by breaking the symmetry."""
     figure = new_figure(PAGE_WIDTH, 2.3)
     distance, gain = figure.subplots(1, 2)
-    distances = trials.groupby("tau").first()
+    distances = scores.groupby("tau").first()
     distance.loglog(distances.other_distance, "o-", color=BLUE, label="any pair")
     distance.loglog(distances.swapped_distance, "s--", color=VERMILION, label="swapped pair")
     distance.set(title="(a)", xlabel="τ", ylabel="mean of 1 − k")
@@ -167,7 +184,8 @@ def swap_figure(trials: DataFrame, table: DataFrame) -> Figure:
     return figure
 
 
-def shortcut_figure(trials: DataFrame, table: DataFrame) -> Figure:
+def shortcut_figure(scores: DataFrame, table: DataFrame) -> Figure:
+    """Draw each shortcut's deviation in k, the widths, and the regression errors, against τ."""
     figure = new_figure(PAGE_WIDTH, 2.6)
     deviation, width, error = figure.subplots(1, 3)
     colours = {"exact": BLUE, "thermal": VERMILION, "matched": GREEN, "trotter": GREY}
@@ -178,9 +196,9 @@ def shortcut_figure(trials: DataFrame, table: DataFrame) -> Figure:
     lines = table[table.components == 1]
     for state, variant in (("pure", "exact"), ("thermal", "thermal")):
         width.plot(lines.tau, lines[f"{state}_width_deg"], "o-", color=colours[variant])
-    scores = held_out_scores(trials).loc[1]
+    held_out = held_out_scores(scores).loc[1]
     for (task, form), variant in product((("sin", "o-"), ("sinc", "s--")), ("exact", "thermal", "matched")):
-        error.semilogy(scores.loc[task][variant], form, color=colours[variant])
+        error.semilogy(held_out.loc[task][variant], form, color=colours[variant])
     deviation.set(title="(a) solid: D = 1, dashed: D = 2", xlabel="τ", ylabel="largest difference in k")
     width.set(title="(b)", xlabel="τ", ylabel="width (degrees)")
     error.set(title="(c) solid: sin, dashed: sinc", xlabel="τ", ylabel="held-out mean squared error")
@@ -192,10 +210,11 @@ def shortcut_figure(trials: DataFrame, table: DataFrame) -> Figure:
     return figure
 
 
-def robustness_figure(trials: DataFrame, table: DataFrame) -> Figure:
+def robustness_figure(scores: DataFrame, table: DataFrame) -> Figure:
+    """Draw the width and the regression errors against τ, with a line for each spin system."""
     figure = new_figure(PAGE_WIDTH, 2.6)
     width, sin, sinc = figure.subplots(1, 3)
-    lines = trials[trials.components == 1]
+    lines = scores[scores.components == 1]
     main = lines[lines.setting == lines.setting.iloc[0]]
     for index, (spins, of_size) in enumerate(main.groupby("spins")):
         style = {"color": COLOURS[index % len(COLOURS)], "linewidth": 0.7}

@@ -1,1 +1,5 @@
-"""Studies of the questions that the paper leaves open. Each has its trials, and a finding drawn from them."""
+"""The studies: eight questions that the paper leaves open, with a module for each.
+
+A study first computes a table of scores, with a row for each fit. Its function `conclude` then summarises
+that table as a `StudyResult`, from which the report's section is written.
+"""

@@ -1,4 +1,4 @@
-"""The datasets on which kernels are compared, with the splits that every kernel meets alike."""
+"""The datasets on which kernels are compared, with the splits that all kernels share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ from spinkernel.config.paper import DatasetSettings
 from spinkernel.config.studies import RealDataSettings, SyntheticDataSettings
 from spinkernel.learning.encoding import FeatureScale
 from spinkernel.learning.splits import training_mask
-from spinkernel.paper.datasets import draw_dataset
+from spinkernel.paper.claims.printed import TASKS
+from spinkernel.paper.datasets import Draws, draw_all, draw_dataset
 
 _GENERATORS = {
     "friedman1": shipped.make_friedman1,
@@ -22,6 +23,8 @@ _CLASSIFIED = {"circles", "moons", "hastie", "iris", "wine", "breast_cancer"}
 
 @dataclass(frozen=True, eq=False)
 class Split:
+    """One division of a problem's rows into training and test rows. Scores are paired by its `seed`."""
+
     seed: int
     training: np.ndarray
     """Indices of rows, as is `test`."""
@@ -30,7 +33,7 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Rows whose Gram matrix is made once, and serves all their splits."""
+    """The rows of one dataset, or of one draw of a synthetic dataset, with their splits."""
 
     dataset: str
     features: np.ndarray
@@ -42,11 +45,16 @@ class Problem:
 
     @property
     def task(self) -> str:
+        """Either "regression" or "classification"."""
         return _task(self.dataset)
 
 
 def synthetic_problems(settings: SyntheticDataSettings, paper: DatasetSettings) -> Iterator[Problem]:
-    """One for each task and draw. The draws are independent, and a regression's test rows have no noise."""
+    """Draw each synthetic dataset once for each seed, as a problem with a single split.
+
+    The training rows set the scale of the features. A regression's training targets get Gaussian noise, and
+    its test targets are the true function.
+    """
     for name in settings.datasets:
         for seed in paper.seeds:
             features, targets, count = _draw(name, settings.rows, paper, seed)
@@ -60,7 +68,10 @@ def synthetic_problems(settings: SyntheticDataSettings, paper: DatasetSettings) 
 
 
 def real_problems(settings: RealDataSettings) -> Iterator[Problem]:
-    """The features of all rows set the scale, though never a target, so that one Gram matrix is enough."""
+    """Load each of scikit-learn's tables as a problem with repeated random splits.
+
+    The features are scaled over all rows, without the targets, so that all splits share their kernel values.
+    """
     for name in settings.datasets:
         features, targets = getattr(shipped, f"load_{name}")(return_X_y=True)
         masks = (
@@ -72,12 +83,17 @@ def real_problems(settings: RealDataSettings) -> Iterator[Problem]:
         yield Problem(name, FeatureScale.of(features)(features), targets, splits, overlap)
 
 
+def papers_draws(kind: str, settings: DatasetSettings) -> Draws:
+    """Draw the paper's own two tasks of "regression" or "classification", and none that a user added."""
+    return {task: draws for task, draws in draw_all(kind, settings).items() if task in TASKS[kind]}
+
+
 def _task(dataset: str) -> str:
     return "classification" if dataset in _CLASSIFIED else "regression"
 
 
 def _draw(name: str, rows: int, paper: DatasetSettings, seed: int) -> tuple[np.ndarray, np.ndarray, int]:
-    """Features and targets, and how many of them, from the first on, are for training."""
+    """Return the features, the targets and the number of training rows, which come first."""
     if name in _GENERATORS:
         features, targets = _GENERATORS[name](2 * rows, random_state=seed)
         return features, targets, rows

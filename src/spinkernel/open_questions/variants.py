@@ -1,4 +1,4 @@
-"""The kernels that the studies set beside the paper's own, and their names. Light enough for planning."""
+"""The names and files of the kernels that the studies compare. Planning imports this module."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,20 +14,23 @@ EXACT = "exact"
 MATCHED = "matched"
 """The thermal kernel that is as wide as the exact one of the τ in its name."""
 
-# The models of the comparisons, as their trials name them.
+# The models of the comparisons, as their scores name them.
 SPIN, GAUSSIAN, LINEAR = "Eq. 14", "Gaussian", "linear"
 
 
 def kernel_file(variant: str, components: int, tau: float) -> str:
+    """Return the path of a variant's kernel of this many components and this τ."""
     return KERNEL_FILE.format(variant=variant, kernel=KernelId(Source.SIMULATED, components, tau).name)
 
 
 def hamiltonian_label(anisotropy: Sequence[float]) -> str:
+    """Name a Hamiltonian for tables and legends: "Eq. 14", or its weights as in "ξ = (−1, 0, 0)"."""
     weights = ", ".join(f"{weight:g}" for weight in anisotropy).replace("-", "−")
     return SPIN if tuple(anisotropy) == DOUBLE_QUANTUM else f"ξ = ({weights})"
 
 
 def train_label(train: PulseTrain) -> str:
+    """Name a pulse train by its cycles in a block, N, and its number of blocks, D."""
     return f"N = {train.cycles}, D = {train.blocks}"
 
 
@@ -42,4 +45,5 @@ class VariantKernel:
 
     @property
     def path(self) -> str:
+        """The kernel's file, relative to the project folder."""
         return kernel_file(self.variant, self.components, self.tau)

@@ -1,4 +1,4 @@
-"""A stand-in for the spectrometer and its adamantane sample."""
+"""A simulated spectrometer, and the classical lattice model of its adamantane sample."""
 
 from spinkernel.virtual.magnetisation import correlations
 

@@ -19,13 +19,18 @@ _DIPOLAR_CONSTANT = 2 * np.pi * 120_120
 _GOLDEN_ANGLE = np.pi * (3 - math.sqrt(5))
 # Half the diagonals of the cube's faces. Two of them in a row make the third, as their indices do under XOR.
 _PART_SHIFTS = np.array([[0, 0, 0], [1, 0, 1], [0, 1, 1], [1, 1, 0]])
+# This many spins of a batch stay in the processor's cache through all their steps.
+_SPINS_AT_ONCE = 24_000
+# The Hadamard transform of the four parts makes the coupling matrix block diagonal, which saves arithmetic.
+_PART_SIGNS = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]], np.float32)
 
 
 def powder_couplings(cells: int, directions: int) -> Iterator[np.ndarray]:
-    """The d of Eq. 14 in rad/s between a periodic cube's 4·cells³ molecules, for each field direction.
+    """Yield the couplings d of Eq. 14, in rad/s, for each of several directions of the field.
 
-    Each is an array (4, cells³, cells³), as `dynamics` takes it: the cube is four shifted copies of one part.
-    The directions lie on a spiral that covers half the sphere evenly.
+    The 4·cells³ molecules fill a periodic cube, and the directions lie on a Fibonacci spiral over half the
+    sphere. The cube is four shifted copies of one part, so the coupling matrix has only four distinct blocks:
+    each array has the shape (4, cells³, cells³), and its entry [p XOR q] couples part p to part q.
     """
     tensors = _coupling_tensors(cells)
     flat = tensors.reshape(-1, 9)
@@ -37,12 +42,15 @@ def powder_couplings(cells: int, directions: int) -> Iterator[np.ndarray]:
 
 
 def thermal_states(molecules: int, states: int, rng: np.random.Generator) -> np.ndarray:
-    """A batch of random states at high temperature."""
+    """Draw random states of the molecules' spins at infinite temperature, as (3, molecules, states)."""
     return rng.normal(0, SPIN_DEVIATION, (3, molecules, states)).astype(np.float32)
 
 
 def _coupling_tensors(cells: int) -> np.ndarray:
-    """(4, cells³, cells³, 3, 3): each pair's (1 − 3 r̂r̂)/2r³, by nearest image."""
+    """Return each pair's dipolar tensor, which is proportional to (1 − 3 r̂r̂)/2r³, by the nearest image.
+
+    The shape is (4, cells³, cells³, 3, 3). Contracted twice with the field's direction, it gives d in rad/s.
+    """
     # In units of half a cell edge.
     places = itertools.product(range(cells), range(cells), range(2 * cells))
     part = np.array([site for site in places if sum(site) % 2 == 0])
@@ -59,25 +67,31 @@ def _coupling_tensors(cells: int) -> np.ndarray:
     return strengths * (np.eye(3) - 3 * products / squares) / 2
 
 
-# This many spins of a batch stay in the processor's cache through all their steps.
-_SPINS_AT_ONCE = 24_000
-# These sums and differences of the parts are not coupled to each other, which saves most of the arithmetic.
-_PART_SIGNS = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]], np.float32)
-
-
 def molecule_count(couplings: np.ndarray) -> int:
+    """Return the number of spins that an array (parts, size, size) of couplings describes."""
     return couplings.shape[0] * couplings.shape[1]
 
 
 def turn_to(spins: np.ndarray, phases: np.ndarray) -> None:
-    """Turn each state, in place, to how pulses of its phase see it."""
+    """Rotate each state of (3, molecules, states) about z by minus its phase, in radians and in place."""
     _turn(spins[1], spins[0], phases.astype(np.float32))
 
 
 def evolve(
     spins: np.ndarray, couplings: np.ndarray, anisotropy: Anisotropy, duration: float, steps: int
 ) -> None:
-    """In place, to second order in the step. `duration` is in the inverse of the couplings' unit."""
+    """Evolve classical spins in place under H = Σ d (ξx IxIx + ξy IyIy + ξz IzIz).
+
+    The method is Strang splitting, which is of second order in the step. Under one term alone, such as
+    ξx IxIx, each spin i precesses about x at the constant rate ξx Σⱼ dᵢⱼ Ixⱼ, which is an exact rotation.
+
+    Args:
+        spins: the states, as (3, molecules, states) in single precision.
+        couplings: an array of `powder_couplings`, or any symmetric matrix d with the shape (1, n, n).
+        anisotropy: the weights ξ.
+        duration: the time, in the inverse of the couplings' unit.
+        steps: the number of time steps.
+    """
     parts = len(couplings)
     signs = _PART_SIGNS[:parts, :parts]
     blocks = (signs @ couplings.reshape(parts, -1) * (duration / steps / parts)).astype(np.float32)
@@ -95,14 +109,18 @@ def evolve(
 
 @cache
 def _turns(anisotropy: Anisotropy, steps: int) -> Sequence[tuple[int, float]]:
-    """The axis of each turn, and its ξ times its share of a step. Neighbours about one axis are one turn."""
+    """List the rotations of the splitting, each as its axis and its ξ times its length in steps.
+
+    A step is half a step about each axis, and then the same in reverse. Successive rotations about one axis
+    are merged.
+    """
     axes = [axis for axis in range(3) if anisotropy[axis]]
     halves = groupby((axes + axes[::-1]) * steps)
     return [(axis, float(anisotropy[axis]) * len(list(alike)) / 2) for axis, alike in halves]
 
 
 def _turn(first: np.ndarray, second: np.ndarray, angles: np.ndarray) -> None:
-    """From the first axis towards the second, in place."""
+    """Rotate two components of the spins in place, from the first towards the second. Overwrites `angles`."""
     cos = np.cos(angles)
     sin = np.sin(angles, out=angles)
     from_first = first * sin

@@ -28,7 +28,10 @@ _STATES_PER_DIRECTION = {1: 4, 2: 1}
 
 @dataclass(frozen=True)
 class LatticeModel:
-    """Adamantane under cycles of this length. The next four fields follow `virtual_spectrometer.model`."""
+    """Powdered adamantane as a classical lattice, under pulse cycles that last `cycle_us`.
+
+    `cells`, `samples`, `step_us` and `seed` are as in the config's section `virtual_spectrometer.model`.
+    """
 
     cycle_us: float
     cells: int
@@ -36,10 +39,10 @@ class LatticeModel:
     step_us: float
     seed: int
     anisotropy: Anisotropy = DOUBLE_QUANTUM
-    """Of the cycle's average Hamiltonian."""
+    """The weights ξ of the cycle's average Hamiltonian."""
 
     def kernels(self, components: int, cycles: Sequence[int]) -> dict[int, FourierKernel]:
-        """Adamantane's kernel for each number of cycles."""
+        """Compute the kernel of one or two components for each number of cycles N, marked as virtual."""
         directions = math.ceil(self.samples / _STATES_PER_DIRECTION[components])
         couplings = powder_couplings(self.cells, directions)
         progress = tqdm(couplings, total=directions, unit="direction", delay=5, mininterval=5)
@@ -65,7 +68,10 @@ class LatticeModel:
         cycles: Sequence[int],
         rng: np.random.Generator,
     ) -> dict[int, np.ndarray]:
-        """The coefficients for any molecules, from new random states for each array of couplings in rad/s."""
+        """Compute the kernel's Fourier coefficients for each number of cycles, normalised to k(x, x) = 1.
+
+        `couplings` yields arrays in rad/s, as `powder_couplings` does. Each gets new random states.
+        """
         cycles = sorted(cycles)
         shares = self._one_component if components == 1 else self._two_components
         totals: dict[int, np.ndarray] = {}
@@ -87,7 +93,7 @@ class LatticeModel:
     def _one_component(
         self, states: np.ndarray, couplings: np.ndarray, cycles: list[int]
     ) -> Iterator[np.ndarray]:
-        """These states' share of I[m]. A single trajectory passes through every number of cycles."""
+        """Yield these states' contribution to I[m] at each number of cycles, which one trajectory passes."""
         phases = self._phases(cycles[-1])
         spins, features = _at_phases(states, phases), []
         for done, count in pairwise([0, *cycles]):
@@ -98,7 +104,7 @@ class LatticeModel:
     def _two_components(
         self, state: np.ndarray, couplings: np.ndarray, cycles: list[int]
     ) -> Iterator[np.ndarray]:
-        """One state's share of c[m, m′, q]."""
+        """Yield one state's contribution to c[m, m′, q] at each number of cycles."""
         for count in cycles:
             inner, outer = self._phases(count), self._phases(2 * count)
             # Eq. 11 evolves the operator Iz, so states run the other way: x₂ first, then x₁ − x₂ further on.
@@ -110,13 +116,13 @@ class LatticeModel:
             yield (amplitudes[:, None] * amplitudes.conj()).real
 
     def _phases(self, cycles: int) -> int:
-        """An odd number of phases on 180° that resolves the orders which these cycles reach."""
+        """Choose an odd number of phases on 180° that resolves the orders which these cycles reach."""
         doublings = min(cycles * self.cycle_us / _ORDER_DOUBLING_US, 8)
         return min(math.ceil(6 * 2**doublings) | 1, _MOST_PHASES)
 
 
 def _at_phases(spins: np.ndarray, points: int) -> np.ndarray:
-    """Each state at the phases that divide 180° into `points`. The phase is the faster index."""
+    """Copy each state to `points` equally spaced phases on 180°. The phase is the faster index."""
     copies = np.repeat(spins, points, axis=2)
     turn_to(copies, np.tile(np.pi / points * np.arange(points), spins.shape[2]))
     return copies

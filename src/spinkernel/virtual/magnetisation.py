@@ -1,4 +1,4 @@
-"""How much of its magnetisation the lattice keeps: under one Hamiltonian, or under blocks of pulses."""
+"""The decay of the lattice's magnetisation, under one Hamiltonian or under blocks of pulses."""
 
 import math
 
@@ -22,18 +22,18 @@ _STEP_US = 30
 LONGEST_US = 30_000
 """The longest time of `correlations`, where the largest |ξ| is 1. A curve decays within about 200 µs."""
 _STATES_PER_DIRECTION = 48
-# High temperature is stationary, so every step of a trajectory starts another curve. This many do.
+# High temperature is stationary, so this many steps of each trajectory can serve as time origins.
 _STARTS = 128
 # A spline that reaches this many steps past a time does not feel its own end there.
 _SPARE_STEPS = 8
-# As a share of a spin's deviation. More would leave the linear response, and less would drown in chaos.
+# In standard deviations of a spin. More would leave the linear response, and less would be lost in noise.
 _POLARISATION = 0.1
 
 
 def correlations(
     anisotropy: ArrayLike, times_us: ArrayLike, *, cells: int = 3, directions: int = 48, seed: int = 0
 ) -> np.ndarray:
-    """Powdered adamantane's ⟨Ia(t) Ia⟩ / ⟨Ia²⟩ for a = x, y, z, with I the total spin.
+    """Compute powdered adamantane's ⟨Ia(t) Ia⟩ / ⟨Ia²⟩ for a = x, y, z, with I the total spin.
 
     This is the share of a magnetisation along a that is left after the time t under
     H = Σ d (ξx IxIx + ξy IyIy + ξz IzIz). It comes from the classical lattice that gives the virtual kernels,
@@ -81,11 +81,16 @@ def correlations(
 
 
 def pulse_response(model: LatticeModel, phases: np.ndarray, cycles: int) -> np.ndarray:
-    """The share of its z magnetisation that the lattice keeps after blocks of `cycles` at these phases.
+    """Compute the fraction of its z magnetisation that the lattice keeps after blocks of pulses.
 
-    `phases` is (rows, blocks), in radians. Each of the model's samples is a random state, polarised once
-    along z and once against it, and the response is the difference of what the two end with. No two rows
-    share a state, so their sampling errors are independent, like the noise of a measurement.
+    Each of the model's samples is a random state, polarised along z and then against it. The response
+    is the difference of their final magnetisations over that of their first. No two rows share a state, so
+    their sampling errors are independent, like the noise of a measurement.
+
+    Args:
+        model: the lattice and the length of a cycle.
+        phases: the phase of each block, as (rows, blocks) in radians.
+        cycles: the number of cycles in each block.
     """
     rng, kept = np.random.default_rng([model.seed, *phases.shape, cycles]), np.zeros(len(phases))
     offset = _POLARISATION * SPIN_DEVIATION
@@ -103,7 +108,7 @@ def pulse_response(model: LatticeModel, phases: np.ndarray, cycles: int) -> np.n
 def _trajectories(
     couplings: np.ndarray, anisotropy: Anisotropy, steps: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """The total spin of random states, as (steps, 3, states)."""
+    """Evolve random states, and return their total spin at each time as (steps, 3, states)."""
     spins = thermal_states(molecule_count(couplings), _STATES_PER_DIRECTION, rng)
     totals = np.empty((steps, 3, _STATES_PER_DIRECTION))
     for step in range(steps):
@@ -113,7 +118,7 @@ def _trajectories(
 
 
 def _lagged_sums(totals: np.ndarray, lags: int) -> np.ndarray:
-    """(2, lags, 3): over all starts and states, the sums of I(t) I(0) and of I(t)²."""
+    """Sum I(t) I(0) and I(t)² over all time origins and states, as (2, lags, 3)."""
     later = np.lib.stride_tricks.sliding_window_view(totals, _STARTS, axis=0)[:lags]
     return np.array([np.einsum("lasn,asn->la", later, later[0]), np.einsum("lasn,lasn->la", later, later)])
 

@@ -1,4 +1,4 @@
-"""The FIDs that a spectrometer with the usual flaws would record for a schedule."""
+"""The FIDs that a spectrometer with the usual imperfections would record for a schedule."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _SCAN_HEIGHT = 3000
 _ROWS_AT_ONCE = 128
 # Water on the grains of the powder: 3 ppm from adamantane, and a line 600 Hz wide.
 _MOBILE_SHIFT_PPM = 3
-_MOBILE_LIFE_US = 500
+_MOBILE_DECAY_US = 500
 # An arc in the probe follows the read pulse closely, and is this many times as high as the reference FID.
 _SPIKE_WITHIN_US = 50
 _SPIKE_HEIGHT = 3
@@ -33,19 +33,27 @@ class Receiver:
 
 
 class Recording(NamedTuple):
+    """The FIDs of one schedule, and the faults that were put into them."""
+
     fids: Fids
-    mishaps: dict[int, str]
-    """What spoilt each bad FID, by its row, counted from 0. No file tells the ingest."""
+    faults: dict[int, str]
+    """The fault of each bad FID, by its row, counted from 0. The ingest has to find them by itself."""
 
 
 @dataclass(frozen=True)
 class VirtualSpectrometer:
+    """Turns kernel values into FIDs, as docs/virtual-spectrometer.md describes."""
+
     receiver: Receiver
     signal: SignalSettings
     cycle_us: float
 
     def acquire(self, kernel: FourierKernel, schedule: Schedule, rng: np.random.Generator) -> Recording:
-        """One FID for each row. Rows that are not references must all have the kernel's cycles."""
+        """Simulate one FID for each row of the schedule.
+
+        An FID is (k · echo height · line + background) · gain · exp(i phase) + noise. A few also have a
+        fault. All rows but the references must have the kernel's number of cycles.
+        """
         receiver, signal, rows = self.receiver, self.signal, len(schedule)
         solid, mobile = self._lines()
         data = np.outer(self._magnetisation(kernel, schedule), solid) + signal.mobile_share * mobile
@@ -54,7 +62,7 @@ class VirtualSpectrometer:
         data *= (gains * np.exp(1j * phases))[:, None]
         noise = rng.normal(0, signal.noise / np.sqrt(receiver.scans), (rows, 2 * receiver.points))
         spoilt = np.flatnonzero(rng.random(rows) < signal.bad_fid_share).tolist()
-        mishaps = {row: self._spoil(data[row], rng) for row in spoilt}
+        faults = {row: self._add_fault(data[row], rng) for row in spoilt}
         fids = Fids(
             (data + noise.view(complex)) * (receiver.scans * _SCAN_HEIGHT),
             dwell_s=receiver.dwell_us / 1e6,
@@ -63,10 +71,10 @@ class VirtualSpectrometer:
             group_delay=signal.filter_delay_points,
             virtual=True,
         )
-        return Recording(fids, mishaps)
+        return Recording(fids, faults)
 
     def _magnetisation(self, kernel: FourierKernel, schedule: Schedule) -> np.ndarray:
-        """What each row leaves along z, as a share of what it began with."""
+        """Return the fraction of the z magnetisation that each row leaves: k times the echo's height."""
         components, cycles = schedule.components, schedule.cycles
         # Imperfect pulses turn the spins a little about z in each cycle, and no backward cycle undoes that.
         # So each block sees its phase moved by the turns of the blocks before it.
@@ -79,7 +87,7 @@ class VirtualSpectrometer:
         return np.where(schedule.is_reference, 1, values) * echo_heights
 
     def _lines(self) -> tuple[np.ndarray, np.ndarray]:
-        """The FIDs of the solid, which is Gaussian, and of the mobile protons, which is exponential."""
+        """Return the unit FIDs of the solid, which is Gaussian, and of the mobile protons, an exponential."""
         receiver, signal = self.receiver, self.signal
         times_us = receiver.dead_time_us + receiver.dwell_us * np.arange(receiver.points)
         radians_per_hz = 2 * np.pi * times_us / 1e6
@@ -87,17 +95,17 @@ class VirtualSpectrometer:
             1j * signal.offset_hz * radians_per_hz - (1e3 * signal.line_width_khz * radians_per_hz) ** 2 / 2
         )
         mobile_hz = signal.offset_hz + _MOBILE_SHIFT_PPM * receiver.frequency_mhz
-        mobile = 1j * mobile_hz * radians_per_hz - times_us / _MOBILE_LIFE_US
+        mobile = 1j * mobile_hz * radians_per_hz - times_us / _MOBILE_DECAY_US
         return self._filtered(np.exp(solid)), self._filtered(np.exp(mobile))
 
     def _filtered(self, fid: np.ndarray) -> np.ndarray:
-        """Delayed by a fraction of a point, an FID's sudden start rings as in a real filter."""
+        """Delay an FID by the digital filter's group delay. Its sudden start then rings, as in a real one."""
         padded = 2 * len(fid)
         delay = np.exp(-2j * np.pi * self.signal.filter_delay_points * np.fft.fftfreq(padded))
         return np.fft.ifft(np.fft.fft(fid, padded) * delay)[: len(fid)]
 
-    def _spoil(self, fid: np.ndarray, rng: np.random.Generator) -> str:
-        """Let one of the FID's scans go wrong, in place, and say how."""
+    def _add_fault(self, fid: np.ndarray, rng: np.random.Generator) -> str:
+        """Drop one of the FID's scans or add a spike to it, in place, and return which of the two it was."""
         scans = self.receiver.scans
         if rng.random() < 0.5:
             fid *= 1 - 1 / scans
@@ -110,6 +118,6 @@ class VirtualSpectrometer:
 
 
 def _drift(rows: int, rng: np.random.Generator) -> np.ndarray:
-    """Half a period of a sine from a random start, spanning −1/2 to 1/2."""
+    """Return a slow drift from −1/2 to 1/2 over the rows: half a period of a sine with a random phase."""
     wave = np.sin(rng.uniform(0, 2 * np.pi) + np.linspace(0, np.pi, rows))
     return np.interp(wave, (wave.min(), wave.max()), (-0.5, 0.5))

@@ -1,4 +1,4 @@
-"""For the studies of shortcuts and of trends: the paper's own fits, on variants of its kernel."""
+"""The paper's own fits on variants of its kernel, for the studies of shortcuts and of robustness."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,17 +9,18 @@ import numpy as np
 
 from spinkernel.config.paper import DatasetSettings, RidgeSettings, SvmSettings
 from spinkernel.kernels.series import FourierKernel, load_kernel
+from spinkernel.open_questions.problems import papers_draws
 from spinkernel.open_questions.variants import EXACT, VariantKernel
 from spinkernel.paper.claims.shapes import width_deg
 from spinkernel.paper.classification import fit_svm
-from spinkernel.paper.datasets import Dataset, draw_all
+from spinkernel.paper.datasets import Dataset
 from spinkernel.paper.regression import fit_ridge
 
 # Points along each component of the grid on which two kernels are compared.
 _GRID_POINTS = {1: 180, 2: 24}
 
 
-def variant_trials(
+def variant_scores(
     variants: Sequence[VariantKernel],
     datasets: DatasetSettings,
     ridge: RidgeSettings,
@@ -27,8 +28,12 @@ def variant_trials(
     *,
     compared: bool,
 ) -> Iterator[dict[str, Any]]:
-    """A row for each fit. `compared` adds each kernel's deviation from the exact one of its τ."""
-    draws = {1: draw_all("regression", datasets), 2: draw_all("classification", datasets)}
+    """Fit each draw of the paper's tasks with each kernel, and yield a row for each fit.
+
+    Kernels of one component do the regressions, and those of two the classifications. With `compared`, a row
+    also has the kernel's largest `deviation` from the pure, exactly evolved kernel of the same τ.
+    """
+    draws = {1: papers_draws("regression", datasets), 2: papers_draws("classification", datasets)}
     for variant in variants:
         kernel, system = load_kernel(variant.path), variant.system
         labels: dict[str, Any] = {"components": variant.components, "tau": variant.tau, "spins": system.spins}
@@ -44,7 +49,7 @@ def variant_trials(
 
 
 def largest_deviation(kernel: FourierKernel, reference: FourierKernel) -> float:
-    """The largest difference in k, on a grid over the whole period."""
+    """Return the largest difference in k between two kernels, on a grid over the whole period."""
     axis = np.linspace(0, np.pi, _GRID_POINTS[kernel.components], endpoint=False)
     x = np.array(list(product(axis, repeat=kernel.components)))
     return np.abs(kernel(x) - reference(x)).max()
@@ -53,11 +58,16 @@ def largest_deviation(kernel: FourierKernel, reference: FourierKernel) -> float:
 def _fits(
     kernel: FourierKernel, dataset: Dataset, ridge: RidgeSettings, svm: SvmSettings
 ) -> Iterator[dict[str, float]]:
-    """At each floor of λ or each C, the main one first: the paper's loss, and the held-out score."""
-    gram = kernel(np.vstack([dataset.evaluation.x, dataset.held_out.x]), dataset.training.x)
+    """Yield the paper's loss and the held-out score at each minimum λ or each C, the default first."""
+    gram = kernel(dataset.all_points.x, dataset.training.x)
     if kernel.components == 1:
         for fit in fit_ridge(gram, dataset, ridge):
-            yield {"setting": fit.floor, "loss": fit.error, "held_out": fit.held_out_error, "capped": False}
+            yield {
+                "setting": fit.min_alpha,
+                "loss": fit.error,
+                "held_out": fit.held_out_error,
+                "capped": False,
+            }
     else:
         for machine in fit_svm(gram, dataset, svm.penalties, svm.max_iterations):
             yield {

@@ -1,46 +1,46 @@
-"""Is the spin kernel better than a Gaussian?"""
+"""Is the spin kernel better than a Gaussian kernel on ordinary datasets?"""
 
 from typing import Any
 
 from pandas import DataFrame
 
-from spinkernel.open_questions.conclusion import (
+from spinkernel.open_questions.results import (
+    DEPENDS_ON_MINIMUM,
     MEASURES,
     PROTOCOL,
-    TURNS_ON_THE_FLOOR,
-    Conclusion,
-    at_main_floor,
+    StudyResult,
     contrast,
     counted,
     largest_gaps,
     mean_score,
     verdict,
+    with_default_minimum,
 )
 from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, SPIN
 from spinkernel.report.typesetting import joined
 
 
-def conclude(trials: DataFrame) -> Conclusion:
-    by_dataset = trials.groupby("dataset", sort=False)
+def conclude(scores: DataFrame) -> StudyResult:
+    by_dataset = scores.groupby("dataset", sort=False)
     table = DataFrame(_compare(str(name), rows) for name, rows in by_dataset)
     ahead, behind = (table[table.better == winner] for winner in ("spin", GAUSSIAN))
     if len(ahead) or len(behind):
-        finding = (
+        answer = (
             f"Of {len(table)} datasets, the spin kernel is clearly better on {counted(ahead)}, and a "
             f"Gaussian on {counted(behind)}."
         )
     else:
-        finding = (
+        answer = (
             f"Neither kernel is clearly better on any of {len(table)} datasets, and their mean scores differ "
             f"by at most {largest_gaps(table)}."
         )
     caveats = []
-    if len(unsteady := table.dataset[table.better == TURNS_ON_THE_FLOOR]):
+    if len(unsteady := table.dataset[table.better == DEPENDS_ON_MINIMUM]):
         caveats.append(
             f"On {joined(unsteady)} the verdict changes with the least λ tried, so it counts for neither."
         )
     nonlinear = [
-        name for name, rows in by_dataset if contrast(at_main_floor(rows), GAUSSIAN, LINEAR).lead > 0
+        name for name, rows in by_dataset if contrast(with_default_minimum(rows), GAUSSIAN, LINEAR).lead > 0
     ]
     details = [
         f"The Gaussian clearly beats the linear kernel on {joined(nonlinear)}. Any other dataset is nearly "
@@ -51,11 +51,11 @@ def conclude(trials: DataFrame) -> Conclusion:
         PROTOCOL,
         "Each regression is judged again with the grid of λ reaching a thousand times lower, and ending a "
         "thousand times higher. A kernel is called better only if all three grids agree.",
-        *_edge_note(at_main_floor(trials)),
+        *_edge_note(with_default_minimum(scores)),
     ]
-    return Conclusion(
+    return StudyResult(
         "Is the spin kernel better than a Gaussian?",
-        finding,
+        answer,
         table,
         "Mean held-out scores. The contrast is the spin kernel's error over the Gaussian's, or its accuracy "
         "less the Gaussian's, with its 95 % interval.",
@@ -65,8 +65,8 @@ def conclude(trials: DataFrame) -> Conclusion:
     )
 
 
-def _compare(name: str, trials: DataFrame) -> dict[str, Any]:
-    main = at_main_floor(trials)
+def _compare(name: str, scores: DataFrame) -> dict[str, Any]:
+    main = with_default_minimum(scores)
     gap = contrast(main, SPIN, GAUSSIAN)
     models = {"linear": LINEAR, "gaussian": GAUSSIAN, "spin": SPIN}
     return {
@@ -76,12 +76,12 @@ def _compare(name: str, trials: DataFrame) -> dict[str, Any]:
         "contrast": gap.contrast,
         "low": gap.low,
         "high": gap.high,
-        "better": verdict(trials, SPIN, GAUSSIAN, [GAUSSIAN, "neither", "spin"]),
+        "better": verdict(scores, SPIN, GAUSSIAN, [GAUSSIAN, "neither", "spin"]),
     }
 
 
-def _edge_note(trials: DataFrame) -> list[str]:
-    shares = trials.groupby(["dataset", "model"], sort=False).width_at_edge.mean()
+def _edge_note(scores: DataFrame) -> list[str]:
+    shares = scores.groupby(["dataset", "model"], sort=False).width_at_edge.mean()
     limited = shares[shares > 0.5].index.unique("dataset")
     note = f"On {joined(limited)}, a kernel mostly chose the end of its grid of widths, which may limit it."
     return [note] if len(limited) else []

@@ -1,16 +1,16 @@
-"""The one protocol by which the studies compare kernels: tune on the training rows, and score on the rest."""
+"""How the studies compare kernels: each is tuned on the training rows, and scored on the test rows."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import root_mean_squared_error
 
 from spinkernel.config.own_data import TuningSettings
 from spinkernel.learning.candidates import baseline_kernel, gaussian_widths
 from spinkernel.learning.encoding import LONG_TAU, SPAN_COUNT, encodings, repeats_are_affordable
 from spinkernel.learning.learners import learner_for, tune
-from spinkernel.learning.tuning import Tuning
 from spinkernel.open_questions.problems import Problem, Split
 from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, hamiltonian_label
 from spinkernel.simulation.jobs import spin_kernel
@@ -18,17 +18,17 @@ from spinkernel.simulation.spin_system import SpinSystem
 
 Grams = Mapping[float, np.ndarray]
 """A family of kernels: for each value of its setting, the Gram matrix of all of a problem's rows."""
-Trial = dict[str, Any]
+ScoreRow = dict[str, Any]
 
 # A verdict is checked with the least λ of the grid this many decades lower, and as many higher.
-_FLOOR_DECADES = 3
+_SHIFT_DECADES = 3
 # Below this, leave-one-out errors drown in rounding.
-_LEAST_LAMBDA = 1e-9
+_SMALLEST_LAMBDA = 1e-9
 
 
-def dataset_trials(
+def dataset_scores(
     problems: Iterable[Problem], system: SpinSystem | None, tuning: TuningSettings
-) -> Iterator[Trial]:
+) -> Iterator[ScoreRow]:
     """Of the spin kernel on this system, or without one, of the Gaussian and the linear kernel."""
     for problem in problems:
         features = problem.features
@@ -37,7 +37,7 @@ def dataset_trials(
         else:
             families = {hamiltonian_label(system.anisotropy): spin_grams(features, system)}
         for model, grams in families.items():
-            yield from trials(problem, model, grams, tuning, other_floors=True)
+            yield from score_splits(problem, model, grams, tuning, vary_minimum=True)
 
 
 def spin_grams(scaled: np.ndarray, system: SpinSystem) -> Grams:
@@ -54,48 +54,41 @@ def gaussian_grams(features: np.ndarray, widths: int) -> Grams:
     }
 
 
-def trials(
-    problem: Problem, model: str, grams: Grams, tuning: TuningSettings, *, other_floors: bool = False
-) -> Iterator[Trial]:
+def score_splits(
+    problem: Problem, model: str, grams: Grams, tuning: TuningSettings, *, vary_minimum: bool = False
+) -> Iterator[ScoreRow]:
     """A row for each split, with the RMS error or the accuracy as its `score`.
 
-    With `other_floors`, a regression has two more rows for each split, whose `floor_decades` say how far the
+    With `vary_minimum`, a regression has two more rows for each split, whose `minimum_shift` say how far the
     least λ was moved.
     """
     least, most = min(tuning.ridge_lambdas), max(tuning.ridge_lambdas)
-    floors = {0: least}
-    if other_floors and problem.task == "regression":
-        lower = [max(least / 10**decade, _LEAST_LAMBDA) for decade in range(1, _FLOOR_DECADES + 1)]
-        floors |= {-_FLOOR_DECADES: lower[-1], _FLOOR_DECADES: min(least * 10**_FLOOR_DECADES, most)}
+    minima = {0: least}
+    if vary_minimum and problem.task == "regression":
+        lower = [max(least / 10**decade, _SMALLEST_LAMBDA) for decade in range(1, _SHIFT_DECADES + 1)]
+        minima |= {-_SHIFT_DECADES: lower[-1], _SHIFT_DECADES: min(least * 10**_SHIFT_DECADES, most)}
         tuning = replace(tuning, ridge_lambdas=tuple({*lower, *tuning.ridge_lambdas}))
     labels = {"dataset": problem.dataset, "task": problem.task, "model": model, "overlap": problem.overlap}
     for split in problem.splits:
-        scores = _scores(problem, split, grams, tuning, list(floors.values()))
-        for decades, score in zip(floors, scores, strict=True):
-            yield labels | {"rows": len(split.training), "seed": split.seed, "floor_decades": decades} | score
+        rows = _scores(problem, split, grams, tuning, list(minima.values()))
+        for decades, score in zip(minima, rows, strict=True):
+            yield labels | {"rows": len(split.training), "seed": split.seed, "minimum_shift": decades} | score
 
 
 def _scores(
-    problem: Problem, split: Split, grams: Grams, tuning: TuningSettings, floors: Sequence[float]
-) -> Iterator[Trial]:
+    problem: Problem, split: Split, grams: Grams, tuning: TuningSettings, minima: Sequence[float]
+) -> Iterator[ScoreRow]:
     learner = learner_for(problem.task, problem.targets[split.training], tuning)
     fitting, testing = np.ix_(split.training, split.training), np.ix_(split.test, split.training)
     tuned = tune(learner, ((setting, gram[fitting]) for setting, gram in grams.items()))
     truth, regression = problem.targets[split.test], problem.task == "regression"
-    for floor in floors:
-        choice = _above(tuned, floor) if regression else tuned
+    for minimum in minima:
+        choice = tuned.with_minimum(minimum) if regression else tuned
         gram = grams[choice.setting]
-        predicted = learner.fit(gram[fitting], choice.strength)(gram[testing])
+        predicted = learner.fit(gram[fitting], choice.regularisation)(gram[testing])
         yield {
-            "score": np.sqrt(np.mean((predicted - truth) ** 2))
-            if regression
-            else np.mean(predicted == truth),
+            "score": root_mean_squared_error(truth, predicted) if regression else np.mean(predicted == truth),
             "setting": choice.setting,
-            "strength": choice.strength,
+            "regularisation": choice.regularisation,
             "width_at_edge": bool(choice.edges[0]),
         }
-
-
-def _above(tuned: Tuning, floor: float) -> Tuning:
-    kept = (tuned.strengths >= floor) | np.isclose(tuned.strengths, floor, atol=0)
-    return replace(tuned, strengths=tuned.strengths[kept], losses=tuned.losses[:, kept])

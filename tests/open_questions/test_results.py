@@ -1,4 +1,4 @@
-"""Each finding must follow its trials, whichever way they fall."""
+"""Each study's result must follow its scores, whichever way they fall."""
 
 from itertools import product
 
@@ -7,14 +7,14 @@ import pytest
 from pandas import DataFrame, concat
 
 from spinkernel.open_questions import (
-    gaussian_finding,
-    hamiltonian_finding,
-    lattice_finding,
-    response_finding,
-    robustness_finding,
-    shortcut_finding,
-    swap_finding,
-    sweep_finding,
+    gaussian,
+    hamiltonians,
+    lattice,
+    pulse_response,
+    robustness,
+    shortcuts,
+    swap_test,
+    tau_sweep,
 )
 from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, SPIN
 
@@ -23,8 +23,8 @@ JITTER = np.tile([-1, 1], 10)
 
 
 def scored(scores, **labels):
-    """Trials of each model, from its score or its scores by seed."""
-    shared = {"dataset": "d", "task": "regression", "overlap": 0, "floor_decades": 0, "width_at_edge": False}
+    """The scores of each model, from its score or its scores by seed."""
+    shared = {"dataset": "d", "task": "regression", "overlap": 0, "minimum_shift": 0, "width_at_edge": False}
     return concat(
         DataFrame({"model": model, "seed": SEEDS, "score": score} | shared | labels)
         for model, score in scores.items()
@@ -44,65 +44,62 @@ def scored(scores, **labels):
 )
 def test_the_better_kernel_is_the_one_that_the_interval_shows(task, lead, overlap, better):
     scores = {SPIN: 0.8 + lead + 0.01 * JITTER, GAUSSIAN: 0.8, LINEAR: 0.7}
-    found = gaussian_finding.conclude(scored(scores, task=task, overlap=overlap))
+    found = gaussian.conclude(scored(scores, task=task, overlap=overlap))
     assert found.table.better.item() == better
     assert f"linear kernel on {'d' if task == 'classification' else 'none'}." in found.details[0]
 
 
-def test_a_verdict_that_turns_on_the_floor_of_lambda_is_withheld_and_named():
+def test_a_verdict_that_depends_on_the_minimum_lambda_is_withheld_and_named():
     floors = [
-        scored({SPIN: error + 0.01 * JITTER, GAUSSIAN: 0.8, LINEAR: 1}, floor_decades=decades)
+        scored({SPIN: error + 0.01 * JITTER, GAUSSIAN: 0.8, LINEAR: 1}, minimum_shift=decades)
         for decades, error in {0: 0.7, -3: 0.9, 3: 0.7}.items()
     ]
-    found = gaussian_finding.conclude(concat(floors))
-    assert "Neither kernel is clearly better" in found.finding
+    found = gaussian.conclude(concat(floors))
+    assert "Neither kernel is clearly better" in found.answer
     assert "On d the verdict changes" in found.caveats[0]
 
 
 def test_each_hamiltonian_is_judged_against_eq_14():
     tables = scored({SPIN: 1, "a": 0.9 + 0.01 * JITTER, "b": 1 + 0.01 * JITTER, GAUSSIAN: 0.9}, source=None)
     response = [scored({SPIN: 1, "a": 2, "b": rows}, source="virtual", rows=rows) for rows in (2, 3, 4)]
-    found = hamiltonian_finding.conclude(concat([tables, *response], ignore_index=True))
+    found = hamiltonians.conclude(concat([tables, *response], ignore_index=True))
     assert list(found.table.verdict) == ["better", "level", "worse", "worse"]
     assert found.table.contrast.iloc[-1] == pytest.approx(3)
-    assert (
-        "in 1 (by at most 10% in error), loses to it in none, and beats a Gaussian in none" in found.finding
-    )
+    assert "in 1 (by at most 10% in error), loses to it in none, and beats a Gaussian in none" in found.answer
     assert list(found.table.against_gaussian[:2]) == ["level", "worse"]
     assert "2 to 3 times" in found.caveats[0]
 
 
-@pytest.mark.parametrize(("spin", "finding"), [(0.02, "has 0.2 times the error"), (0.06, "no train gives")])
-def test_a_win_is_measured_against_the_best_classical_kernel(spin, finding):
+@pytest.mark.parametrize(("spin", "answer"), [(0.02, "has 0.2 times the error"), (0.06, "no train gives")])
+def test_a_win_is_measured_against_the_best_classical_kernel(spin, answer):
     trains = [
         scored({SPIN: error, GAUSSIAN: 0.4, "runs": 0.1}, source="virtual", cycles=cycles, blocks=4, rows=30)
         for cycles, error in {1: spin, 2: 0.15}.items()
     ]
-    found = response_finding.conclude(concat(trains))
+    found = pulse_response.conclude(concat(trains))
     assert set(found.table.its_features) == {"runs"}
-    assert finding in found.finding
+    assert answer in found.answer
     assert "N = 2 (D = 4) it is not" in found.caveats[0]
     assert "no quantum advantage" in found.caveats[1]
 
 
 def test_the_lattice_is_judged_by_all_its_misses():
-    trials = DataFrame({"axis": list("xxyy"), "measured": 0.5, "virtual": [0.5, 0.5, 0.5, 0.1]})
-    found = lattice_finding.conclude(trials.assign(xi_x=1, xi_y=0, xi_z=-1))
+    scores = DataFrame({"axis": list("xxyy"), "measured": 0.5, "virtual": [0.5, 0.5, 0.5, 0.1]})
+    found = lattice.conclude(scores.assign(xi_x=1, xi_y=0, xi_z=-1))
     assert (
-        "2 measured curves of decaying magnetisation by 0.200 (root mean square), and by 0.40"
-        in found.finding
+        "2 measured curves of decaying magnetisation by 0.200 (root mean square), and by 0.40" in found.answer
     )
 
 
 def test_the_best_time_and_its_equals_are_named():
     means = {0.1: 0.8, 0.2: 0.949, 0.4: 0.95}
-    trials = DataFrame(
+    scores = DataFrame(
         {"tau": tau, "seed": seed, "tuned_accuracy": mean + 0.05 * tau * JITTER[seed]}
         for (tau, mean), seed in product(means.items(), SEEDS)
     ).assign(task="moons", kernel="plain", noise=0, hard_margin_accuracy=0.5, hard_margin_capped=False)
-    found = sweep_finding.conclude(trials)
+    found = tau_sweep.conclude(scores)
     assert list(found.table.as_good_as_best) == [False, True, True]
-    assert "lie at 0.2 to 0.4, 15.0 points" in found.finding
+    assert "lie at 0.2 to 0.4, 15.0 points" in found.answer
     assert "best τ is 0.4, at the edge" in found.details[1]
 
 
@@ -110,20 +107,18 @@ def test_the_best_time_and_its_equals_are_named():
     ("breaks", "verdict"),
     [
         (lambda noise, kernel: noise > 0, "noise can explain it"),
-        (lambda noise, kernel: kernel != "sighted", "the symmetry can explain it"),
-        (lambda noise, kernel: noise > 0 and kernel != "sighted", "symmetry and noise together"),
+        (lambda noise, kernel: kernel != "signed", "the symmetry can explain it"),
+        (lambda noise, kernel: noise > 0 and kernel != "signed", "symmetry and noise together"),
         (lambda noise, kernel: False, "neither"),
     ],
 )
 def test_the_cause_of_a_breakdown_is_the_one_whose_removal_cures_it(breaks, verdict):
-    cases = product([0.1, 0.2], ["circles", "moons"], ["plain", "blind", "sighted"], [0, 0.03], SEEDS)
-    trials = DataFrame(cases, columns=["tau", "task", "kernel", "noise", "seed"])
-    losses = [5.0 * breaks(*case) for case in zip(trials.noise, trials.kernel, strict=True)]
-    distances = {"swapped_distance": trials.tau**6, "other_distance": trials.tau**2}
-    found = swap_finding.conclude(
-        trials.assign(hard_margin_hinge_loss=losses, tuned_accuracy=0.9, **distances)
-    )
-    assert verdict in found.finding
+    cases = product([0.1, 0.2], ["circles", "moons"], ["plain", "unsigned", "signed"], [0, 0.03], SEEDS)
+    scores = DataFrame(cases, columns=["tau", "task", "kernel", "noise", "seed"])
+    losses = [5.0 * breaks(*case) for case in zip(scores.noise, scores.kernel, strict=True)]
+    distances = {"swapped_distance": scores.tau**6, "other_distance": scores.tau**2}
+    found = swap_test.conclude(scores.assign(hard_margin_hinge_loss=losses, tuned_accuracy=0.9, **distances))
+    assert verdict in found.answer
     assert "6.0 for swapped pairs, and 2.0 for others" in found.details[1]
 
 
@@ -144,26 +139,26 @@ def test_a_shortcut_is_judged_by_its_deviation(matched_width):
         "step": 0.001,
         "capped": False,
     }
-    found = shortcut_finding.conclude(concat([line, plane], ignore_index=True).assign(**shared))
-    assert "at most 0.001" in found.finding
-    assert "up to 0.50" in found.finding
+    found = shortcuts.conclude(concat([line, plane], ignore_index=True).assign(**shared))
+    assert "at most 0.001" in found.answer
+    assert "up to 0.50" in found.answer
     assert "0.40 at the same τ, and by 0.05 once" in found.caveats[0]
     assert ("No τ makes" in found.caveats[-1]) == (matched_width != 90)
 
 
 def test_a_trend_is_counted_for_each_draw_of_the_couplings():
     cases = product([10, 12], [1, 2], ["sin", "sinc"], [0.1, 0.2, 0.3], SEEDS)
-    trials = DataFrame(cases, columns=["spins", "coupling_seed", "task", "tau", "seed"])
-    reversed_ = (trials.spins == 12) & (trials.coupling_seed == 2) & (trials.task == "sinc")
-    errors = {"loss": 1 / trials.tau, "held_out": np.where(reversed_, trials.tau, 1 / trials.tau)}
-    trials = trials.assign(components=1, setting=1e-6, width_deg=90, capped=False, **errors)
-    only_in_2d = trials.head(1).assign(spins=20, components=2, task="moons", width_deg=np.nan)
-    found = robustness_finding.conclude(concat([trials, only_in_2d]))
+    scores = DataFrame(cases, columns=["spins", "coupling_seed", "task", "tau", "seed"])
+    reversed_ = (scores.spins == 12) & (scores.coupling_seed == 2) & (scores.task == "sinc")
+    errors = {"loss": 1 / scores.tau, "held_out": np.where(reversed_, scores.tau, 1 / scores.tau)}
+    scores = scores.assign(components=1, setting=1e-6, width_deg=90, capped=False, **errors)
+    only_in_2d = scores.head(1).assign(spins=20, components=2, task="moons", width_deg=np.nan)
+    found = robustness.conclude(concat([scores, only_in_2d]))
     assert "20_spins" not in found.table
     assert found.table[["10_spins", "12_spins"]].to_numpy().tolist() == [
         ["0 of 2", "0 of 2"],
         ["2 of 2", "2 of 2"],
         ["2 of 2", "1 of 2"],
     ]
-    assert "1 hold for all" in found.finding
-    assert "or that the held-out error falls" in found.finding
+    assert "1 hold for all" in found.answer
+    assert "or that the held-out error falls" in found.answer

@@ -6,7 +6,8 @@ from typing import Any
 from pandas import DataFrame
 
 from spinkernel.kernels.identity import Source
-from spinkernel.open_questions.conclusion import Conclusion, capped_note
+from spinkernel.open_questions.results import StudyResult, capped_note
+from spinkernel.paper.claims.printed import TASKS
 from spinkernel.paper.claims.trends import (
     ERROR,
     HELD_OUT_ERROR,
@@ -16,54 +17,56 @@ from spinkernel.paper.claims.trends import (
     count_trends,
 )
 from spinkernel.paper.claims.verdicts import CLEAR_SHARE, LEAST_DRAWS
-from spinkernel.paper.datasets import REGRESSION_TASKS
 from spinkernel.report.typesetting import joined, listed
 
+# For each claim: the tasks that it concerns, the column of the scores, and the report's measure.
 _FITTED = {
-    "the error falls": (REGRESSION_TASKS, "loss", ERROR),
-    "the held-out error falls": (REGRESSION_TASKS, "held_out", HELD_OUT_ERROR),
+    "the error falls": (TASKS["regression"], "loss", ERROR),
+    "the held-out error falls": (TASKS["regression"], "held_out", HELD_OUT_ERROR),
     "the circles' hinge loss has no trend": (("circles",), "loss", HINGE_LOSS),
     "the moons' hinge loss has no trend": (("moons",), "loss", HINGE_LOSS),
 }
 
 
-def conclude(trials: DataFrame) -> Conclusion:
+def conclude(scores: DataFrame) -> StudyResult:
+    """Count the spin systems in which each of the paper's trends holds, from the rows of `variant_scores`."""
     systems = DataFrame(
         {"spins": rows.spins.iloc[0]} | outcome
-        for _, rows in trials.groupby(["spins", "coupling_seed"])
+        for _, rows in scores.groupby(["spins", "coupling_seed"])
         for outcome in _outcomes(rows)
     )
     counts = systems.groupby(["trend", "setting", "spins"], sort=False).holds.agg(["sum", "size"])
     cells = (counts["sum"].astype(str) + " of " + counts["size"].astype(str)).unstack("spins", sort=False)
     table = cells.add_suffix("_spins").reset_index()
-    draws = trials.seed.nunique()
+    draws = scores.seed.nunique()
     steady = systems.groupby("trend", sort=False).holds.all()
-    finding = f"Of {len(steady)} claims about τ, {steady.sum()} hold for all couplings, sizes and settings"
+    answer = f"Of {len(steady)} claims about τ, {steady.sum()} hold for all couplings, sizes and settings"
     if not steady.all():
-        finding += f"; it is not always true that {', or that '.join(steady.index[~steady])}"
+        answer += f"; it is not always true that {', or that '.join(steady.index[~steady])}"
     details = [
-        f"A system is one of {trials.coupling_seed.nunique()} draws of the couplings, at "
-        f"{listed(sorted(set(trials.spins)))} spins. "
+        f"A system is one of {scores.coupling_seed.nunique()} draws of the couplings, at "
+        f"{listed(sorted(set(scores.spins)))} spins. "
         + " ".join(_sentence(str(trend), rows) for trend, rows in systems.groupby("trend", sort=False)),
         "The rules are those of the claims: the width must fall at every step in τ; an error must fall in "
         f"{CLEAR_SHARE:.0%} of the {draws} draws of the data, for both tasks; a loss has no trend if fewer "
         "than that fall and fewer rise."
         + f" Fewer than {LEAST_DRAWS} draws prove little."
         * (draws < LEAST_DRAWS),
-        *capped_note(trials),
+        *capped_note(scores),
     ]
-    return Conclusion(
+    return StudyResult(
         "Do the trends survive other couplings and other sizes?",
-        f"{finding}.",
+        f"{answer}.",
         table,
         "In how many draws of the couplings each trend with τ holds.",
         "A line for each draw of the couplings: the width of the kernel, and the median held-out error of "
-        "the paper's regression at the main floor of λ.",
+        "the paper's regression at the default minimum λ.",
         details,
     )
 
 
 def _outcomes(rows: DataFrame) -> Iterator[dict[str, Any]]:
+    """Yield whether each trend holds for one spin system, at each minimum λ or each C."""
     widths = rows[rows.components == 1].groupby("tau").width_deg.first()
     # A size may have been simulated in 2-D alone.
     if len(steps := widths.round(6).diff().dropna()):
@@ -77,14 +80,19 @@ def _outcomes(rows: DataFrame) -> Iterator[dict[str, Any]]:
 
 
 def _holds(fits: DataFrame, column: str, measure: Measure) -> dict[float, bool]:
-    scores = fits.rename(columns={"tau": "time", "setting": measure.setting, column: measure.column})
-    counts = DataFrame(count_trends(scores.assign(source=Source.SIMULATED, processing=""), measure))
+    """Judge one trend by the rule of the report's claims, for each minimum λ or each C.
+
+    An error must fall with τ, and a hinge loss must neither fall nor rise, in every task of `fits`.
+    """
+    renamed = fits.rename(columns={"tau": "time", "setting": measure.setting, column: measure.column})
+    counts = DataFrame(count_trends(renamed.assign(source=Source.SIMULATED, processing=""), measure))
     falls, rises = clear_trends(counts)
     holds = ~falls & ~rises if measure is HINGE_LOSS else falls
     return holds.groupby(counts.value).all().to_dict()
 
 
 def _sentence(trend: str, rows: DataFrame) -> str:
+    """Say in how many systems a trend holds, for each setting if the counts differ."""
     holds = rows.groupby("setting", sort=False).holds
     counts, systems = holds.sum(), holds.size().iloc[0]
     if counts.nunique() == 1:

@@ -1,21 +1,21 @@
-"""Does another Hamiltonian give a better kernel?"""
+"""Does another Hamiltonian give a better kernel than Eq. 14?"""
 
 from collections.abc import Iterator
 from typing import Any
 
 from pandas import DataFrame, concat
 
-from spinkernel.open_questions.conclusion import (
+from spinkernel.open_questions.results import (
+    DEPENDS_ON_MINIMUM,
     MEASURES,
     PROTOCOL,
-    TURNS_ON_THE_FLOOR,
-    Conclusion,
-    at_main_floor,
+    StudyResult,
     contrast,
     counted,
-    extent,
     mean_score,
+    value_range,
     verdict,
+    with_default_minimum,
 )
 from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, SPIN
 
@@ -23,24 +23,28 @@ _RESPONSE = "virtual pulse response"
 _WORDS = ("worse", "level", "better")
 
 
-def conclude(trials: DataFrame) -> Conclusion:
-    responses = trials[trials.source.notna()]
+def conclude(scores: DataFrame) -> StudyResult:
+    """Compare each Hamiltonian with Eq. 14 on the synthetic tasks and on the lattice's response to pulses.
+
+    The response, whose scores have a `source`, counts at its median number of training rows.
+    """
+    responses = scores[scores.source.notna()]
     rows = int(responses.rows.quantile(0.5, interpolation="lower"))
     response = responses[responses.rows == rows]
-    tasks = concat([trials[trials.source.isna()], response.assign(dataset=_RESPONSE)])
+    tasks = concat([scores[scores.source.isna()], response.assign(dataset=_RESPONSE)])
     table = DataFrame(row for _, each in tasks.groupby("dataset", sort=False) for row in _compare(each))
     synthetic = table[table.dataset != _RESPONSE]
     ahead, behind = (synthetic[synthetic.verdict == word] for word in ("better", "worse"))
-    finding = (
+    answer = (
         f"Of {len(synthetic)} comparisons on synthetic tasks, another Hamiltonian clearly beats Eq. 14 in "
         f"{counted(ahead)}, loses to it in {counted(behind)}, and beats a Gaussian in "
         f"{(synthetic.against_gaussian == 'better').sum() or 'none'}."
     )
     caveats = [
         "On the virtual lattice's response to pulses, which follows Eq. 14, the others have "
-        f"{extent(table.contrast[table.dataset == _RESPONSE])} times its error."
+        f"{value_range(table.contrast[table.dataset == _RESPONSE])} times its error."
     ]
-    if unsteady := (table[["verdict", "against_gaussian"]] == TURNS_ON_THE_FLOOR).sum().sum():
+    if unsteady := (table[["verdict", "against_gaussian"]] == DEPENDS_ON_MINIMUM).sum().sum():
         caveats.append(
             f"Verdicts that change with the least λ tried count for no side. The table has {unsteady}."
         )
@@ -51,9 +55,9 @@ def conclude(trials: DataFrame) -> Conclusion:
         f"{response.dataset.iloc[0]} and {rows} training rows.",
         PROTOCOL,
     ]
-    return Conclusion(
+    return StudyResult(
         "Does another Hamiltonian give a better kernel?",
-        finding,
+        answer,
         table,
         "Mean held-out scores. The contrast is the error over that of Eq. 14, or the accuracy less that of "
         "Eq. 14, with its 95 % interval. The last column is the same verdict against a tuned Gaussian.",
@@ -63,8 +67,9 @@ def conclude(trials: DataFrame) -> Conclusion:
     )
 
 
-def _compare(trials: DataFrame) -> Iterator[dict[str, Any]]:
-    main, has_gaussian = at_main_floor(trials), (trials.model == GAUSSIAN).any()
+def _compare(scores: DataFrame) -> Iterator[dict[str, Any]]:
+    """Yield a row of the table for each other Hamiltonian, from the scores on one dataset."""
+    main, has_gaussian = with_default_minimum(scores), (scores.model == GAUSSIAN).any()
     for model, rows in main[~main.model.isin([SPIN, GAUSSIAN, LINEAR])].groupby("model", sort=False):
         gap = contrast(main, str(model), SPIN)
         yield {
@@ -75,6 +80,6 @@ def _compare(trials: DataFrame) -> Iterator[dict[str, Any]]:
             "contrast": gap.contrast,
             "low": gap.low,
             "high": gap.high,
-            "verdict": verdict(trials, str(model), SPIN, _WORDS),
-            "against_gaussian": verdict(trials, str(model), GAUSSIAN, _WORDS) if has_gaussian else None,
+            "verdict": verdict(scores, str(model), SPIN, _WORDS),
+            "against_gaussian": verdict(scores, str(model), GAUSSIAN, _WORDS) if has_gaussian else None,
         }

@@ -17,15 +17,19 @@ from spinkernel.config.studies import (
     SyntheticDataSettings,
 )
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.open_questions.conclusion import contrast
-from spinkernel.open_questions.contest import dataset_trials, gaussian_grams, trials
-from spinkernel.open_questions.lattice_trials import save_response
-from spinkernel.open_questions.matched_width import matched_kernel
+from spinkernel.open_questions.comparison import dataset_scores, gaussian_grams, score_splits
 from spinkernel.open_questions.problems import real_problems, synthetic_problems
-from spinkernel.open_questions.response_finding import conclude
-from spinkernel.open_questions.response_trials import SYMMETRIC_FEATURES, learning_curve, response_trials
-from spinkernel.open_questions.sweep_trials import sweep_trials
-from spinkernel.open_questions.variant_trials import largest_deviation
+from spinkernel.open_questions.pulse_response import (
+    SYMMETRIC_FEATURES,
+    conclude,
+    learning_curve,
+    response_scores,
+    save_response,
+)
+from spinkernel.open_questions.results import contrast
+from spinkernel.open_questions.shortcuts import matched_kernel
+from spinkernel.open_questions.tau_sweep import sweep_scores
+from spinkernel.open_questions.variant_fits import largest_deviation
 from spinkernel.open_questions.variants import GAUSSIAN, LINEAR
 from spinkernel.simulation.spin_system import SpinSystem
 from spinkernel.virtual.lattice_model import LatticeModel
@@ -48,8 +52,8 @@ def test_only_training_targets_get_noise():
 @pytest.mark.parametrize("name", ["friedman1", "friedman3", "hastie"])
 def test_the_added_datasets_are_nonlinear(name):
     problems = synthetic_problems(SyntheticDataSettings((name,)), DatasetSettings(draws=5))
-    found = pd.DataFrame(dataset_trials(problems, None, TUNING))
-    assert contrast(found[found.floor_decades == 0], GAUSSIAN, LINEAR).lead == 1
+    found = pd.DataFrame(dataset_scores(problems, None, TUNING))
+    assert contrast(found[found.minimum_shift == 0], GAUSSIAN, LINEAR).lead == 1
 
 
 @pytest.mark.parametrize("name", ["iris", "diabetes"])
@@ -58,18 +62,18 @@ def test_test_targets_decide_no_setting(name):
     targets, grams = problem.targets.copy(), gaussian_grams(problem.features, 3)
     targets[problem.splits[0].test] = 0
     honest, spoilt = (
-        next(trials(each, "", grams, TUNING)) for each in (problem, replace(problem, targets=targets))
+        next(score_splits(each, "", grams, TUNING)) for each in (problem, replace(problem, targets=targets))
     )
     assert {key for key in honest if honest[key] != spoilt[key]} == {"score"}
 
 
-def test_without_noise_the_floor_of_lambda_decides_the_error():
+def test_without_noise_the_minimum_lambda_decides_the_error():
     problem = drawn("sin", label_noise=0)[0]
     grams = gaussian_grams(problem.features, 9)
-    main, lower, higher = trials(problem, "", grams, TuningSettings(), other_floors=True)
-    assert [each["strength"] for each in (lower, main, higher)] == pytest.approx([1e-9, 1e-6, 1e-3])
+    main, lower, higher = score_splits(problem, "", grams, TuningSettings(), vary_minimum=True)
+    assert [each["regularisation"] for each in (lower, main, higher)] == pytest.approx([1e-9, 1e-6, 1e-3])
     assert 3 * lower["score"] < main["score"] < higher["score"] / 3
-    assert main == next(trials(problem, "", grams, TuningSettings()))
+    assert main == next(score_splits(problem, "", grams, TuningSettings()))
 
 
 @pytest.mark.parametrize("name", list(SYMMETRIC_FEATURES)[1:])
@@ -95,7 +99,7 @@ def test_the_spin_kernel_halves_the_best_classical_error_at_one_cycle(tmp_path):
     save_response(path, LatticeModel(60, 3, 200, 30, seed=7), PulseTrain(cycles=1, blocks=5), rows=120)
     spins = SpinSystem(6, CouplingSettings(seed=7), state="thermal")
     found = [
-        row for system in (spins, None) for row in response_trials([path], system, settings, TuningSettings())
+        row for system in (spins, None) for row in response_scores([path], system, settings, TuningSettings())
     ]
     assert conclude(pd.DataFrame(found)).table.ratio.item() < 0.5
 
@@ -113,11 +117,11 @@ def test_the_swap_test_catches_a_kernel_that_is_blind_to_swaps():
         return rbf_kernel(np.sort(x), np.sort(y), gamma=30)
 
     settings = SwapTestSettings(tau=1, noise=0.01), DATASETS, TUNING, SvmSettings(max_iterations=5000)
-    found = pd.DataFrame(sweep_trials(blind, 1, *settings))
+    found = pd.DataFrame(sweep_scores(blind, 1, *settings))
     accuracy = found[found.noise == 0].groupby(["task", "kernel"]).tuned_accuracy.mean()
     assert found.swapped_distance.max() == pytest.approx(0)
-    assert accuracy.moons.sighted > 0.95 > 0.85 > accuracy.moons.blind
-    assert min(accuracy.circles.sighted, accuracy.circles.blind) > 0.95
+    assert accuracy.moons.signed > 0.95 > 0.85 > accuracy.moons.unsigned
+    assert min(accuracy.circles.signed, accuracy.circles.unsigned) > 0.95
 
 
 def test_the_deviation_is_taken_over_the_whole_period():
