@@ -52,7 +52,7 @@ class FitRecord(TypedDict, total=False):
     sequence: dict[str, Any]
     """The fields of that `RecordedSequence`."""
     findings: list[str]
-    """The faults that were found, in sentences that start with their folder."""
+    """The artefacts that were found, in sentences that start with their folder."""
     dropped_rows: dict[str, list[int]]
     """By folder, the FIDs that were not used, counted from 1."""
     noise: float | None
@@ -68,7 +68,7 @@ class FitRecord(TypedDict, total=False):
     """The standard error of a typical coefficient."""
     lowest_eigenvalue: float
     repair: float | None
-    """The largest change of k that making it a valid kernel took."""
+    """The largest change of k by the projection onto valid kernels."""
     residual_over_noise: dict[str, float]
     cluster_size: float
     """K = 2 Σ m² I_m, before repair. This and the following are there for one component only."""

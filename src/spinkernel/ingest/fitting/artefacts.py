@@ -1,163 +1,200 @@
-"""What lies between the kernel and the rows of one run: gain, drift, shift, offset, and its own departure.
+"""The artefacts of one run, which lie between the kernel k and the values:
 
-    value = gain × (k(angles − shift) + departure) + offset
+    value = gain × (k(angles − shift) + random effect) + offset
 
-These are unknowns of the fit like the kernel's own. The model is linear in them around the last estimate.
+The gain is a constant plus a smooth drift, a series in the run's progress t from 0 to 1, plus any steps:
+
+    gain = g + d₁ (2t − 1) + Σⱼ dⱼ₊₁ sin(jπt) + steps
+
+The random effect is how one of several pooled runs differs from their common kernel. All these are unknowns
+of the fit, like the kernel's coefficients.
 """
 
 from enum import IntEnum
 
 import numpy as np
 
-from spinkernel.ingest.fitting.priors import LinearRule
+from spinkernel.ingest.fitting.priors import LogLinearFamily
 from spinkernel.ingest.fitting.runs import Run, rms
 
-# Offset, flip error and phase transients together move the echo by a few degrees.
-_SHIFT_DEG = 3
+# Prior standard deviations. Offset, flip error and phase transients together move the echo by a few degrees.
+_SHIFT_STD_DEG = 3
 # The values are already near the scale on which an echo is 1, so this leaves the gain free.
-_GAIN = 10
-# Reference FIDs that are sound agree within this share, and exceed this many times the noise.
-_ALIKE, _DEAD = 0.1, 5
-_ROWS_PER_DRIFT_WAVE, _MOST_DRIFT_WAVES = 6, 48
+_GAIN_STD = 10
+# Sound reference FIDs agree within this share, and exceed this many times the noise.
+_REFERENCE_TOLERANCE, _LEAST_REFERENCE = 0.1, 5
+_ROWS_PER_DRIFT_TERM, _MOST_DRIFT_TERMS = 6, 48
 # Very many runs share these, to keep the fit quick. Faster drift then counts as jitter, and averages out.
-_DRIFT_WAVES_OF_A_POOL = 300
+_DRIFT_TERMS_OF_A_POOL = 300
 
 
 class Unknown(IntEnum):
-    """The kinds of unknown in a fit."""
+    """The kinds of unknown in a fit. A run's unknowns stand in this order."""
 
     TERM = 0
     GAIN = 1
     DRIFT = 2
     SHIFT = 3
     OFFSET = 4
-    DEPARTURE = 5
+    RANDOM_EFFECT = 5
 
 
-class RunFaults:
-    """The last estimate for one run. One of several `runs` may depart from the common kernel."""
+class RunArtefacts:
+    """The current estimate of the artefacts of one run, among a pool of `runs`.
+
+    Attributes:
+        kinds: the `Unknown` of each of the run's unknowns.
+        coefficients: their values.
+        gain: at each row.
+        gain_steps: the change in gain, by the index in the run of the first row after each step.
+        kernel: the series at each row's shifted angles, artefact terms included.
+        slopes: its (rows, 3) derivatives per degree.
+    """
 
     def __init__(self, run: Run, *, runs: int, trial_shift_deg: float) -> None:
         self.run = run
         progress = (run.rows - run.rows[0]) / max(run.rows[-1] - run.rows[0], 1)
-        most = min(max(_DRIFT_WAVES_OF_A_POOL // runs, 3), _MOST_DRIFT_WAVES)
-        halves = np.arange(1, min(len(run) // _ROWS_PER_DRIFT_WAVE + 2, most))
-        self._gain_shapes = np.column_stack(
-            [np.ones(len(run)), 2 * progress - 1, np.sin(np.pi * np.outer(progress, halves))]
+        most = min(max(_DRIFT_TERMS_OF_A_POOL // runs, 3), _MOST_DRIFT_TERMS)
+        half_waves = np.arange(1, min(len(run) // _ROWS_PER_DRIFT_TERM + 2, most))
+        self._gain_basis = np.column_stack(
+            [np.ones(len(run)), 2 * progress - 1, np.sin(np.pi * np.outer(progress, half_waves))]
         )
-        self._axes = [2] if run.components == 1 else [0, 1, 2]
-        counts = [1, len(halves) + 1, len(self._axes), 1, 2 * (runs > 1)]
+        self._shifted_axes = [2] if run.components == 1 else [0, 1, 2]
+        counts = [1, len(half_waves) + 1, len(self._shifted_axes), 1, 2 * (runs > 1)]
         self.kinds = np.repeat(list(Unknown)[1:], counts)
-        self.amounts = np.zeros(len(self.kinds))
+        self.coefficients = np.zeros(len(self.kinds))
         self.gain = np.ones(len(run))
-        self.steps: dict[int, float] = {}
-        """From the place in the run of the first row after each step, to the change in gain."""
-        self._first_shift_deg = _first_shift(run)
-        self.amounts[self.kinds == Unknown.SHIFT] = trial_shift_deg * run.is_one_sided
+        self.gain_steps: dict[int, float] = {}
+        self._prior_shift_deg = _prior_shift_deg(run)
+        self.coefficients[self.kinds == Unknown.SHIFT] = trial_shift_deg * run.is_one_sided
         self.kernel, self.slopes = np.zeros(len(run)), np.zeros((len(run), 3))
-        """The series at each row, odd orders included, and its slopes per degree."""
+
+    def of_kind(self, kind: Unknown) -> np.ndarray:
+        """Return the values of the run's unknowns of one kind."""
+        return self.coefficients[self.kinds == kind]
 
     @property
-    def departure(self) -> np.ndarray:
-        return self._departure_shapes() @ self.amounts[self.kinds == Unknown.DEPARTURE]
+    def random_effect(self) -> np.ndarray:
+        """The difference of this run's kernel from the pool's, at each row."""
+        return self._random_effect_basis() @ self.of_kind(Unknown.RANDOM_EFFECT)
 
     @property
     def offset(self) -> float:
-        return float(self.amounts[self.kinds == Unknown.OFFSET][0])
+        """The background that the projection left in all values alike."""
+        return float(self.of_kind(Unknown.OFFSET)[0])
 
     @property
     def signal(self) -> np.ndarray:
-        """What the gain multiplies."""
-        return self.kernel + self.departure
+        """The kernel plus the random effect at each row, which the gain multiplies."""
+        return self.kernel + self.random_effect
 
     @property
     def fitted(self) -> np.ndarray:
+        """The model's prediction of each value."""
         return self.gain * self.signal + self.offset
 
     @property
     def shift_deg(self) -> np.ndarray:
-        """Of all three angles."""
-        return self._first_shift_deg + np.bincount(self._axes, self.amounts[self.kinds == Unknown.SHIFT], 3)
+        """The shift of each of the three angle differences."""
+        return self._prior_shift_deg + np.bincount(self._shifted_axes, self.of_kind(Unknown.SHIFT), 3)
 
     @property
-    def shifts_deg(self) -> np.ndarray:
-        """Of the angles that this many components have."""
-        return self.shift_deg[self._axes]
+    def fitted_shifts_deg(self) -> np.ndarray:
+        """The entries of `shift_deg` that are fitted: one with one component, and three with two."""
+        return self.shift_deg[self._shifted_axes]
 
     @property
     def noise(self) -> float:
-        """Of one row, in units of k."""
+        """The standard deviation of one row, in units of k."""
         return 1 / rms(self.gain / self.run.errors)
 
     @property
     def drift(self) -> float:
         """The range of the gain without its steps, relative to its size."""
-        return float(np.ptp(self._gain_shapes @ self.amounts[self.kinds <= Unknown.DRIFT])) / rms(self.gain)
+        return float(np.ptp(self._smooth_gain())) / rms(self.gain)
 
     def echo_height(self) -> float | None:
-        """The echo over the reference FIDs among this run's rows, or over the nearest two."""
+        """Return the fitted echo over the reference FIDs, or None if there is no sound one.
+
+        The references are those among this run's rows, or else the nearest two.
+        """
         acquisition, rows = self.run.acquisition, self.run.rows
-        alive = np.abs(acquisition.amplitudes) > _DEAD * self.run.level * np.median(self.run.errors)
-        references = np.flatnonzero(acquisition.schedule.is_reference & acquisition.sound & alive)
+        has_signal = np.abs(acquisition.amplitudes) > _LEAST_REFERENCE * self.run.level * np.median(
+            self.run.errors
+        )
+        references = np.flatnonzero(acquisition.schedule.is_reference & acquisition.sound & has_signal)
         if not len(references):
             return None
         distances = np.abs(references - np.clip(references, rows[0], rows[-1]))
         references = references[distances <= np.sort(distances)[:2].max()]
-        ratios = np.abs(acquisition.amplitudes[references] / np.interp(references, rows, self.gain))
+        sizes = np.abs(acquisition.amplitudes[references] / np.interp(references, rows, self.gain))
         # Of two that disagree, the weaker has lost scans.
-        typical = np.quantile(ratios, 0.5, method="higher")
-        return float(self.run.level / ratios[np.abs(ratios - typical) <= _ALIKE * typical].mean())
+        typical = np.quantile(sizes, 0.5, method="higher")
+        return float(self.run.level / sizes[np.abs(sizes - typical) <= _REFERENCE_TOLERANCE * typical].mean())
 
-    def fixed_sizes(self) -> np.ndarray:
-        """The prior standard deviations, where they are not learnt."""
+    def fixed_prior_stds(self) -> np.ndarray:
+        """Return the prior standard deviation of each unknown, with NaN where empirical Bayes sets it."""
         offset = max(self.run.acquisition.offset_error / self.run.level, 1e-9)
-        return np.array([np.nan, _GAIN, np.nan, _SHIFT_DEG, min(offset, 1), np.nan])[self.kinds]
+        return np.array([np.nan, _GAIN_STD, np.nan, _SHIFT_STD_DEG, min(offset, 1), np.nan])[self.kinds]
 
     def linearised(self) -> tuple[np.ndarray, np.ndarray]:
-        """The column of each unknown, and the target that they and gain × the series should add up to."""
+        """Return the design of the run's unknowns and the target, to first order around the current estimate.
+
+        With the current gain g₀, signal s₀ and shift δ₀, and the slopes k′,
+
+            value + g₀ s₀ − g₀ k′ δ₀ ≈ g₀ k + s₀ gain − g₀ k′ shift + offset + g₀ random effect.
+
+        The left side is the target. The caller adds the columns of g₀ k, for the terms of the kernel.
+        """
         gain = self.gain[:, None]
-        by_shift = -gain * self.slopes[:, self._axes]
-        columns = [self.signal[:, None] * self._gain_shapes, by_shift, np.ones_like(gain)]
-        target = (
-            self.run.values + self.gain * self.signal + by_shift @ self.amounts[self.kinds == Unknown.SHIFT]
-        )
-        return np.column_stack([*columns, gain * self._departure_shapes()]), target
+        by_shift = -gain * self.slopes[:, self._shifted_axes]
+        by_gain, by_offset = self.signal[:, None] * self._gain_basis, np.ones_like(gain)
+        target = self.run.values + self.gain * self.signal + by_shift @ self.of_kind(Unknown.SHIFT)
+        return np.column_stack([by_gain, by_shift, by_offset, gain * self._random_effect_basis()]), target
 
-    def update(self, amounts: np.ndarray, steps: dict[int, float]) -> None:
-        # The first round has no kernel for the faults to act on.
+    def update(self, coefficients: np.ndarray, gain_steps: dict[int, float]) -> None:
+        """Take the solution of a regression as the new estimate."""
+        # The first iteration has no kernel for the artefacts to act on, and so says nothing of them.
         if self.kernel.any():
-            self.amounts, self.steps = amounts, steps
-            self.gain = self._gain_shapes @ amounts[self.kinds <= Unknown.DRIFT]
-            for place, change in steps.items():
-                self.gain[place:] += change
+            self.coefficients, self.gain_steps = coefficients, gain_steps
+            self.gain = self._smooth_gain()
+            for row, change in gain_steps.items():
+                self.gain[row:] += change
 
-    def _departure_shapes(self) -> np.ndarray:
-        shapes = departure_shapes(self.kernel) * self.kernel.any()
-        return shapes[:, : np.sum(self.kinds == Unknown.DEPARTURE)]
+    def _smooth_gain(self) -> np.ndarray:
+        return self._gain_basis @ self.coefficients[self.kinds <= Unknown.DRIFT]
 
-
-def departure_shapes(kernel: np.ndarray) -> np.ndarray:
-    """A run's kernel may have another floor, and a peak of another width. These make a last axis."""
-    level = np.clip(kernel, -1, 1)
-    return np.stack([1 - level, 4 * np.maximum(level, 0) * (1 - level)], axis=-1)
+    def _random_effect_basis(self) -> np.ndarray:
+        basis = random_effect_basis(self.kernel) * self.kernel.any()
+        return basis[:, : np.sum(self.kinds == Unknown.RANDOM_EFFECT)]
 
 
-def drift_rule(faults: list[RunFaults]) -> LinearRule:
-    """The j-th wave of drift has the size a / jᵇ. Before the data, a is about 1% and b about 1.7."""
-    ranks = np.concatenate([np.arange(1, np.sum(each.kinds == Unknown.DRIFT) + 1) for each in faults])
+def random_effect_basis(kernel: np.ndarray) -> np.ndarray:
+    """Return, along a new last axis, the two ways in which a run's kernel may differ from these values of k.
+
+    They are 1 − k, for another floor, and 4k(1 − k), for a peak of another width. Both keep k(x, x) = 1.
+    """
+    k = np.clip(kernel, -1, 1)
+    return np.stack([1 - k, 4 * np.maximum(k, 0) * (1 - k)], axis=-1)
+
+
+def drift_family(runs: list[RunArtefacts]) -> LogLinearFamily:
+    """Return the prior of all drift terms: σ(dⱼ) = a / jᵇ. Before the data, a is about 1% and b about 1.7."""
+    ranks = np.concatenate([np.arange(1, np.sum(each.kinds == Unknown.DRIFT) + 1) for each in runs])
     features = np.column_stack([np.ones(len(ranks)), -np.log(ranks)])
-    return LinearRule(features, np.array([np.log(0.01), 1.7]), np.array([1.0, 0.5]))
+    return LogLinearFamily(features, np.array([np.log(0.01), 1.7]), np.array([1.0, 0.5]))
 
 
-def departure_rule(faults: list[RunFaults]) -> LinearRule:
-    """All departures have one size. Before the data it is about 0.001, give or take a factor of 4.5."""
-    count = sum(np.sum(each.kinds == Unknown.DEPARTURE) for each in faults)
-    return LinearRule(np.ones((count, 1)), np.log([0.001]), np.array([1.5]))
+def random_effect_family(runs: list[RunArtefacts]) -> LogLinearFamily:
+    """Return the prior of all random effects: one σ, before the data 0.001 within a factor of 4.5."""
+    count = sum(np.sum(each.kinds == Unknown.RANDOM_EFFECT) for each in runs)
+    return LogLinearFamily(np.ones((count, 1)), np.log([0.001]), np.array([1.5]))
 
 
-def _first_shift(run: Run) -> np.ndarray:
-    """None, unless the echo rows are far from the top. The very highest row might be a bad one."""
-    high = np.argsort(run.values)[-2:][0]
-    if run.values[run.is_echo].max(initial=0) > 0.8 * run.values[high] - 3 * run.errors[high]:
+def _prior_shift_deg(run: Run) -> np.ndarray:
+    """Return the mean of the shift's prior: zero or, if the echo rows lie far below the top, its angle."""
+    # The very highest row might be an outlier.
+    top = np.argsort(run.values)[-2:][0]
+    if run.values[run.is_echo].max(initial=0) > 0.8 * run.values[top] - 3 * run.errors[top]:
         return np.zeros(3)
-    return np.array([0, 0, (run.angles_deg[high, 2] + 90) % 180 - 90])
+    return np.array([0, 0, (run.angles_deg[top, 2] + 90) % 180 - 90])

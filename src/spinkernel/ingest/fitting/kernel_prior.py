@@ -1,86 +1,141 @@
-"""The kernel's side of a fit: which terms take part, how large they may be, and that k(x, x) = 1."""
+"""The prior of the kernel: which terms take part, how large each may be, and the constraint k(x, x) = 1."""
 
 import numpy as np
 
-from spinkernel.ingest.fitting.priors import LearntSizes
+from spinkernel.ingest.fitting.priors import Hyperparameters
 from spinkernel.ingest.fitting.runs import Run
-from spinkernel.ingest.fitting.terms import Envelope, all_terms
+from spinkernel.ingest.fitting.terms import Terms, all_terms
 
-# The smallest terms are left out, and counted as error, up to this root mean square. By components.
+# The series is truncated where the remaining terms have this root mean square. By the number of components.
 _NEGLIGIBLE = {1: 1e-5, 2: 3.5e-4}
-# With two components, where terms are costly, also up to this share of the error, which it raises by 2%.
+# With two components, where terms are costly, also at this share of the error, which it raises by 2%.
 _NEGLIGIBLE_SHARE = {1: 0, 2: 0.2}
-# The rows say next to nothing of a term whose variance is less than this share of what they resolve.
+# The rows say next to nothing of a term whose prior variance is less than this share of what they resolve.
 _FAINTEST = {1: 0.002, 2: 0.06}
 # Intensities all add up at x = x′, so a small one matters more than another term of its variance.
-_WORTH_OF_INTENSITY = 30
+_WEIGHT_OF_INTENSITY = 30
 _FEWEST_TERMS, _MOST_TERMS = {1: 12, 2: 60}, 4000
 # Half as many terms as rows, within these bounds, cost so little that even negligible ones are taken.
 _CHEAP_TERMS = 320, 700
-# The first rounds, which only find the sizes roughly, take few terms.
+# The first iterations only find the envelope roughly, so the number of terms starts small and grows.
 _FIRST_TERMS, _GROWTH = 160, 1.8
-_FIRST_ROUND_WITH_SINES = 2
+_FIRST_ITERATION_WITH_SINES = 2
 # k(x, x) = 1 is imposed at these values of x₁ − x₂, which resolve every m − m′ that matters.
-_ANCHORS_DEG = {1: np.zeros(1), 2: np.linspace(0, 90, 25)}
-_ANCHOR_ERROR = 5e-5
+_CONSTRAINTS_DEG = {1: np.zeros(1), 2: np.linspace(0, 90, 25)}
+_CONSTRAINT_ERROR = 5e-5
 # Within one period, odd orders cannot be told from even ones. Rows this far from the echo begin to.
 _FAR_INTO_THE_NEXT_PERIOD_DEG = 135
 
 
+class Envelope:
+    """The `PriorFamily` of the terms: σ = height × exp(−Σ (order / width)^power).
+
+    The sum runs over q and, with two components, over m, m′ and m − m′. A power of 2 is the Gaussian of spin
+    counting, and 1 an exponential. Artefact terms, and terms with m ≠ m′, are each smaller by a factor. The
+    hyperparameters θ are the logarithms of the height, those two factors, the power and the widths.
+    """
+
+    def __init__(self, terms: Terms, components: int) -> None:
+        first, second, q = terms.orders.T
+        orders = [q] if components == 1 else [q, first, second, first + second]
+        self._log_orders = np.log(np.maximum(np.abs(np.column_stack(orders)), 1e-30))
+        # m and m′ share a width.
+        self._width_of = np.array([0, 1, 1, 2][: len(orders)])
+        self._factors = np.column_stack([np.ones(len(terms)), terms.is_artefact, first != -second])
+        self._log_scales = np.log(terms.scales)
+        # The mean and standard deviation of each hyperparameter before the data.
+        widths = [(np.log(8), 1.5)] * (self._width_of.max() + 1)
+        priors = [(np.log(0.15), 1.2), (np.log(0.003), 2.5), (np.log(0.5), 1), (np.log(1.3), 0.35), *widths]
+        self.hyper_means, self.hyper_stds = np.transpose(priors)
+
+    @staticmethod
+    def with_large_artefacts(theta: np.ndarray) -> np.ndarray:
+        """Return θ for choosing terms. Artefact terms that were left out for seeming absent would stay so."""
+        return np.where(np.arange(len(theta)) == 1, np.log(0.05), theta)
+
+    def log_stds(self, theta: np.ndarray) -> np.ndarray:
+        return self._log_scales + self._factors @ theta[:3] - np.exp(self._log_decays(theta)).sum(axis=1)
+
+    def jacobian(self, theta: np.ndarray) -> np.ndarray:
+        decays = np.exp(log_decays := self._log_decays(theta))
+        by_width = np.exp(theta[3]) * decays @ (self._width_of[:, None] == np.unique(self._width_of))
+        return np.column_stack([self._factors, -np.sum(decays * log_decays, axis=1), by_width])
+
+    def _log_decays(self, theta: np.ndarray) -> np.ndarray:
+        """Return log (order / width)^power for each term and each of its orders."""
+        return np.clip(np.exp(theta[3]) * (self._log_orders - theta[4:][self._width_of]), -40, 5)
+
+
 class KernelPrior:
-    """Changes from round to round. `choose` sets `terms`, `sizes`, `left_out` and `capped`."""
+    """The terms of the current iteration and their prior, which both follow the fitted `Envelope`.
+
+    Attributes:
+        terms: those that `choose_terms` took, starting with the constant.
+        stds: the prior standard deviation of each.
+        truncation_error: the expected root mean square of all other terms.
+        is_growing: whether later iterations will take more terms.
+    """
 
     def __init__(self, runs: list[Run]) -> None:
         self._components = runs[0].components
         reach = max(np.abs((run.angles_deg + 180) % 360 - 180).max() for run in runs)
         odd = self._components == 1 and reach > _FAR_INTO_THE_NEXT_PERIOD_DEG
         self._candidates = all_terms(self._components, odd=bool(odd))
-        self._envelope = Envelope(self._candidates, self._components)
-        self._learnt = LearntSizes(self._envelope)
-        self._amounts: np.ndarray = np.zeros(len(self._candidates))
-        self._error = 0.0
+        self._envelope_of_all = Envelope(self._candidates, self._components)
+        self._hyperparameters = Hyperparameters(self._envelope_of_all)
+        self._coefficients: np.ndarray = np.zeros(len(self._candidates))
+        self._rms_error = 0.0
 
-    def choose(self, round_number: int, row_variances: np.ndarray) -> None:
-        """Take the terms that matter. `capped` says that later rounds will take more."""
+    def choose_terms(self, iteration: int, row_variances: np.ndarray) -> None:
+        """Truncate the series: rank all terms by their prior variance, and take as many as matter."""
         components, candidates = self._components, self._candidates
-        variances = np.exp(2 * self._envelope.log_sizes(Envelope.with_large_strays(self._learnt.parameters)))
-        # The constant term is free: it need not follow the others.
+        theta = Envelope.with_large_artefacts(self._hyperparameters.theta)
+        variances = np.exp(2 * self._envelope_of_all.log_stds(theta))
+        # The constant term need not follow the envelope, and is always taken.
         variances[0] = np.inf
-        worth = variances * np.where(candidates.intensities, _WORTH_OF_INTENSITY, 1)
-        # While terms of the kernel are missing, stray ones would stand in for them.
-        worth *= ~candidates.stray | (components == 1) | (round_number >= _FIRST_ROUND_WITH_SINES)
-        ranked = np.argsort(-worth, kind="stable")
-        rest = np.sqrt(np.append(np.cumsum((variances * ~candidates.stray)[ranked][::-1])[::-1], 0))
-        needed = np.argmax(rest <= max(_NEGLIGIBLE[components], _NEGLIGIBLE_SHARE[components] * self._error))
-        visible = np.sum(variances * np.sum(1 / row_variances) > _FAINTEST[components])
+        priority = variances * np.where(candidates.is_intensity, _WEIGHT_OF_INTENSITY, 1)
+        # While terms of the kernel are missing, artefact terms would stand in for them.
+        priority *= ~candidates.is_artefact | (components == 1) | (iteration >= _FIRST_ITERATION_WITH_SINES)
+        ranked = np.argsort(-priority, kind="stable")
+        # The truncation error of taking the first 0, 1, 2, … terms.
+        rest = np.sqrt(np.append(np.cumsum((variances * ~candidates.is_artefact)[ranked][::-1])[::-1], 0))
+        negligible = max(_NEGLIGIBLE[components], _NEGLIGIBLE_SHARE[components] * self._rms_error)
+        needed = min(int(np.argmax(rest <= negligible)), len(row_variances))
         cheap = int(np.clip(len(row_variances) // 2, *_CHEAP_TERMS))
-        wanted = min(max(min(int(needed), len(row_variances)), cheap), int(visible), _MOST_TERMS)
-        count = int(min(max(wanted, _FEWEST_TERMS[components]), _FIRST_TERMS * _GROWTH**round_number))
+        visible = int(np.sum(variances * np.sum(1 / row_variances) > _FAINTEST[components]))
+        wanted = min(max(needed, cheap), visible, _MOST_TERMS)
+        count = int(min(max(wanted, _FEWEST_TERMS[components]), _FIRST_TERMS * _GROWTH**iteration))
+
         self._chosen = np.sort(ranked[:count])
-        self._rule = Envelope(candidates[self._chosen[1:]], components)
-        self.terms, self.sizes = candidates[self._chosen], np.append(1, self._learnt.sizes(self._rule))
-        self.left_out, self.capped = float(rest[count]), count < wanted
+        self._envelope = Envelope(candidates[self._chosen[1:]], components)
+        self.terms = candidates[self._chosen]
+        self.stds = np.append(1, self._hyperparameters.prior_stds(self._envelope))
+        self.truncation_error, self.is_growing = float(rest[count]), count < wanted
 
-    def anchors(self) -> tuple[np.ndarray, np.ndarray]:
-        """Rows that say k(x, x) = 1: the design and the target, whitened."""
-        inner = _ANCHORS_DEG[self._components]
-        deviations = np.hypot(_ANCHOR_ERROR, self.left_out * (inner > 0))
-        waves = self.terms.waves(np.outer(inner, [1, 1, 0])) * ~self.terms.stray
-        return waves * self.sizes / deviations[:, None], 1 / deviations
+    def constraints(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the whitened design and target of pseudo-observations which say that k(x, x) = 1."""
+        inner_deg = _CONSTRAINTS_DEG[self._components]
+        errors = np.hypot(_CONSTRAINT_ERROR, self.truncation_error * (inner_deg > 0))
+        design = self.terms.design(np.outer(inner_deg, [1, 1, 0])) * ~self.terms.is_artefact
+        return design * self.stds / errors[:, None], 1 / errors
 
-    def surprise(self) -> float:
-        return self._learnt.surprise(self._rule)
+    def negative_log_prior(self) -> float:
+        """Return that of the envelope's hyperparameters."""
+        return self._hyperparameters.negative_log_prior(self._envelope)
 
-    def learn(self, means: np.ndarray, variances: np.ndarray) -> float:
-        """From the terms' whitened posterior. Returns how far the kernel has moved, relative to its error."""
-        # The anchors are no data. Terms that are small meet them easily, which must not count for that.
-        anchors, _ = self.anchors()
-        pinned = np.sum(
-            anchors * np.linalg.solve(anchors @ anchors.T + np.eye(len(anchors)), anchors), axis=0
-        )
-        self._learnt.learn(self._rule, means[1:], (variances + pinned)[1:])
-        amounts, error = self._amounts, self._error
-        self._amounts = np.bincount(self._chosen, means * self.sizes, len(amounts))
-        self._error = float(np.hypot(np.sqrt(variances @ self.sizes**2), self.left_out))
+    def update(self, means: np.ndarray, variances: np.ndarray) -> float:
+        """Refit the envelope to the whitened posterior of the terms.
+
+        Returns how far the kernel has moved since the last call, relative to its error.
+        """
+        # The constraints are no data, so the variance that they alone remove, diag Aᵀ(A Aᵀ + 1)⁻¹A, is put
+        # back. Otherwise the evidence would favour small terms, which meet them easily.
+        design, _ = self.constraints()
+        removed = np.sum(design * np.linalg.solve(design @ design.T + np.eye(len(design)), design), axis=0)
+        self._hyperparameters.update(self._envelope, means[1:], (variances + removed)[1:])
+        last_coefficients, last_error = self._coefficients, self._rms_error
+        self._coefficients = np.bincount(self._chosen, means * self.stds, len(last_coefficients))
+        self._rms_error = float(np.hypot(np.sqrt(variances @ self.stds**2), self.truncation_error))
         # A move adds to the error in quadrature, so it may be larger than a change of the error itself.
-        return max(float(np.linalg.norm(self._amounts - amounts)) / 3, abs(self._error - error)) / self._error
+        move = float(np.linalg.norm(self._coefficients - last_coefficients))
+        return max(move / 3, abs(self._rms_error - last_error)) / self._rms_error

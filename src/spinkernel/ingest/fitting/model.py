@@ -1,7 +1,17 @@
-"""Fit the model of docs/fit.md: one kernel, and the faults of each run that measured it.
+"""Fit one kernel, and the artefacts of each run that measured it, by Gauss–Newton and empirical Bayes.
 
-Each round solves a linear regression around the last estimate. It then moves the estimate, and sets the sizes
-of the prior and of the scatter to those that the data make most probable.
+The model of row i in run r is
+
+    valueᵢ = gainᵣ(i) × (Σₜ cₜ φₜ(anglesᵢ − shiftᵣ) + random effectᵣ(i)) + offsetᵣ + εᵢ,
+    Var εᵢ = noiseᵢ² + scatterᵢ² + truncation error²,
+
+where φₜ are the basis functions of `terms`. Every unknown has a Gaussian prior. Gain and shift make the model
+nonlinear, so each iteration
+
+1. chooses the terms, and linearises the model around the current estimate;
+2. solves that Bayesian linear regression, leaving outliers and gain steps free (`robust_regression`);
+3. moves the estimate to the posterior mean (a Gauss–Newton step);
+4. moves the widths of the priors, and the scatter, towards the maximum of the evidence (`priors`).
 """
 
 from collections.abc import Iterable
@@ -12,245 +22,285 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from spinkernel.ingest.fitting.artefacts import RunFaults, Unknown, departure_rule, drift_rule
+from spinkernel.ingest.fitting.artefacts import RunArtefacts, Unknown, drift_family, random_effect_family
 from spinkernel.ingest.fitting.kernel_prior import KernelPrior
-from spinkernel.ingest.fitting.priors import LearntScatter, LearntSizes
-from spinkernel.ingest.fitting.robust_regression import Accidents, Posterior, Suspects, regress
-from spinkernel.ingest.fitting.runs import Run, rms, shares_of
+from spinkernel.ingest.fitting.priors import Hyperparameters, Scatter
+from spinkernel.ingest.fitting.robust_regression import Anomalies, Posterior, RowFacts, robust_regression
+from spinkernel.ingest.fitting.runs import Run, pool_weights, rms
 from spinkernel.ingest.fitting.terms import Terms
 from spinkernel.memory import require_memory
+
+_MOST_ITERATIONS = 25
+# The studentised residual from which an anomaly is accepted. Noise reaches it in one row of 150,000.
+_THRESHOLD = 4.5
+# The thresholds of the first iterations. Until gain and shift have converged, good rows look like anomalies.
+_WITHOUT_ANOMALIES: list[float | None] = [None] * 3
+# Anomalies mask each other, so a second fit accepts more of them at first. The false ones drop out again.
+_WITH_MANY_ANOMALIES: list[float | None] = [2.5, 2.5, 3.5]
+# The second fit is made only up to this many rows. Among more, anomalies stand out.
+_FEW_ROWS = 400
+# The log evidence by which the second fit must win. In a near tie the first has the safer errors.
+_CLEARLY_BETTER = 2
+# An iteration that changes nothing by more than this share of its error is the last.
+_TOLERANCE = 0.15
+_TRIAL_SHIFTS_DEG = [0, -4, -1.5, 1.5, 4]
 
 
 @dataclass(frozen=True, eq=False)
 class FittedRun:
-    """The arrays run over the run's rows, in the units of its values."""
+    """The result of a fit for one run. The arrays run over its rows, in the units of its values."""
 
-    faults: RunFaults
+    artefacts: RunArtefacts
     shift_errors_deg: np.ndarray
-    bad: np.ndarray
-    """True for the rows that were dropped."""
-    excess: np.ndarray
+    """The standard error of each of `artefacts.fitted_shifts_deg`."""
+    is_outlier: np.ndarray
+    scatter_variances: np.ndarray
     """The variance that each row has beyond its noise."""
 
     @property
     def run(self) -> Run:
-        return self.faults.run
+        return self.artefacts.run
 
     @property
     def scatter(self) -> float:
-        """Beyond noise, as a root mean square."""
-        return float(np.sqrt(self.excess.mean()))
+        """The root mean square of the rows' scatter beyond their noise."""
+        return rms(np.sqrt(self.scatter_variances))
 
     @property
     def residual_over_noise(self) -> float:
-        """Of the rows that were kept. Noise alone gives 1 or less."""
-        return rms(((self.run.values - self.faults.fitted) / self.run.errors)[~self.bad])
+        """The root mean square of residual / noise, without the outliers. Noise alone gives 1 or less."""
+        return rms(((self.run.values - self.artefacts.fitted) / self.run.errors)[~self.is_outlier])
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The unknowns are the amounts of `terms`, and then the faults of each run in turn."""
+    """The result of a fit, whose unknowns are the coefficients of `terms`, then each run's artefacts."""
 
     terms: Terms
     runs: list[FittedRun]
     kinds: np.ndarray
-    sizes: np.ndarray
-    """The prior standard deviation of each unknown."""
+    """The `Unknown` of each unknown."""
+    prior_stds: np.ndarray
     posterior: Posterior
-    """In units of `sizes`."""
-    left_out: float
+    """In units of `prior_stds`."""
+    truncation_error: float
     """The expected root mean square of the terms that were left out."""
-    surprise: float
-    """Minus the logarithm of the fit's probability, but for a constant."""
+    negative_log_evidence: float
+    """With the priors of the hyperparameters, and up to a constant."""
 
     @property
     def components(self) -> int:
         return self.runs[0].run.components
 
     @property
-    def doubt_of_pool(self) -> np.ndarray:
-        """The standard error of the mean of runs that scatter as these do, in both shapes of departure."""
+    def between_runs_error(self) -> np.ndarray:
+        """The standard error of the weighted mean of the runs' random effects, for both basis functions."""
         if len(self.runs) == 1:
             return np.zeros(2)
-        shares = shares_of([each.run for each in self.runs])
-        departures = np.array(
-            [each.faults.amounts[each.faults.kinds == Unknown.DEPARTURE] for each in self.runs]
-        )
-        seen = np.sqrt(shares @ departures**2 / max(1 - shares @ shares, 1e-9))
-        # What noise hides of it is as large as the prior says.
-        return np.maximum(seen, self.sizes[self.kinds == Unknown.DEPARTURE][0]) * np.linalg.norm(shares)
+        weights = pool_weights([each.run for each in self.runs])
+        effects = np.array([each.artefacts.of_kind(Unknown.RANDOM_EFFECT) for each in self.runs])
+        spread = np.sqrt(weights @ effects**2 / max(1 - weights @ weights, 1e-9))
+        # Noise shrinks the fitted effects, so the spread is at least that of their prior.
+        prior_std = self.prior_stds[self.kinds == Unknown.RANDOM_EFFECT][0]
+        return np.maximum(spread, prior_std) * np.linalg.norm(weights)
 
-    def of(self, run: Run) -> FittedRun | None:
-        """None if the run had nothing to tell, and was left out."""
+    def result_for(self, run: Run) -> FittedRun | None:
+        """Return the result for this run, or None if it was not part of the fit."""
         return next((each for each in self.runs if each.run is run), None)
 
 
-_MOST_ROUNDS = 25
-# Until gain and shift have settled, good rows would look like accidents.
-_WITHOUT_ACCIDENTS: list[float | None] = [None] * 3
-# Of an accident, in standard deviations. Noise gets there in one row of 150,000.
-_SIGNIFICANCE = 4.5
-# Accidents hide each other, so a second try takes more of them at first. Those that were none drop out again.
-_SUSPICIOUS: list[float | None] = [2.5, 2.5, 3.5]
-# A round that changes nothing by more than this share of its error is the last.
-_SETTLED = 0.15
-_FEW_ROWS = 400
-# In the logarithm of the probability. Of two fits that are about as probable, the rougher has the safer
-# errors.
-_CLEARLY_BETTER = 2
-_TRIAL_SHIFTS_DEG = [0, -4, -1.5, 1.5, 4]
-
-
 def fit_runs(runs: list[Run]) -> Fit:
-    """The runs have one N and one number of components, and all have begun."""
+    """Fit one kernel to runs of the same N and number of components, all of which have begun."""
     # Rows on one side of the echo fit more than one shift, so the search starts from several.
     shifts_deg = _TRIAL_SHIFTS_DEG if all(run.is_one_sided for run in runs) else [0]
-    return min((_fit_from(runs, shift_deg) for shift_deg in shifts_deg), key=lambda fit: fit.surprise)
+    fits = (_fit_from(runs, shift_deg) for shift_deg in shifts_deg)
+    return min(fits, key=lambda fit: fit.negative_log_evidence)
 
 
 def _fit_from(runs: list[Run], shift_deg: float) -> Fit:
-    rounds = _Rounds(runs, shift_deg)
-    first = rounds.finish(_WITHOUT_ACCIDENTS)
-    rough = (rounds.scatter.excess > rounds.noise).any() or first.posterior.freedom.mean() < 1 / 2
-    if len(rounds.noise) > _FEW_ROWS or not rough:
+    solver = _GaussNewton(runs, shift_deg)
+    first = solver.converge(_WITHOUT_ANOMALIES)
+    # Among few rows, an anomaly can pass for scatter, drift or high orders, which then mask it.
+    has_scatter = (solver.scatter.variances > solver.noise_variances).any()
+    is_flexible = first.posterior.residual_variances.mean() < 1 / 2
+    if len(solver.noise_variances) > _FEW_ROWS or not (has_scatter or is_flexible):
         return first
-    # Among few rows, an accident can pass for scatter, drift or high orders, which then hide it.
-    rounds.forget_sizes()
+    solver.reset_hyperparameters()
     with suppress(np.linalg.LinAlgError):
-        second = rounds.finish(_SUSPICIOUS, start=len(_WITHOUT_ACCIDENTS))
-        if second.surprise < first.surprise - _CLEARLY_BETTER:
+        second = solver.converge(_WITH_MANY_ANOMALIES, start=len(_WITHOUT_ANOMALIES))
+        if second.negative_log_evidence < first.negative_log_evidence - _CLEARLY_BETTER:
             return second
     return first
 
 
-class _Rounds:
-    """What one round hands to the next. Arrays run over the rows of all runs in turn."""
+class _GaussNewton:
+    """The state of the iteration in this module's docstring. Arrays run over the rows of all runs in turn."""
 
     def __init__(self, runs: list[Run], shift_deg: float) -> None:
-        self.faults = [RunFaults(run, runs=len(runs), trial_shift_deg=shift_deg) for run in runs]
-        self.rules = {Unknown.DRIFT: drift_rule(self.faults), Unknown.DEPARTURE: departure_rule(self.faults)}
-        self.kinds = np.concatenate([each.kinds for each in self.faults])
-        self.rows, self.columns = _places(map(len, runs)), _places(len(each.kinds) for each in self.faults)
-        self.noise = np.concatenate([run.errors for run in runs]) ** 2
-        self.sole_echo = np.concatenate([run.is_echo & (run.is_echo.sum() == 1) for run in runs])
-        # The kernel is the weighted mean of the runs, so departures count from their mean.
-        self.centring = np.kron(np.eye(len(runs)) - shares_of(runs), np.eye(2 * (len(runs) > 1)))
-        self.forget_sizes()
+        self.artefacts = [RunArtefacts(run, runs=len(runs), trial_shift_deg=shift_deg) for run in runs]
+        self.families = {
+            Unknown.DRIFT: drift_family(self.artefacts),
+            Unknown.RANDOM_EFFECT: random_effect_family(self.artefacts),
+        }
+        self.artefact_kinds = np.concatenate([each.kinds for each in self.artefacts])
+        self.rows_of_runs = _consecutive_slices(map(len, runs))
+        self.columns_of_runs = _consecutive_slices(len(each.kinds) for each in self.artefacts)
+        self.noise_variances = np.concatenate([run.errors for run in runs]) ** 2
+        self.is_sole_echo = np.concatenate([run.is_echo & (run.is_echo.sum() == 1) for run in runs])
+        # The kernel is the weighted mean of the runs, so random effects count from their mean.
+        self.centring = np.kron(np.eye(len(runs)) - pool_weights(runs), np.eye(2 * (len(runs) > 1)))
+        self.reset_hyperparameters()
 
-    def forget_sizes(self) -> None:
-        self.kernel = KernelPrior([each.run for each in self.faults])
-        self.priors = {kind: LearntSizes(rule) for kind, rule in self.rules.items()}
-        self.scatter = LearntScatter(len(self.noise))
-        self.accidents: Accidents | None = None
+    def reset_hyperparameters(self) -> None:
+        """Forget the priors' widths, the scatter and the anomalies, but keep the point of linearisation."""
+        self.kernel_prior = KernelPrior([each.run for each in self.artefacts])
+        self.hyperparameters = {kind: Hyperparameters(family) for kind, family in self.families.items()}
+        self.scatter = Scatter(len(self.noise_variances))
+        self.anomalies: Anomalies | None = None
 
-    def finish(self, opening: list[float | None], start: int = 0) -> Fit:
-        """`opening` is the significance that an accident needs in each of the first rounds."""
-        first, *later = opening + [_SIGNIFICANCE] * (_MOST_ROUNDS - len(opening))
-        best, _ = self._advance(start, first)
-        # Rows that no kernel explains can drive the estimate beyond what the arithmetic holds.
+    def converge(self, first_thresholds: list[float | None], start: int = 0) -> Fit:
+        """Iterate until nothing changes. If that never happens, return the iteration of the best evidence.
+
+        The first iterations accept anomalies at `first_thresholds`. `start` is the number of the first.
+        """
+        first, *later = first_thresholds + [_THRESHOLD] * (_MOST_ITERATIONS - len(first_thresholds))
+        best, _ = self._iterate(start, first)
+        # Rows that no kernel explains can drive the estimate beyond the precision of the arithmetic.
         with suppress(np.linalg.LinAlgError):
-            for number, significance in enumerate(later, start + 1):
-                fit, settled = self._advance(number, significance)
-                if settled:
+            for iteration, threshold in enumerate(later, start + 1):
+                fit, has_converged = self._iterate(iteration, threshold)
+                if has_converged:
                     return fit
-                # Accidents can come and go for ever. The last round may then be a poor one.
-                if number <= start + len(opening) or fit.surprise < best.surprise:
+                is_warm_up = iteration <= start + len(first_thresholds)
+                if is_warm_up or fit.negative_log_evidence < best.negative_log_evidence:
                     best = fit
         return best
 
-    def _advance(self, number: int, significance: float | None) -> tuple[Fit, bool]:
-        kernel = self.kernel
-        kernel.choose(number, self.noise + self.scatter.excess)
-        sizes = np.concatenate([each.fixed_sizes() for each in self.faults])
-        for kind, rule in self.rules.items():
-            sizes[self.kinds == kind] = self.priors[kind].sizes(rule)
-        known = self.noise + (kernel.left_out * self._joined("gain")) ** 2
-        deviations = np.sqrt(known + self.scatter.excess)
-        posterior, accidents = self._solve(sizes, known, deviations, significance=significance)
-        sizes = np.append(kernel.sizes, sizes)
-        changes = [rms(self._move(posterior.mean * sizes, accidents.steps) / deviations)]
-        fit = self._fit(posterior, accidents, sizes, deviations)
+    def _iterate(self, iteration: int, threshold: float | None) -> tuple[Fit, bool]:
+        """Take steps 1 to 4 once. Return the fit of step 2, and whether the iteration has converged."""
+        prior = self.kernel_prior
+        prior.choose_terms(iteration, self.noise_variances + self.scatter.variances)
+        artefact_stds = self._artefact_prior_stds()
+        known_variances = self.noise_variances + (prior.truncation_error * self._joined("gain")) ** 2
+        row_stds = np.sqrt(known_variances + self.scatter.variances)
 
-        count, variances = len(kernel.terms), posterior.variances
-        changes.append(kernel.learn(posterior.mean[:count], variances[:count]))
-        for kind, rule in self.rules.items():
-            self.priors[kind].learn(rule, posterior.mean[fit.kinds == kind], variances[fit.kinds == kind])
-        # Residuals are no scatter while terms are missing, nor in the first round, which knows no faults.
-        if number and not kernel.capped:
-            gain, rows = self._joined("gain"), len(known)
-            slopes = np.linalg.norm(self._joined("slopes"), axis=1)
-            causes = np.column_stack([np.ones(rows), gain * self._joined("signal"), gain * slopes])
-            changes.append(
-                self.scatter.learn(causes, known, posterior.residuals[:rows], posterior.freedom[:rows])
-            )
-        same, self.accidents = accidents.same_as(self.accidents), accidents
-        return fit, significance == _SIGNIFICANCE and same and not kernel.capped and max(changes) < _SETTLED
+        design, target = self._linearised(artefact_stds, row_stds)
+        rows = self._row_facts(design, known_variances, row_stds)
+        posterior, anomalies = robust_regression(design, target, rows, threshold=threshold)
 
-    def _joined(self, name: str) -> np.ndarray:
-        return np.concatenate([getattr(each, name) for each in self.faults])
+        prior_stds = np.append(prior.stds, artefact_stds)
+        linearisation_errors = self._move_to(posterior.mean * prior_stds, anomalies.gain_steps)
+        fit = self._result(posterior, anomalies, prior_stds, row_stds)
 
-    def _solve(
-        self, sizes: np.ndarray, known: np.ndarray, deviations: np.ndarray, *, significance: float | None
-    ) -> tuple[Posterior, Accidents]:
-        """The regression: the rows and then the anchors, against the terms and then the faults."""
-        terms, (anchors, ones) = self.kernel.terms, self.kernel.anchors()
-        shape = len(known) + len(ones), len(terms) + len(sizes)
-        require_memory(3 * 8 * shape[0] * shape[1], f"a fit of {shape[1]:,} unknowns to {len(known):,} rows")
-        design, target = np.zeros(shape), np.empty(len(known))
-        of_terms, of_faults = np.hsplit(design[: len(known)], [len(terms)])
-        for each, rows, columns in zip(self.faults, self.rows, self.columns, strict=True):
-            waves = terms.waves(each.run.angles_deg - each.shift_deg)
-            np.multiply(waves, (each.gain / deviations[rows])[:, None], out=of_terms[rows])
-            of_faults[rows, columns], target[rows] = each.linearised()
-        of_terms *= self.kernel.sizes
-        of_faults *= sizes / deviations[:, None]
-        of_faults[:, self.kinds == Unknown.DEPARTURE] @= self.centring
-        design[len(known) :, : len(terms)] = anchors
-        suspects = Suspects(
-            runs=self.rows,
-            signal=self._joined("signal") / deviations,
-            echo=1 / deviations,
-            peak=design[:, 1 : len(terms)] @ terms.intensities[1:],
-            noise=np.sqrt(known) / deviations,
-            noise_share=(self.noise + self.scatter.excess) / deviations**2,
-            sole_echo=self.sole_echo,
+        changes = [rms(linearisation_errors / row_stds), self._update_priors(fit)]
+        # Residuals are not scatter while terms are missing, nor before the artefacts have been fitted once.
+        if iteration and not prior.is_growing:
+            changes.append(self._update_scatter(posterior, known_variances))
+        is_final = threshold == _THRESHOLD and anomalies.at_same_rows(self.anomalies) and not prior.is_growing
+        self.anomalies = anomalies
+        return fit, is_final and max(changes) < _TOLERANCE
+
+    def _artefact_prior_stds(self) -> np.ndarray:
+        stds = np.concatenate([each.fixed_prior_stds() for each in self.artefacts])
+        for kind, family in self.families.items():
+            stds[self.artefact_kinds == kind] = self.hyperparameters[kind].prior_stds(family)
+        return stds
+
+    def _linearised(self, artefact_stds: np.ndarray, row_stds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the whitened design and target. The constraints k(x, x) = 1 follow the measured rows."""
+        terms, measured = self.kernel_prior.terms, len(row_stds)
+        constraints, constraint_target = self.kernel_prior.constraints()
+        shape = measured + len(constraints), len(terms) + len(artefact_stds)
+        require_memory(3 * 8 * shape[0] * shape[1], f"a fit of {shape[1]:,} unknowns to {measured:,} rows")
+        design, target = np.zeros(shape), np.empty(measured)
+        of_terms, of_artefacts = np.hsplit(design[:measured], [len(terms)])
+        for each, rows, columns in zip(self.artefacts, self.rows_of_runs, self.columns_of_runs, strict=True):
+            functions = terms.design(each.run.angles_deg - each.shift_deg)
+            np.multiply(functions, (each.gain / row_stds[rows])[:, None], out=of_terms[rows])
+            of_artefacts[rows, columns], target[rows] = each.linearised()
+        of_terms *= self.kernel_prior.stds
+        of_artefacts *= artefact_stds / row_stds[:, None]
+        of_artefacts[:, self.artefact_kinds == Unknown.RANDOM_EFFECT] @= self.centring
+        design[measured:, : len(terms)] = constraints
+        return design, np.append(target / row_stds, constraint_target)
+
+    def _row_facts(self, design: np.ndarray, known_variances: np.ndarray, row_stds: np.ndarray) -> RowFacts:
+        terms = self.kernel_prior.terms
+        return RowFacts(
+            runs=self.rows_of_runs,
+            signal=self._joined("signal") / row_stds,
+            unit=1 / row_stds,
+            peak=design[:, 1 : len(terms)] @ terms.is_intensity[1:],
+            noise=np.sqrt(known_variances) / row_stds,
+            noise_share=(self.noise_variances + self.scatter.variances) / row_stds**2,
+            is_sole_echo=self.is_sole_echo,
         )
-        return regress(design, np.append(target / deviations, ones), suspects, significance=significance)
 
-    def _move(self, amounts: np.ndarray, steps: dict[int, float]) -> np.ndarray:
-        """Take the new estimate. Returns what the linear model left out of the move, at each row."""
-        terms, errors = self.kernel.terms, []
-        of_terms, of_faults = np.split(amounts, [len(terms)])
-        of_faults[self.kinds == Unknown.DEPARTURE] @= self.centring.T
-        for each, rows, columns in zip(self.faults, self.rows, self.columns, strict=True):
+    def _move_to(self, unknowns: np.ndarray, gain_steps: dict[int, float]) -> np.ndarray:
+        """Take these values as the estimate, and return the error of the linearisation at each row."""
+        terms, errors = self.kernel_prior.terms, []
+        of_terms, of_artefacts = np.split(unknowns, [len(terms)])
+        of_artefacts[self.artefact_kinds == Unknown.RANDOM_EFFECT] @= self.centring.T
+        for each, rows, columns in zip(self.artefacts, self.rows_of_runs, self.columns_of_runs, strict=True):
             gain, signal, shift, slopes = each.gain, each.signal, each.shift_deg, each.slopes
-            own = {row - rows.start: change for row, change in steps.items() if rows.start <= row < rows.stop}
-            each.update(of_faults[columns], own)
+            own_steps = {
+                row - rows.start: step for row, step in gain_steps.items() if rows.start <= row < rows.stop
+            }
+            each.update(of_artefacts[columns], own_steps)
             each.kernel, each.slopes = terms.series(of_terms, each.run.angles_deg - each.shift_deg)
             by_gain = (each.gain - gain) * (each.signal - signal)
-            errors.append(np.hypot(by_gain, (each.slopes - slopes) @ (each.shift_deg - shift)))
+            by_shift = (each.slopes - slopes) @ (each.shift_deg - shift)
+            errors.append(np.hypot(by_gain, by_shift))
         return np.concatenate(errors)
 
-    def _fit(
-        self, posterior: Posterior, accidents: Accidents, sizes: np.ndarray, deviations: np.ndarray
+    def _update_priors(self, fit: Fit) -> float:
+        """Refit the hyperparameters of all priors. Return the kernel's change, relative to its error."""
+        means, variances, is_term = fit.posterior.mean, fit.posterior.variances, fit.kinds == Unknown.TERM
+        for kind, family in self.families.items():
+            self.hyperparameters[kind].update(family, means[fit.kinds == kind], variances[fit.kinds == kind])
+        return self.kernel_prior.update(means[is_term], variances[is_term])
+
+    def _update_scatter(self, posterior: Posterior, known_variances: np.ndarray) -> float:
+        """Refit the scatter as three parts: one alike in all rows, gain jitter, and phase jitter."""
+        gain, measured = self._joined("gain"), len(known_variances)
+        slopes = np.linalg.norm(self._joined("slopes"), axis=1)
+        sensitivities = np.column_stack([np.ones(measured), gain * self._joined("signal"), gain * slopes])
+        return self.scatter.update(
+            sensitivities,
+            known_variances,
+            posterior.residuals[:measured],
+            posterior.residual_variances[:measured],
+        )
+
+    def _result(
+        self, posterior: Posterior, anomalies: Anomalies, prior_stds: np.ndarray, row_stds: np.ndarray
     ) -> Fit:
-        terms, bad = self.kernel.terms, np.isin(np.arange(len(deviations)), accidents.bad_rows)
-        errors = (sizes * np.sqrt(posterior.variances))[len(terms) :]
+        prior, is_outlier = self.kernel_prior, np.isin(np.arange(len(row_stds)), anomalies.outliers)
+        artefact_errors = (prior_stds * np.sqrt(posterior.variances))[len(prior.terms) :]
         runs = [
             FittedRun(
-                faults=copy(each),
-                shift_errors_deg=errors[columns][each.kinds == Unknown.SHIFT],
-                bad=bad[rows],
-                excess=self.scatter.excess[rows],
+                artefacts=copy(each),
+                shift_errors_deg=artefact_errors[columns][each.kinds == Unknown.SHIFT],
+                is_outlier=is_outlier[rows],
+                scatter_variances=self.scatter.variances[rows],
             )
-            for each, rows, columns in zip(self.faults, self.rows, self.columns, strict=True)
+            for each, rows, columns in zip(
+                self.artefacts, self.rows_of_runs, self.columns_of_runs, strict=True
+            )
         ]
-        surprise = posterior.surprise + np.log(deviations).sum() + self.kernel.surprise()
-        surprise += sum(self.priors[kind].surprise(rule) for kind, rule in self.rules.items())
-        kinds = np.append(np.full(len(terms), Unknown.TERM), self.kinds)
-        return Fit(terms, runs, kinds, sizes, posterior, self.kernel.left_out, surprise)
+        # The evidence of the whitened rows, the Jacobian of the whitening, and the hyperparameters' priors.
+        cost = posterior.negative_log_evidence + np.log(row_stds).sum() + prior.negative_log_prior()
+        cost += sum(
+            self.hyperparameters[kind].negative_log_prior(each) for kind, each in self.families.items()
+        )
+        kinds = np.append(np.full(len(prior.terms), Unknown.TERM), self.artefact_kinds)
+        return Fit(prior.terms, runs, kinds, prior_stds, posterior, prior.truncation_error, cost)
+
+    def _joined(self, name: str) -> np.ndarray:
+        """Return an attribute of `RunArtefacts` for the rows of all runs."""
+        return np.concatenate([getattr(each, name) for each in self.artefacts])
 
 
-def _places(lengths: Iterable[int]) -> list[slice]:
-    """Where each part lies when they are joined."""
+def _consecutive_slices(lengths: Iterable[int]) -> list[slice]:
+    """Return where arrays of these lengths lie once they are concatenated."""
     return [slice(start, stop) for start, stop in pairwise(accumulate(lengths, initial=0))]

@@ -1,6 +1,7 @@
-"""The sizes of a regression's prior, and the scatter of its rows, that the data make most probable.
+"""Empirical Bayes: choose the widths of the priors, and the scatter of the rows, by the marginal likelihood.
 
-Posteriors here are whitened: each row has a variance of 1, and each unknown a prior variance of 1.
+Each update takes the posterior of one whitened regression, in which every row and every prior has the
+variance 1, and moves the hyperparameters θ towards the maximum of the marginal likelihood (the evidence).
 """
 
 from dataclasses import dataclass
@@ -8,85 +9,151 @@ from typing import Protocol
 
 import numpy as np
 
+from spinkernel.ingest.fitting.robust_regression import TINY_VARIANCE
 from spinkernel.ingest.fitting.runs import rms
 
-_MOST_CLIMBING_STEPS = 12
-# In the logarithm of a size. The approximation behind it fails for sizes that the data do not see.
-_MOST_DOUBT = 1
+_MOST_SCORING_STEPS = 12
+# The largest variance of log σ that widens a prior. The Laplace approximation fails for σ that no row sees.
+_MOST_LOG_VARIANCE = 1
 
 
-class SizeRule(Protocol):
-    """A few parameters, with Gaussian priors, that set the prior standard deviations of many unknowns."""
+class PriorFamily(Protocol):
+    """The prior standard deviations σ of many unknowns, as a function of a few hyperparameters θ.
 
-    centres: np.ndarray
-    spreads: np.ndarray
+    The hyperparameters have independent Gaussian priors of their own, with these means and deviations.
+    """
 
-    def log_sizes(self, parameters: np.ndarray) -> np.ndarray: ...
-    def slopes(self, parameters: np.ndarray) -> np.ndarray: ...
+    hyper_means: np.ndarray
+    hyper_stds: np.ndarray
+
+    def log_stds(self, theta: np.ndarray) -> np.ndarray:
+        """Return log σ of each unknown."""
+
+    def jacobian(self, theta: np.ndarray) -> np.ndarray:
+        """Return ∂ log σ / ∂θ, of the shape (unknowns, hyperparameters)."""
 
 
 @dataclass
-class LinearRule:
-    """log(size) = features @ parameters."""
+class LogLinearFamily:
+    """The family of priors with log σ = features @ θ."""
 
     features: np.ndarray
-    centres: np.ndarray
-    spreads: np.ndarray
+    hyper_means: np.ndarray
+    hyper_stds: np.ndarray
 
-    def log_sizes(self, parameters: np.ndarray) -> np.ndarray:
-        return self.features @ parameters
+    def log_stds(self, theta: np.ndarray) -> np.ndarray:
+        return self.features @ theta
 
-    def slopes(self, parameters: np.ndarray) -> np.ndarray:
+    def jacobian(self, theta: np.ndarray) -> np.ndarray:
         return self.features
 
 
-class LearntSizes:
-    """The sizes of a prior, by a rule whose parameters the data choose."""
+class Hyperparameters:
+    """The current estimate of the θ of a `PriorFamily`, with its covariance in the Laplace approximation."""
 
-    def __init__(self, rule: SizeRule) -> None:
-        self.parameters = rule.centres
-        self._covariance = np.zeros((len(rule.centres),) * 2)
+    def __init__(self, family: PriorFamily) -> None:
+        self.theta = family.hyper_means
+        self._covariance = np.zeros((len(self.theta),) * 2)
         self._damping = Damping()
 
-    def sizes(self, rule: SizeRule) -> np.ndarray:
-        """The root mean square over what the parameters may be: more than at their best values."""
-        slopes = rule.slopes(self.parameters)
-        doubt = np.minimum(np.sum(slopes @ self._covariance * slopes, axis=1), _MOST_DOUBT)
-        # Nothing that has a rule exceeds 1: no intensity, drift or departure.
-        return np.exp(np.clip(rule.log_sizes(self.parameters) + doubt, -40, 0))
+    def prior_stds(self, family: PriorFamily) -> np.ndarray:
+        """Return each σ as its root mean square over the uncertainty of θ: exp(log σ + Var log σ)."""
+        jacobian = family.jacobian(self.theta)
+        log_variances = np.minimum(np.sum(jacobian @ self._covariance * jacobian, axis=1), _MOST_LOG_VARIANCE)
+        # No intensity, drift or random effect exceeds 1.
+        return np.exp(np.clip(family.log_stds(self.theta) + log_variances, -40, 0))
 
-    def surprise(self, rule: SizeRule) -> float:
-        return float(np.sum(((self.parameters - rule.centres) / rule.spreads) ** 2) / 2)
+    def negative_log_prior(self, family: PriorFamily) -> float:
+        return float(np.sum(((self.theta - family.hyper_means) / family.hyper_stds) ** 2) / 2)
 
-    def learn(self, rule: SizeRule, means: np.ndarray, variances: np.ndarray) -> None:
-        """Move on, given the posterior under the present sizes."""
-        best, information = _most_probable(rule, self.parameters, np.log(self.sizes(rule)), means, variances)
-        step = best - self.parameters
+    def update(self, family: PriorFamily, means: np.ndarray, variances: np.ndarray) -> None:
+        """Move θ towards the maximum of the evidence, given the whitened posterior under `prior_stds`."""
+        used = np.log(self.prior_stds(family))
+        best, information = _maximise_evidence(family, self.theta, used, means, variances)
+        step = best - self.theta
         step = self._damping.damped(step / max(1, np.abs(step).max()), information)
-        self.parameters, self._covariance = self.parameters + step, np.linalg.inv(information)
+        self.theta, self._covariance = self.theta + step, np.linalg.inv(information)
 
 
-class LearntScatter:
-    """The variance that rows have beyond their noise, as a sum over a few causes."""
+def _maximise_evidence(
+    family: PriorFamily,
+    start: np.ndarray,
+    used_log_stds: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the θ that maximises the approximate evidence, by Fisher scoring, and its Fisher information.
+
+    `means` μ and `variances` v are the whitened posterior of the unknowns under the priors `used_log_stds`.
+    Dividing out each unknown's prior leaves what the data alone say of it: a measurement with the precision
+    s = (1 − v) / v, which lies z standard errors from zero, where z² = μ² / (v (1 − v)). Taking these
+    measurements as independent gives
+
+        −2 log evidence = Σ [log t + z² / t],    t = 1 + s (σ(θ) / σ_used)².
+
+    This has the exact gradient at σ_used, so repeating it leads to the exact maximum.
+    """
+    variances = np.clip(variances, 1e-300, 1 - 1e-9)
+    precisions, z_squared = (1 - variances) / variances, means**2 / (variances * (1 - variances))
+
+    def total_variances(theta: np.ndarray) -> np.ndarray:
+        return 1 + precisions * np.exp(np.minimum(2 * (family.log_stds(theta) - used_log_stds), 60))
+
+    def cost(theta: np.ndarray) -> float:
+        totals, from_prior = total_variances(theta), (theta - family.hyper_means) / family.hyper_stds
+        return float(np.sum(np.log(totals) + z_squared / totals) + from_prior @ from_prior) / 2
+
+    best, lowest = start, cost(start)
+    for _ in range(_MOST_SCORING_STEPS):
+        totals = total_variances(best)
+        slopes = family.jacobian(best) * (1 - 1 / totals)[:, None]
+        gradient = slopes.T @ (z_squared / totals - 1) - (best - family.hyper_means) / family.hyper_stds**2
+        information = 2 * slopes.T @ slopes + np.diag(family.hyper_stds**-2.0)
+        step = np.linalg.solve(information, gradient)
+        if step @ gradient < 0.01:
+            break
+        step /= max(1, np.abs(step).max())
+        # A backtracking line search.
+        trials = ((cost(trial := best + share * step), trial) for share in (2, 1, 0.4, 0.1, 0.02))
+        if (better := next((pair for pair in trials if pair[0] < lowest), None)) is None:
+            break
+        lowest, best = better
+    return best, information
+
+
+class Scatter:
+    """The variance of the rows beyond their noise, as variance components: Σⱼ aⱼ sensitivityᵢⱼ², aⱼ ≥ 0."""
 
     def __init__(self, rows: int) -> None:
-        self.excess = np.zeros(rows)
-        self._amounts, self._damping = np.zeros(1), Damping()
+        self.variances = np.zeros(rows)
+        self._components, self._damping = np.zeros(1), Damping()
 
-    def learn(
-        self, causes: np.ndarray, known: np.ndarray, residuals: np.ndarray, freedom: np.ndarray
+    def update(
+        self,
+        sensitivities: np.ndarray,
+        known: np.ndarray,
+        residuals: np.ndarray,
+        residual_variances: np.ndarray,
     ) -> float:
-        """`causes` is how much each row feels of each, and `known` its variance without them.
+        """Take one step of restricted maximum likelihood, and return the relative change of the variances.
 
-        Returns the typical change of a row's variance, relative to it.
+        Each r² / (1 − leverage) estimates the variance of its row. The step is the weighted, non-negative
+        least-squares fit of the components to those estimates.
+
+        Args:
+            sensitivities: (rows, causes), how strongly each row feels each cause of scatter.
+            known: the variance of each row without scatter.
+            residuals: r, whitened with the current variances.
+            residual_variances: 1 − leverage.
         """
-        patterns, before, variances = causes**2, self.excess, known + self.excess
-        seen, weights = residuals**2 * variances / np.maximum(freedom, 1e-6), freedom / variances**2
+        patterns, before, totals = sensitivities**2, self.variances, known + self.variances
+        observed = residuals**2 * totals / np.maximum(residual_variances, TINY_VARIANCE)
+        weights = residual_variances / totals**2
         information = (patterns.T * weights) @ patterns
-        best = _nonnegative_solution(information, patterns.T @ (weights * (seen - known)))
-        self._amounts = self._amounts + self._damping.damped(best - self._amounts, information)
-        self.excess = patterns @ self._amounts
-        return rms((self.excess - before) / variances)
+        best = _nonnegative_solution(information, patterns.T @ (weights * (observed - known)))
+        self._components = self._components + self._damping.damped(best - self._components, information)
+        self.variances = patterns @ self._components
+        return rms((self.variances - before) / totals)
 
 
 class Damping:
@@ -102,46 +169,11 @@ class Damping:
         return self._share * step
 
 
-def _most_probable(
-    rule: SizeRule, start: np.ndarray, before: np.ndarray, means: np.ndarray, variances: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The parameters that maximise the marginal likelihood, and their Fisher information.
-
-    The posterior is that under the log sizes `before`. Each unknown is taken as measured by itself, as well
-    as the others let it be. That needs no further matrix, and leads to the maximum when it is repeated.
-    """
-    variances = np.clip(variances, 1e-300, 1 - 1e-9)
-    sharpness, measured = (1 - variances) / variances, means**2 / (variances * (1 - variances))
-
-    def total_variances(parameters: np.ndarray) -> np.ndarray:
-        return 1 + sharpness * np.exp(np.minimum(2 * (rule.log_sizes(parameters) - before), 60))
-
-    def cost(parameters: np.ndarray) -> float:
-        totals, surprise = total_variances(parameters), (parameters - rule.centres) / rule.spreads
-        return float(np.sum(np.log(totals) + measured / totals) + surprise @ surprise) / 2
-
-    best, lowest = start, cost(start)
-    for _ in range(_MOST_CLIMBING_STEPS):
-        totals = total_variances(best)
-        slopes = rule.slopes(best) * (1 - 1 / totals)[:, None]
-        gradient = slopes.T @ (measured / totals - 1) - (best - rule.centres) / rule.spreads**2
-        information = 2 * slopes.T @ slopes + np.diag(rule.spreads**-2.0)
-        step = np.linalg.solve(information, gradient)
-        if step @ gradient < 0.01:
-            break
-        step /= max(1, np.abs(step).max())
-        trials = ((cost(trial := best + share * step), trial) for share in (2, 1, 0.4, 0.1, 0.02))
-        if (better := next((pair for pair in trials if pair[0] < lowest), None)) is None:
-            break
-        lowest, best = better
-    return best, information
-
-
 def _nonnegative_solution(normal: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Least squares with amounts ≥ 0, from a few normal equations, by coordinate descent."""
-    amounts = np.zeros(len(target))
+    """Solve a few normal equations for coefficients ≥ 0, by coordinate descent."""
+    solution = np.zeros(len(target))
     for index in list(np.flatnonzero(normal.diagonal())) * 20:
-        amounts[index] = max(
-            0, amounts[index] + (target[index] - normal[index] @ amounts) / normal[index, index]
+        solution[index] = max(
+            0, solution[index] + (target[index] - normal[index] @ solution) / normal[index, index]
         )
-    return amounts
+    return solution

@@ -15,7 +15,7 @@ _LEAST_POWER = 2
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Rows that the user skips, and FIDs with a spike, are left out."""
+    """The rows of one N in one folder, without those that the user skips and the FIDs with a spike."""
 
     acquisition: Acquisition
     cycles: int
@@ -24,7 +24,9 @@ class Run:
     angles_deg: np.ndarray
     """(rows, 3): x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′. With one component they are 0, 0 and x − x′."""
     values: np.ndarray
+    """On a scale on which an echo is near 1."""
     errors: np.ndarray
+    """The standard deviation of each value's noise."""
     is_echo: np.ndarray
 
     def __len__(self) -> int:
@@ -45,15 +47,18 @@ class Run:
 
     @property
     def phase_drift_deg(self) -> float:
+        """The range of the receiver's phase over the run."""
         return float(np.ptp(self.acquisition.phases_deg[self.rows]))
 
     @property
     def distances_deg(self) -> np.ndarray:
-        return distances_deg(self.angles_deg)
+        """The distance of each row from an echo: the larger of |x₁ − x₁′| and |x₂ − x₂′|, modulo a period."""
+        apart = self.angles_deg @ [[1, 0], [-1, 0], [1, 1]]
+        return np.abs((apart + PERIOD_DEG / 2) % PERIOD_DEG - PERIOD_DEG / 2).max(axis=1)
 
     @property
     def has_begun(self) -> bool:
-        """It has passed an echo row, sound or not, and holds other rows."""
+        """Whether the run has passed an echo row, sound or not, and holds other rows too."""
         schedule = self.acquisition.schedule
         return bool(schedule.is_echo[schedule.cycles == self.cycles].any() and not self.is_echo.all())
 
@@ -66,10 +71,12 @@ class Run:
 
     @property
     def is_lost_in_noise(self) -> bool:
+        """Whether the values have hardly more power than their noise."""
         return bool(np.mean((self.values / self.errors) ** 2) < _LEAST_POWER + 4 / np.sqrt(len(self)))
 
 
 def run_of(acquisition: Acquisition, cycles: int) -> Run:
+    """Select the sound rows of one N from an acquisition."""
     schedule = acquisition.schedule
     rows = np.flatnonzero((schedule.cycles == cycles) & acquisition.sound)
     angles_deg = angle_differences(schedule.forward_deg[rows], schedule.backward_deg[rows])
@@ -79,17 +86,12 @@ def run_of(acquisition: Acquisition, cycles: int) -> Run:
     )
 
 
-def distances_deg(angles_deg: np.ndarray) -> np.ndarray:
-    """Between x and x′: the larger of |x₁ − x₁′| and |x₂ − x₂′|, each within a period."""
-    apart = angles_deg @ [[1, 0], [-1, 0], [1, 1]]
-    return np.abs((apart + PERIOD_DEG / 2) % PERIOD_DEG - PERIOD_DEG / 2).max(axis=1)
-
-
-def shares_of(runs: list[Run]) -> np.ndarray:
-    """Each run's weight in a pool."""
+def pool_weights(runs: list[Run]) -> np.ndarray:
+    """Return each run's share of the summed inverse variances of all rows."""
     weights = np.array([np.sum(run.errors**-2) for run in runs])
     return weights / weights.sum()
 
 
 def rms(values: np.ndarray) -> float:
+    """Return the root mean square of all entries, or 0 if there is none."""
     return float(np.sqrt(np.mean(values**2))) if len(values) else 0.0

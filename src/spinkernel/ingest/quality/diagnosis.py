@@ -9,8 +9,9 @@ import numpy as np
 from spinkernel.config.ingest import FitSettings
 from spinkernel.files.storage import load_archive, save_archive
 from spinkernel.hamiltonian import PERIOD_DEG, angle_differences
-from spinkernel.ingest.fitting.estimate import Estimate, eigenvalues
+from spinkernel.ingest.fitting.estimate import Estimate
 from spinkernel.ingest.fitting.runs import Run, run_of
+from spinkernel.ingest.fitting.valid_kernels import lowest_eigenvalue
 from spinkernel.ingest.projection.acquisition import Acquisition
 from spinkernel.ingest.quality.findings import DroppedRow, dropped_rows, findings
 from spinkernel.ingest.quality.pooling import kernel_of
@@ -64,9 +65,9 @@ class Diagnosis:
     dropped: list[DroppedRow]
     findings: list[str]
     refusal: str
-    """The error that this folder gives by itself, or nothing."""
+    """The error that this folder gives by itself, or empty."""
     incomplete: str
-    """Why this folder alone does not determine the kernel, or nothing."""
+    """Why this folder alone does not determine the kernel, or empty."""
     kernel: FourierKernel | None = None
     """What `fit_kernel` gives for this folder alone, with its cluster size. None if it is refused."""
     curve: Curve | None = None
@@ -112,23 +113,24 @@ def _diagnosis(run: Run, settings: FitSettings) -> Diagnosis:
     if not estimate:
         return plain
     [fitted] = estimate.fit.runs
-    faults = fitted.faults
+    artefacts = fitted.artefacts
     return replace(
         plain,
         curve=_curve(estimate, points),
         coefficients=estimate.coefficients[0, 0] if run.components == 1 else estimate.coefficients,
-        shift_deg=faults.shifts_deg.tolist(),
-        noise=faults.noise,
-        echo_height=faults.echo_height(),
-        gain_drift=faults.drift,
+        shift_deg=artefacts.fitted_shifts_deg.tolist(),
+        noise=artefacts.noise,
+        echo_height=artefacts.echo_height(),
+        gain_drift=artefacts.drift,
         phase_drift_deg=run.phase_drift_deg,
         residual_over_noise=fitted.residual_over_noise,
         worst_error=estimate.worst_error,
-        lowest_eigenvalue=float(eigenvalues(estimate.coefficients)[-1]),
+        lowest_eigenvalue=lowest_eigenvalue(estimate.coefficients),
     )
 
 
 def _points(run: Run, estimate: Estimate | None, dropped: list[DroppedRow]) -> MeasuredRows:
+    """Return the rows of the run's N without their fitted gain and offset, beside the model."""
     acquisition, schedule = run.acquisition, run.acquisition.schedule
     rows = np.flatnonzero(schedule.cycles == run.cycles)
     forward, backward = schedule.forward_deg[rows], schedule.backward_deg[rows]
@@ -136,9 +138,9 @@ def _points(run: Run, estimate: Estimate | None, dropped: list[DroppedRow]) -> M
     apart = (forward - backward + PERIOD_DEG / 2) % PERIOD_DEG - PERIOD_DEG / 2
     gain, offset, fitted, fitted_errors = np.ones(len(rows)), 0.0, *np.full((2, len(rows)), np.nan)
     if estimate:
-        faults = estimate.fit.runs[0].faults
-        gain, offset = np.interp(rows, run.rows, faults.gain), faults.offset
-        fitted, fitted_errors = estimate.at(angles_deg - faults.shift_deg)
+        artefacts = estimate.fit.runs[0].artefacts
+        gain, offset = np.interp(rows, run.rows, artefacts.gain), artefacts.offset
+        fitted, fitted_errors = estimate.at(angles_deg - artefacts.shift_deg)
     return MeasuredRows(
         rows=rows,
         angles_deg=angles_deg,
@@ -153,10 +155,11 @@ def _points(run: Run, estimate: Estimate | None, dropped: list[DroppedRow]) -> M
 
 
 def _curve(estimate: Estimate, points: MeasuredRows) -> Curve:
+    """Evaluate the model, with its shift, over the range of the measured phases."""
     ends = points.phase_deg if estimate.fit.components == 1 else np.array([-1, 1]) * PERIOD_DEG / 2
     phase_deg = np.linspace(ends.min(), ends.max(), _CURVE_POINTS)
     return Curve(
-        phase_deg, *estimate.at(np.outer(phase_deg, [0, 0, 1]) - estimate.fit.runs[0].faults.shift_deg)
+        phase_deg, *estimate.at(np.outer(phase_deg, [0, 0, 1]) - estimate.fit.runs[0].artefacts.shift_deg)
     )
 
 

@@ -1,56 +1,59 @@
-"""What a fit found in each run, in words for the person at the console."""
+"""Describe the artefacts that a fit found in each run, in sentences for the spectroscopist."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from spinkernel.ingest.fitting.artefacts import RunFaults
+from spinkernel.ingest.fitting.artefacts import RunArtefacts
 from spinkernel.ingest.fitting.estimate import Estimate
 from spinkernel.ingest.fitting.model import FittedRun
 from spinkernel.ingest.fitting.runs import Run, rms
 from spinkernel.ingest.projection.acquisition import Acquisition
 from spinkernel.ingest.projection.background import Decay
 
-# Less than these is in every run, and not worth a sentence.
+# Smaller artefacts than these are in every run, and not worth a sentence.
 _DRIFT, _PHASE_DRIFT_DEG, _SHIFT_DEG, _CHANGE_OF_K = 0.02, 10, 0.1, 0.001
-_SURE = 3
+# In standard errors.
+_SIGNIFICANCE = 3
 _MOST_NAMED = 12
 SKIPPED, SPIKE = "skipped in schedule.csv", "a spike in the FID"
 
 
 @dataclass(frozen=True)
 class DroppedRow:
+    """A row that the fit did not use."""
+
     row: int
     """The FID's number, from 0."""
     reason: str
 
 
 def dropped_rows(run: Run, estimate: Estimate | None) -> list[DroppedRow]:
-    """Those of the run's N, and the references, that are not used."""
+    """List the unused rows of the run's N, and the unused references, each with its reason."""
     schedule = run.acquisition.schedule
     own = (schedule.cycles == run.cycles) | schedule.is_reference
     reasons = dict.fromkeys(np.flatnonzero(own & run.acquisition.spiked).tolist(), SPIKE)
     reasons |= dict.fromkeys(np.flatnonzero(own & schedule.skip).tolist(), SKIPPED)
-    if estimate and (fitted := estimate.fit.of(run)):
-        weak = np.abs(run.values) < np.abs(fitted.faults.fitted)
-        for row, is_weak in zip(run.rows[fitted.bad].tolist(), weak[fitted.bad], strict=True):
+    if estimate and (fitted := estimate.fit.result_for(run)):
+        weak = np.abs(run.values) < np.abs(fitted.artefacts.fitted)
+        for row, is_weak in zip(run.rows[fitted.is_outlier].tolist(), weak[fitted.is_outlier], strict=True):
             reasons[row] = f"far {'weaker' if is_weak else 'stronger'} than the other rows imply"
     return [DroppedRow(row, reason) for row, reason in sorted(reasons.items())]
 
 
 def findings(run: Run, estimate: Estimate | None) -> list[str]:
-    """Whole sentences. `estimate` is of a fit to this run, alone or pooled, if there is one."""
+    """Describe a run's artefacts in sentences. `estimate` is its fit, alone or pooled, if there is one."""
     sentences = _of_the_fids(run.acquisition)
-    if estimate and (fitted := estimate.fit.of(run)):
-        faults, scatter, noise = fitted.faults, fitted.scatter, rms(run.errors)
-        sentences += _of_the_gain(faults) + _of_the_phases(fitted, estimate)
+    if estimate and (fitted := estimate.fit.result_for(run)):
+        artefacts, scatter, noise = fitted.artefacts, fitted.scatter, rms(run.errors)
+        sentences += _of_the_gain(artefacts) + _of_the_phases(fitted, estimate)
         if scatter > max(noise, _CHANGE_OF_K):
             sentences.append(
                 f"The rows scatter by {scatter:.2g} beyond their noise of {noise:.2g}, which the "
                 "errors include. Pulse errors, or jitter of the amplifier or the phases, do that."
             )
-        if (departure := float(np.abs(faults.departure).max())) > max(_SURE * noise, _CHANGE_OF_K):
-            sentences.append(f"Its kernel departs from that of the pool by up to {departure:.2g}.")
+        if (difference := float(np.abs(artefacts.random_effect).max())) > max(_SIGNIFICANCE * noise, _CHANGE_OF_K):
+            sentences.append(f"Its kernel differs from that of the pool by up to {difference:.2g}.")
     elif estimate and run.has_begun:
         sentences.append("Its signal is lost in the noise, so it is left out of the pool.")
     dropped = dropped_rows(run, estimate)
@@ -84,34 +87,36 @@ def _origin(decay: Decay) -> str:
     return "The probe's own background looks like this; a phase cycle that alternates the start cancels it."
 
 
-def _of_the_gain(faults: RunFaults) -> list[str]:
+def _of_the_gain(artefacts: RunArtefacts) -> list[str]:
+    """Describe the steps and drift of the gain, and the drift of the receiver's phase."""
     sentences = [
-        f"The gain stepped by a factor of {faults.gain[place] / faults.gain[place - 1]:.3g} near FID "
-        f"{faults.run.rows[place] + 1:,}, which is allowed for. Was the receiver or the tuning touched?"
-        for place in faults.steps
+        f"The gain stepped by a factor of {artefacts.gain[place] / artefacts.gain[place - 1]:.3g} near FID "
+        f"{artefacts.run.rows[place] + 1:,}, which is allowed for. Was the receiver or the tuning touched?"
+        for place in artefacts.gain_steps
     ]
-    if faults.drift > _DRIFT:
-        sentences.append(f"The gain drifted over {faults.drift:.1%}, which is allowed for.")
-    if faults.run.phase_drift_deg > _PHASE_DRIFT_DEG:
+    if artefacts.drift > _DRIFT:
+        sentences.append(f"The gain drifted over {artefacts.drift:.1%}, which is allowed for.")
+    if artefacts.run.phase_drift_deg > _PHASE_DRIFT_DEG:
         sentences.append(
-            f"The receiver's phase moved over {faults.run.phase_drift_deg:.0f}°, which is allowed for."
+            f"The receiver's phase moved over {artefacts.run.phase_drift_deg:.0f}°, which is allowed for."
         )
     return sentences
 
 
 def _of_the_phases(fitted: FittedRun, estimate: Estimate) -> list[str]:
-    sentences, shifts = [], fitted.faults.shifts_deg
-    if (np.abs(shifts) > np.maximum(_SURE * fitted.shift_errors_deg, _SHIFT_DEG)).any():
+    """Describe the shift of the echo and the artefact terms, which both come from pulse errors."""
+    sentences, shifts = [], fitted.artefacts.fitted_shifts_deg
+    if (np.abs(shifts) > np.maximum(_SIGNIFICANCE * fitted.shift_errors_deg, _SHIFT_DEG)).any():
         axes = "x − x′" if len(shifts) == 1 else "x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′"
         sentences.append(
             f"The echo is shifted by {', '.join(f'{shift:.2f}°' for shift in shifts)} in {axes}, and the "
             "kernel is centred on it. Resonance offset, flip error and phase transients together do that."
         )
-    stray, by_noise = estimate.stray_weight()
-    if stray > max(_SURE * by_noise, _CHANGE_OF_K):
+    size, by_noise = estimate.artefact_size()
+    if size > max(_SIGNIFICANCE * by_noise, _CHANGE_OF_K):
         what = "Odd orders" if len(shifts) == 1 else "Terms by which k(x, x′) differs from k(x′, x)"
         sentences.append(
-            f"{what} add {stray:.2g} (root mean square) to the rows, and are kept out of the kernel. "
+            f"{what} add {size:.2g} (root mean square) to the rows, and are kept out of the kernel. "
             "They come from pulse errors, which may also have changed the kernel itself."
         )
     return sentences

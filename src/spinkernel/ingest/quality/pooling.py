@@ -7,8 +7,9 @@ import numpy as np
 
 from spinkernel.config.ingest import FitSettings
 from spinkernel.errors import InputError
-from spinkernel.ingest.fitting.estimate import Estimate, eigenvalues
+from spinkernel.ingest.fitting.estimate import Estimate
 from spinkernel.ingest.fitting.runs import Run, rms, run_of
+from spinkernel.ingest.fitting.valid_kernels import lowest_eigenvalue
 from spinkernel.ingest.projection.acquisition import Acquisition
 from spinkernel.ingest.quality.findings import dropped_rows, findings
 from spinkernel.ingest.quality.verdict import Verdict
@@ -21,7 +22,7 @@ _LARGEST_RETUNE_MHZ = 0.05
 
 
 def check_alike(acquisitions: list[Acquisition]) -> None:
-    """Raise `InputError` for two that did not measure the same thing in the same way."""
+    """Raise `InputError` if two acquisitions did not measure the same thing in the same way."""
     for one, other in combinations(acquisitions, 2):
         both = f"{one.folder} and {other.folder}"
         remedy = "Name them as different samples in ingest.samples, or add one to ingest.exclude"
@@ -50,7 +51,7 @@ def without_copies(acquisitions: list[Acquisition]) -> list[Acquisition]:
         )
         if (original := next(originals, None)) is None:
             kept.append(candidate)
-        elif not np.allclose(_columns(original)[:count], _columns(candidate), rtol=0, atol=0.01):
+        elif not np.allclose(_schedule_columns(original)[:count], _schedule_columns(candidate), rtol=0, atol=0.01):
             raise InputError(
                 f"{original.folder} and {candidate.folder} contradict each other: they hold the same FIDs "
                 "with different schedules, so one schedule.csv does not belong to its data"
@@ -59,19 +60,20 @@ def without_copies(acquisitions: list[Acquisition]) -> list[Acquisition]:
 
 
 def _differ(one: RecordedSequence, other: RecordedSequence) -> bool:
-    """In any setting that both record."""
+    """Return whether two sequences differ in any setting that both record."""
     return any(
         None not in pair and pair[0] != pair[1] for pair in zip(astuple(one), astuple(other), strict=True)
     )
 
 
-def _columns(acquisition: Acquisition) -> np.ndarray:
+def _schedule_columns(acquisition: Acquisition) -> np.ndarray:
+    """Return the cycles and angles of the schedule, side by side."""
     schedule = acquisition.schedule
     return np.column_stack([schedule.cycles, schedule.forward_deg, schedule.backward_deg])
 
 
 def fit_kernel(acquisitions: list[Acquisition], cycles: int, settings: FitSettings) -> FourierKernel:
-    """The kernel of this N, by the model of docs/fit.md, with its error at every angle.
+    """Fit the kernel of N = `cycles` by the model of docs/fit.md, with its error at every angle.
 
     The acquisitions have the same number of components, and all schedule this N. A kernel that they do not
     determine comes back marked `incomplete`. Raises `InputError`, naming the folder and the likely cause, if
@@ -80,7 +82,7 @@ def fit_kernel(acquisitions: list[Acquisition], cycles: int, settings: FitSettin
     check_alike(acquisitions)
     distinct = without_copies(acquisitions)
     verdict = Verdict([run_of(acquisition, cycles) for acquisition in distinct], settings)
-    _check(verdict)
+    _raise_if_refused(verdict)
     kernel = kernel_of(verdict)
     kernel.settings["copies"] = [each.folder for each in acquisitions if each not in distinct]
     return kernel
@@ -92,7 +94,7 @@ def kernel_of(verdict: Verdict) -> FourierKernel:
     record = _record(verdict.runs, estimate)
     record["copies"] = []
     if estimate:
-        record |= _figures(estimate, verdict)
+        record |= _fit_record(estimate, verdict)
     fitted = estimate.coefficients if estimate else verdict.valid
     # With one component, the first two axes have a single place.
     layout = (0, 0) if first.schedule.components == 1 else ()
@@ -107,25 +109,30 @@ def kernel_of(verdict: Verdict) -> FourierKernel:
     )
 
 
-def _check(verdict: Verdict) -> None:
-    """When a pool fails, fits to each run alone tell whether one is at fault or they disagree."""
+def _raise_if_refused(verdict: Verdict) -> None:
+    """Raise `InputError` if the runs are refused, or contradict each other.
+
+    When a pool fits badly, fits to each run alone tell whether one run is at fault or the runs disagree.
+    """
     if not verdict.estimate:
         return
     fit, limit = verdict.estimate.fit, verdict.settings.disagreement_limit
-    departures = np.array([rms(each.faults.departure) for each in fit.runs])
-    excess = np.array([each.scatter**2 for each in fit.runs])
+    effects = np.array([rms(each.artefacts.random_effect) for each in fit.runs])
+    scatter_variances = np.array([each.scatter**2 for each in fit.runs])
     # Two runs each lie half their difference from the kernel between them.
-    if len(fit.runs) > 1 and (verdict.refusal or 2 * np.sqrt(departures**2 + excess).max() > limit):
+    if len(fit.runs) > 1 and (verdict.refusal or 2 * np.sqrt(effects**2 + scatter_variances).max() > limit):
         alone = [Verdict([each.run], verdict.settings) for each in fit.runs]
         for each_alone in alone:
             if each_alone.refusal:
                 raise InputError(each_alone.refusal)
         estimates = [each.estimate for each in alone if each.estimate]
         if verdict.refusal or any(
-            one.sure_distance(other) > limit for one, other in combinations(estimates, 2)
+            one.significant_distance(other) > limit for one, other in combinations(estimates, 2)
         ):
             *others, last = (each.run.folder for each in fit.runs)
-            worst = fit.runs[np.argmax(departures + np.array([each.bad.mean() for each in fit.runs]))].run
+            worst = fit.runs[
+                np.argmax(effects + np.array([each.is_outlier.mean() for each in fit.runs]))
+            ].run
             raise InputError(
                 f"{', '.join(others)} and {last} contradict each other: at N = {worst.cycles}, each fits a "
                 f"kernel, but not the same one (see ingest.disagreement_limit). {worst.folder} is furthest "
@@ -136,7 +143,7 @@ def _check(verdict: Verdict) -> None:
 
 
 def _record(runs: list[Run], estimate: Estimate | None) -> KernelRecord:
-    """What is known with or without a fit."""
+    """Return the entries of the kernel's record that exist with or without a fit."""
     cycles, largest = runs[0].cycles, max(runs, key=len).acquisition
     sequences = [sequence for run in runs if (sequence := run.acquisition.schedule.sequence) is not None]
     record = KernelRecord(
@@ -164,32 +171,35 @@ def _record(runs: list[Run], estimate: Estimate | None) -> KernelRecord:
     return record
 
 
-def _figures(estimate: Estimate, verdict: Verdict) -> KernelRecord:
+def _fit_record(estimate: Estimate, verdict: Verdict) -> KernelRecord:
+    """Return the entries of the kernel's record that come from the fit."""
     fit, limit = estimate.fit, verdict.settings.error_limit
-    rows, weights = np.transpose([(len(each.run), len(each.run) / each.faults.noise**2) for each in fit.runs])
-    heights = np.array([each.faults.echo_height() or np.nan for each in fit.runs])
+    rows, weights = np.transpose(
+        [(len(each.run), len(each.run) / each.artefacts.noise**2) for each in fit.runs]
+    )
+    heights = np.array([each.artefacts.echo_height() or np.nan for each in fit.runs])
     known, errors = np.isfinite(heights), estimate.coefficient_errors()
     # The noise that, in every row, would give the pool the same total weight.
     noise = float(np.sqrt(rows.sum() / weights.sum()))
     inner, _, outer = estimate.coefficients.shape
-    figures = KernelRecord(
+    record = KernelRecord(
         noise=noise,
         echo_height=float(np.average(heights[known], weights=weights[known])) if known.any() else None,
         highest_orders={"m": inner - 1, "q": outer - 1},
-        predicted_error=estimate.rms_error,
+        predicted_error=rms(estimate.errors),
         worst_error=estimate.worst_error,
         intensity_error=estimate.typical_coefficient_error(),
-        lowest_eigenvalue=float(eigenvalues(estimate.coefficients)[-1]),
+        lowest_eigenvalue=lowest_eigenvalue(estimate.coefficients),
         repair=verdict.repair,
         residual_over_noise={each.run.folder: each.residual_over_noise for each in fit.runs},
     )
     if estimate.worst_error > limit:
         scatter = rms(np.array([each.scatter for each in fit.runs]))
-        figures["rows_needed"] = estimate.rows_needed(limit, float(np.hypot(noise, scatter)))
+        record["rows_needed"] = estimate.rows_needed(limit, float(np.hypot(noise, scatter)))
     elif not verdict.incomplete:
-        figures["rows_needed"] = 0
+        record["rows_needed"] = 0
     if fit.components == 1:
-        figures["cluster_size"], figures["cluster_size_error"] = estimate.cluster_size()
-        figures["intensities"] = estimate.coefficients[0, 0, outer // 2 :].tolist()
-        figures["intensity_errors"] = errors[0, 0, outer // 2 :].tolist()
-    return figures
+        record["cluster_size"], record["cluster_size_error"] = estimate.cluster_size()
+        record["intensities"] = estimate.coefficients[0, 0, outer // 2 :].tolist()
+        record["intensity_errors"] = errors[0, 0, outer // 2 :].tolist()
+    return record

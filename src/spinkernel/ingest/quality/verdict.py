@@ -1,4 +1,4 @@
-"""Whether runs determine their kernel, need more data, or cannot be what their schedules say."""
+"""Judge whether runs determine their kernel, need more data, or cannot be what their schedules say."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,15 +8,16 @@ import numpy as np
 from spinkernel.config.ingest import FitSettings
 from spinkernel.hamiltonian import PERIOD_DEG
 from spinkernel.ingest.fitting.artefacts import Unknown
-from spinkernel.ingest.fitting.estimate import Estimate, on_grid, repair_size, repaired
+from spinkernel.ingest.fitting.estimate import Estimate
 from spinkernel.ingest.fitting.model import FittedRun, fit_runs
 from spinkernel.ingest.fitting.runs import Run, rms
+from spinkernel.ingest.fitting.valid_kernels import largest_change, nearest_valid, on_grid
 
 HALF_TYPED_AS_WHOLE = (
     "the rows repeat only after 360°, where a kernel does after 180°. Most likely a sweep of 180° "
     "was typed as 360°: halve the angles in schedule.csv"
 )
-# Shares of the strongest rows. Drift does not carry a row from one to the other.
+# Weak and strong rows, as shares of the strongest. Drift does not carry a row from one to the other.
 _WEAK, _STRONG = 0.5, 0.8
 # Fewer references than this are no sweep, and fewer weak ones than this share may be bad FIDs.
 _FEWEST_REFERENCES, _WEAK_SHARE = 8, 0.2
@@ -25,7 +26,7 @@ _CLEAR = 10
 
 
 def mistyped_sweep(run: Run) -> str:
-    """The cause and its remedy, or nothing."""
+    """Return the message for a slip in the schedule that shows without a fit, or "" if there is none."""
     if _references_swing(run):
         return (
             "its references (cycles 0) fall and rise like a kernel, where plain FIDs are all alike. "
@@ -35,7 +36,10 @@ def mistyped_sweep(run: Run) -> str:
 
 
 def _references_swing(run: Run) -> bool:
-    """A step in gain changes them once, and a bad FID stands alone."""
+    """Return whether the references go from strong to weak and back, as the rows of a sweep do.
+
+    A gain step changes them only once, and a running median of three removes single bad FIDs.
+    """
     acquisition = run.acquisition
     sizes = np.abs(acquisition.amplitudes[acquisition.schedule.is_reference & acquisition.sound])
     if len(sizes) < _FEWEST_REFERENCES:
@@ -47,7 +51,7 @@ def _references_swing(run: Run) -> bool:
 
 
 def _lacks_the_echo_at_180(run: Run) -> bool:
-    """Of a sweep in order: it is strong at both ends, and weak all round its middle, where an echo is due."""
+    """Return whether a sweep over 360° in order is strong at both ends, but weak all around 180°."""
     phases = run.angles_deg[:, 2]
     phases = np.abs(phases - phases[0]) if len(run) else phases
     if run.components > 1 or len(run) < 2 or (np.diff(phases) <= 0).any() or not 340 < phases[-1] <= 360:
@@ -58,22 +62,22 @@ def _lacks_the_echo_at_180(run: Run) -> bool:
 
 
 WRONG_SCHEDULE = "schedule.csv does not belong to these data"
-# A difference of this many standard errors is no chance.
-_SURE = 4
+# A difference of this many standard errors is significant.
+_SIGNIFICANCE = 4
 # No evolution that was meant to be seen leaves k within this of 1 everywhere.
 _FLAT = 0.01
 # Pulse errors never shift the echo to within this of the 90° that reverses time.
 _NEAR_REVERSAL_DEG = 20
-# More bad rows than this share, and than this number, are no accidents.
-_MOST_BAD_SHARE, _FEW_BAD_ROWS = 0.15, 4
+# More outliers than this share, and than this number, mean that the model does not hold.
+_MOST_OUTLIER_SHARE, _FEW_OUTLIERS = 0.15, 4
 # Fewer rows than these may look like anything: in all, and off the peak by components.
 _FEWEST_ROWS, _FEWEST_FAR_ROWS = 24, {1: 16, 2: 300}
 _OFF_THE_PEAK_DEG = 20
 # Neighbours in angle that differ by this share of what any two rows do are in no order.
-_UNALIKE, _MOST_ROWS_COMPARED = 0.8, 1000
-# Over the reference. Drift, and a reference that lost a scan, stay below this.
+_UNCORRELATED, _MOST_ROWS_COMPARED = 0.8, 1000
+# The echo over the reference. Drift, and a reference that lost a scan, stay below this.
 _HIGHEST_ECHO = 1.4
-# A repair that changes k by this much is not about noise or pulse errors.
+# Neither noise nor pulse errors put a fit this far from the nearest valid kernel.
 _LARGEST_REPAIR = 0.5
 _REMEDIES = {
     None: "most of it is noise, so more rows or scans are needed",
@@ -81,38 +85,39 @@ _REMEDIES = {
     Unknown.GAIN: "the echo's height is not known well enough, so more echo rows are needed",
     Unknown.DRIFT: "drift cannot be told from the kernel, so more echoes, or shuffled rows, are needed",
     Unknown.SHIFT: "a shift cannot be told from the kernel, so rows on both sides of the echo are needed",
-    Unknown.OFFSET: "a foreign signal, such as the probe's background, is too like the sample's to be "
+    Unknown.OFFSET: "a background signal, such as the probe's, is too like the sample's to be "
     "taken out; use a phase cycle that cancels it, or a longer ingest.dead_time_us",
-    Unknown.DEPARTURE: "the runs differ from each other; add the one that is off to ingest.exclude, or name "
-    "them as different samples in ingest.samples",
+    Unknown.RANDOM_EFFECT: "the runs differ from each other; add the one that is off to ingest.exclude, or "
+    "name them as different samples in ingest.samples",
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """On all runs of one kernel, or on one alone."""
+    """The fit to the runs of one kernel, or to one run alone, and the judgement of it."""
 
     runs: list[Run]
     settings: FitSettings
 
     @cached_property
     def estimate(self) -> Estimate | None:
-        """From those runs that have anything to tell."""
+        """The fit to the runs that have begun and show a signal, or None if there is no such run."""
         runs = [run for run in self.runs if run.has_begun and not run.is_lost_in_noise]
         return Estimate(fit_runs(runs)) if runs else None
 
     @cached_property
     def valid(self) -> np.ndarray:
-        """The repaired coefficients."""
-        return repaired(self.estimate.coefficients) if self.estimate else np.ones((1, 1, 1))
+        """The fitted coefficients, projected onto the positive semidefinite kernels."""
+        return nearest_valid(self.estimate.coefficients) if self.estimate else np.ones((1, 1, 1))
 
     @cached_property
     def repair(self) -> float:
-        return repair_size(self.estimate.coefficients, self.valid) if self.estimate else 0.0
+        """The largest change of k that this projection makes."""
+        return largest_change(self.estimate.coefficients, self.valid) if self.estimate else 0.0
 
     @cached_property
     def incomplete(self) -> str:
-        """Why the runs do not determine their kernel, or nothing."""
+        """Why the runs do not determine their kernel. Empty if they do."""
         if not self.estimate:
             if any(run.has_begun for run in self.runs):
                 return (
@@ -134,7 +139,7 @@ class Verdict:
 
     @cached_property
     def refusal(self) -> str:
-        """Why the rows cannot be what their schedule says, starting with the folder, or nothing."""
+        """Why the rows cannot be what their schedule says, starting with the folder. Empty if they can."""
         for run in self.runs:
             if mistake := mistyped_sweep(run):
                 return f"{run.folder}: {mistake}"
@@ -150,12 +155,12 @@ class Verdict:
         if estimate.worst_error > _LARGEST_REPAIR:
             return ""
         for each in fit.runs:
-            if abs(each.faults.shift_deg[2] % PERIOD_DEG - 90) < _NEAR_REVERSAL_DEG:
+            if abs(each.artefacts.shift_deg[2] % PERIOD_DEG - 90) < _NEAR_REVERSAL_DEG:
                 return (
                     f"{each.run.folder}: {at}, the echo lies 90° from where schedule.csv puts it. The 90° of "
                     "time reversal belongs in the pulse program: take it out of the schedule's angles"
                 )
-            if (each.faults.echo_height() or 0) * (1 - 2 * estimate.worst_error) > _HIGHEST_ECHO:
+            if (each.artefacts.echo_height() or 0) * (1 - 2 * estimate.worst_error) > _HIGHEST_ECHO:
                 return (
                     f"{each.run.folder}: {WRONG_SCHEDULE}: "
                     "its references (cycles 0) are weaker than its echoes"
@@ -169,6 +174,7 @@ class Verdict:
 
 
 def _remedy(estimate: Estimate, error_limit: float) -> str:
+    """Name the main cause of an error above the limit, and what to do about it."""
     cause = estimate.main_cause(error_limit)
     if cause is None and any(each.scatter > 2 * rms(each.run.errors) for each in estimate.fit.runs):
         return (
@@ -178,11 +184,12 @@ def _remedy(estimate: Estimate, error_limit: float) -> str:
 
 
 def _misfit(fitted: FittedRun, limit: float) -> str:
-    run, bad, noise = fitted.run, fitted.bad, rms(fitted.run.errors)
+    """Say how a run misses the model, by too many outliers or by scatter above `limit`, or return ""."""
+    run, outliers, noise = fitted.run, fitted.is_outlier.sum(), rms(fitted.run.errors)
     if len(run) < _FEWEST_ROWS:
         return ""
-    if bad.sum() > max(_MOST_BAD_SHARE * len(run), _FEW_BAD_ROWS):
-        return f"{bad.sum():,} of {len(run):,} rows lie far from the kernel that the others give"
+    if outliers > max(_MOST_OUTLIER_SHARE * len(run), _FEW_OUTLIERS):
+        return f"{outliers:,} of {len(run):,} rows lie far from the kernel that the others give"
     miss = max(fitted.scatter, _disorder(fitted))
     if miss > max(limit, 2 * noise):
         return (
@@ -193,39 +200,41 @@ def _misfit(fitted: FittedRun, limit: float) -> str:
 
 
 def _disorder(fitted: FittedRun) -> float:
-    """The spread of the rows off the peak, if those at neighbouring angles are no more alike than any two.
+    """Return the spread of the rows off the peak if neighbours in angle are uncorrelated, and otherwise 0.
 
-    A fit can take such rows for a kernel of very high orders. But a true one is then flat off its peak.
+    This is von Neumann's test on successive differences, which finds rows that were matched with the wrong
+    angles. A fit can take those for a kernel of very high orders, but such a kernel is flat off its peak.
     """
-    run, gain = fitted.run, fitted.faults.gain
-    far = np.flatnonzero(~fitted.bad & (run.distances_deg > _OFF_THE_PEAK_DEG))[:_MOST_ROWS_COMPARED]
+    run, gain = fitted.run, fitted.artefacts.gain
+    far = np.flatnonzero(~fitted.is_outlier & (run.distances_deg > _OFF_THE_PEAK_DEG))[:_MOST_ROWS_COMPARED]
     if len(far) < _FEWEST_FAR_ROWS[run.components]:
         return 0
     values = (run.values * rms(gain) / gain)[far]
     # With one component, odd orders may tell rows 180° apart.
     turns = np.exp(1j * run.components * np.radians(run.angles_deg[far]))
+    # The similarity lies within ±3, so subtracting 6 keeps a row from being its own nearest neighbour.
     nearest = ((turns @ turns.conj().T).real - 6 * np.eye(len(far))).argmax(axis=1)
-    return float(values.std()) if rms(values - values[nearest]) > _UNALIKE * np.sqrt(2) * values.std() else 0
+    return float(values.std()) if rms(values - values[nearest]) > _UNCORRELATED * np.sqrt(2) * values.std() else 0
 
 
 def _wrong_sweep(estimate: Estimate) -> str:
-    """What the kernel's shape betrays of the phases that were really played."""
+    """Return a message if the kernel's shape shows that other phases were played than scheduled, or ""."""
     fit, k = estimate.fit, on_grid(estimate.coefficients)
     error, depth = float(estimate.errors.max()), 1 - float(k.min())
     moved = sum(np.sum(each.run.distances_deg > _OFF_THE_PEAK_DEG) for each in fit.runs)
-    if moved > _FEW_BAD_ROWS and depth < max(_FLAT, _SURE * error) < 0.1:
+    if moved > _FEW_OUTLIERS and depth < max(_FLAT, _SIGNIFICANCE * error) < 0.1:
         return (
             "every row is an echo, whatever its angles: the phases did not step. Check that the pulse "
             "program advances its phase lists from one FID to the next"
         )
     if fit.components > 1 or error > 0.1:
         return ""
-    if depth > 0.2 + _SURE * error and k[0, 0, k.shape[2] // 2] > 1 - depth / 10 + error:
+    if depth > 0.2 + _SIGNIFICANCE * error and k[0, 0, k.shape[2] // 2] > 1 - depth / 10 + error:
         return (
             "the echo comes back after 90°, where a kernel takes 180°. Most likely a sweep of 360° was typed "
             "as 180°: double the angles in schedule.csv"
         )
-    odd, by_noise = estimate.stray_weight()
-    if odd > float(k.std()) / 2 + _SURE * by_noise:
+    odd, by_noise = estimate.artefact_size()
+    if odd > float(k.std()) / 2 + _SIGNIFICANCE * by_noise:
         return HALF_TYPED_AS_WHOLE
     return ""
