@@ -1,8 +1,8 @@
 """The kernel that a fit gives: its coefficients, its error at every angle, and the causes of that error.
 
 The prior has a mean of zero, so it shrinks every coefficient as far as the rows leave it open. At a sharp
-peak these shrinkages add up: intensities are positive, and the other terms tend to have the sign of their fit.
-With the whitened posterior covariance Σ and the expected true coefficients e, the fit falls short by
+peak these shrinkages add up: intensities are positive, and the other terms tend to have the sign of their
+fit. With the whitened posterior covariance Σ and the expected true coefficients e, the fit falls short by
 
     bias = Σ e.
 

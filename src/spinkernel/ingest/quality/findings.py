@@ -8,8 +8,6 @@ from spinkernel.ingest.fitting.artefacts import RunArtefacts
 from spinkernel.ingest.fitting.estimate import Estimate
 from spinkernel.ingest.fitting.model import FittedRun
 from spinkernel.ingest.fitting.runs import Run, rms
-from spinkernel.ingest.projection.acquisition import Acquisition
-from spinkernel.ingest.projection.background import Decay
 
 # Smaller artefacts than these are in every run, and not worth a sentence.
 _DRIFT, _PHASE_DRIFT_DEG, _SHIFT_DEG, _CHANGE_OF_K = 0.02, 10, 0.1, 0.001
@@ -43,7 +41,7 @@ def dropped_rows(run: Run, estimate: Estimate | None) -> list[DroppedRow]:
 
 def findings(run: Run, estimate: Estimate | None) -> list[str]:
     """Describe a run's artefacts in sentences. `estimate` is its fit, alone or pooled, if there is one."""
-    sentences = _of_the_fids(run.acquisition)
+    sentences = list(run.acquisition.findings)
     if estimate and (fitted := estimate.fit.result_for(run)):
         artefacts, scatter, noise = fitted.artefacts, fitted.scatter, rms(run.errors)
         sentences += _of_the_gain(artefacts) + _of_the_phases(fitted, estimate)
@@ -52,7 +50,9 @@ def findings(run: Run, estimate: Estimate | None) -> list[str]:
                 f"The rows scatter by {scatter:.2g} beyond their noise of {noise:.2g}, which the "
                 "errors include. Pulse errors, or jitter of the amplifier or the phases, do that."
             )
-        if (difference := float(np.abs(artefacts.random_effect).max())) > max(_SIGNIFICANCE * noise, _CHANGE_OF_K):
+        if (difference := float(np.abs(artefacts.random_effect).max())) > max(
+            _SIGNIFICANCE * noise, _CHANGE_OF_K
+        ):
             sentences.append(f"Its kernel differs from that of the pool by up to {difference:.2g}.")
     elif estimate and run.has_begun:
         sentences.append("Its signal is lost in the noise, so it is left out of the pool.")
@@ -62,29 +62,6 @@ def findings(run: Run, estimate: Estimate | None) -> list[str]:
         more = f" and {len(numbers) - _MOST_NAMED:,} more" if len(numbers) > _MOST_NAMED else ""
         sentences.append(f"Dropped FID {', '.join(numbers[:_MOST_NAMED])}{more}: {reason}.")
     return sentences
-
-
-def _of_the_fids(acquisition: Acquisition) -> list[str]:
-    sentences = [
-        f"A foreign signal was taken out: {decay.height:.1%} of the strongest FID's height, at "
-        f"{decay.offset_khz:.3g} kHz, with a life of {decay.life_us:,.0f} µs. {_origin(decay)}"
-        for decay in acquisition.foreign
-    ]
-    if acquisition.clipped_rows:
-        sentences.append(
-            f"{acquisition.clipped_rows:,} FIDs reach the receiver's limit. Their flat start was "
-            "skipped, at a cost in noise. Lower the receiver's gain."
-        )
-    return sentences
-
-
-def _origin(decay: Decay) -> str:
-    """A rigid solid's signal lasts some tens of µs, and lies within some kHz of resonance."""
-    if decay.life_us > 100:
-        return "Mobile protons, as in moisture or grease, look like this."
-    if decay.life_us < 8 or abs(decay.offset_khz) > 20:
-        return "The probe's ring-down looks like this; a longer dead time avoids it."
-    return "The probe's own background looks like this; a phase cycle that alternates the start cancels it."
 
 
 def _of_the_gain(artefacts: RunArtefacts) -> list[str]:

@@ -51,7 +51,9 @@ def without_copies(acquisitions: list[Acquisition]) -> list[Acquisition]:
         )
         if (original := next(originals, None)) is None:
             kept.append(candidate)
-        elif not np.allclose(_schedule_columns(original)[:count], _schedule_columns(candidate), rtol=0, atol=0.01):
+        elif not np.allclose(
+            _schedule_columns(original)[:count], _schedule_columns(candidate), rtol=0, atol=0.01
+        ):
             raise InputError(
                 f"{original.folder} and {candidate.folder} contradict each other: they hold the same FIDs "
                 "with different schedules, so one schedule.csv does not belong to its data"
@@ -130,9 +132,7 @@ def _raise_if_refused(verdict: Verdict) -> None:
             one.significant_distance(other) > limit for one, other in combinations(estimates, 2)
         ):
             *others, last = (each.run.folder for each in fit.runs)
-            worst = fit.runs[
-                np.argmax(effects + np.array([each.is_outlier.mean() for each in fit.runs]))
-            ].run
+            worst = fit.runs[np.argmax(effects + np.array([each.is_outlier.mean() for each in fit.runs]))].run
             raise InputError(
                 f"{', '.join(others)} and {last} contradict each other: at N = {worst.cycles}, each fits a "
                 f"kernel, but not the same one (see ingest.disagreement_limit). {worst.folder} is furthest "

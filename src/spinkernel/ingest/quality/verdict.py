@@ -214,7 +214,11 @@ def _disorder(fitted: FittedRun) -> float:
     turns = np.exp(1j * run.components * np.radians(run.angles_deg[far]))
     # The similarity lies within ±3, so subtracting 6 keeps a row from being its own nearest neighbour.
     nearest = ((turns @ turns.conj().T).real - 6 * np.eye(len(far))).argmax(axis=1)
-    return float(values.std()) if rms(values - values[nearest]) > _UNCORRELATED * np.sqrt(2) * values.std() else 0
+    return (
+        float(values.std())
+        if rms(values - values[nearest]) > _UNCORRELATED * np.sqrt(2) * values.std()
+        else 0
+    )
 
 
 def _wrong_sweep(estimate: Estimate) -> str:
