@@ -3,5 +3,7 @@ from spinkernel.jobs.running import running
 from spinkernel.paper.kernel_entries import load_entries
 
 with running(snakemake):
-    entries = load_entries(snakemake.params.kernels, snakemake.input.kernels)
-    plot_slices(entries[0] if entries else None).save(snakemake.output)
+    output = snakemake.output
+    for kernel, *paths in zip(snakemake.params.kernels, output.png, output.pdf, output.numbers, strict=True):
+        entry = load_entries([kernel], snakemake.input.kernels)[0] if kernel else None
+        plot_slices(entry).save(paths)

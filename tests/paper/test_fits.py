@@ -110,15 +110,24 @@ def test_nothing_is_learnt_from_missing_or_incomplete_kernels():
     ]
 
 
-def test_gram_matrices_of_every_draw_survive_their_file(tmp_path):
-    draws = draw_all("classification", replace(CONFIG.datasets, seed=4, draws=2))
-    grams = list(assemble_grams([made_up_entry("measured", 3, components=2)], draws))
+@pytest.mark.parametrize(
+    ("kind", "components", "arrays", "maps"),
+    [
+        ("regression", 1, 6, []),
+        ("classification", 2, 10, ["circles_N3_repaired_seed4", "moons_N3_repaired_seed4"]),
+    ],
+)
+def test_gram_matrices_of_every_draw_survive_their_file(tmp_path, kind, components, arrays, maps):
+    draws = draw_all(kind, replace(CONFIG.datasets, seed=4, draws=2))
+    grams = list(assemble_grams([made_up_entry("measured", 3, components)], draws))
     save_grams(tmp_path / "grams.npz", "measured", grams)
     loaded = list(load_grams(tmp_path / "grams.npz"))
     assert [each.label for each in loaded] == [each.label for each in grams] and len(loaded) == 8
     assert all(np.array_equal(one.matrix, other.matrix) for one, other in zip(loaded, grams, strict=True))
-    mapped = [each.label.name for each in loaded if each.map_matrix is not None]
-    assert mapped == ["circles_N3_repaired_seed4", "moons_N3_repaired_seed4"]
+    assert [each.label.name for each in loaded if each.map_matrix is not None] == maps
+    with np.load(tmp_path / "grams.npz") as archive:
+        assert len(set(archive.files) - {"description"}) == arrays
+        assert all(each.label.name in archive for each in grams if each.label.seed == 4)
 
 
 def test_the_curves_of_fig_2_have_the_errors_that_the_verdict_judges():
@@ -135,3 +144,17 @@ def test_a_kernel_whose_repair_was_turned_off_is_never_called_repaired():
     assert [
         each.label.processing for each in assemble_grams([entry], {"moons": {0: case("moons").dataset}})
     ] == [UNREPAIRED]
+
+
+def test_a_model_does_not_rest_on_orders_far_below_the_measurements_error():
+    spectrum = np.array([1e-5] * 5 + [0.25, 0.5, 0.25] + [1e-5] * 5)
+    entry = made_up_entry("measured", 1)
+    dataset, ridge = draw_dataset("sin", CONFIG.datasets, 0), replace(RIDGE, floor=1e-10)
+    kernel = replace(entry.kernel, coefficients=spectrum)
+    [whole_series] = fit_ridge(kernel(dataset.all_points.x, dataset.training.x), dataset, ridge)
+    [ours] = fit_ridge(gram_matrix(replace(entry, stored=kernel), REPAIRED, dataset, 0), dataset, ridge)
+    assert whole_series.error < 1e-4 and ours.error > 0.1
+
+
+def test_the_noise_on_a_pair_includes_the_scatter_of_the_rows():
+    assert made_up_entry("published", 1, noise=0.003, scatter=0.004).pair_noise == pytest.approx(0.005)

@@ -11,11 +11,12 @@ FIGURES = {
     "figS3": "simulated_kernels",
     **dict.fromkeys(plan.paper.slice_figures, "kernel_slices"),
     "penalty_sweep": "penalty_sweep",
+    "published_sweeps": "published_sweeps",
 }
 
 
 rule figures:
-    """Draw every figure of the paper."""
+    """Draw every figure of the paper, and that of the published sweeps."""
     input:
         expand("results/figures/{name}.{suffix}", name=list(FIGURES), suffix=["png", "pdf", "csv"]),
 
@@ -153,27 +154,26 @@ rule plot_simulated_kernels:
 
 
 rule plot_kernel_slices:
-    """Draw one of Figs. S4 to S9: slices of a kernel of two components."""
+    """Draw Figs. S4 to S9, the kernels of two components, in one job since each takes less than its imports."""
     input:
         marker=RUN_MARKER,
-        kernels=lambda wildcards: kernel_files(plan.paper.slice_figures[wildcards.name]),
+        kernels=kernel_files(plan.paper.kernels("classification")),
     output:
-        report(
-            "results/figures/{name}.png",
+        png=report(
+            expand("results/figures/{name}.png", name=list(plan.paper.slice_figures)),
             caption="../report/kernel_slices.rst",
             category="The paper's figures",
         ),
-        multiext("results/figures/{name}", ".pdf", ".csv"),
+        pdf=expand("results/figures/{name}.pdf", name=list(plan.paper.slice_figures)),
+        numbers=expand("results/figures/{name}.csv", name=list(plan.paper.slice_figures)),
     log:
-        "results/logs/plot_kernel_slices/{name}.log",
-    wildcard_constraints:
-        name="|".join(plan.paper.slice_figures),
+        "results/logs/plot_kernel_slices.log",
     localrule: True
     params:
         **tracked(
             "plot_kernel_slices",
-            kernels=lambda wildcards: plan.paper.slice_figures[wildcards.name],
-            experiment=lambda wildcards: plan.paper.experiment if wildcards.name < "figS7" else None,
+            kernels=list(plan.paper.slice_figures.values()),
+            experiment=plan.paper.experiment,
         ),
     script:
         "../../scripts/plot_kernel_slices.py"
@@ -203,3 +203,6 @@ rule plot_penalty_sweep:
         ),
     script:
         "../../scripts/plot_penalty_sweep.py"
+
+
+include: "published.smk"

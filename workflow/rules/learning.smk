@@ -6,7 +6,7 @@ KINDS = ["regression", "classification"]
 
 
 def kernel_files(kernels):
-    """The files of those kernels that have data, such as results/kernels/measured/D1_N3.npz."""
+    """Return the files of those kernels that have data, such as results/kernels/measured/D1_N3.npz."""
     return [f"results/kernels/{each.source}/{each.name}.npz" for each in kernels if plan.paper.has_data(each)]
 
 
@@ -14,6 +14,7 @@ rule learning:
     """Fit the paper's tasks with every kernel."""
     input:
         expand("results/fits/{source}_{kind}.csv", source=plan.paper.sources, kind=KINDS),
+        "results/fits/published_regression.csv",
 
 
 rule generate_datasets:

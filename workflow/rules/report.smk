@@ -1,14 +1,18 @@
 # The paper's tables, the verdicts on its claims, and the report.
 
 from spinkernel.paper.claims.departures import StatedSettings
-from spinkernel.study.project import PROJECT
 
 # The tables of the report, each with the name of its caption in workflow/report/.
-TABLES = {"table1": "hinge_losses", "table2": "hinge_losses", "trends": "trends"}
+TABLES = {
+    "table1": "hinge_losses",
+    "table2": "hinge_losses",
+    "trends": "trends",
+    "published_kernels": "published_kernels",
+    "published_aliasing": "published_aliasing",
+}
 LOSS_TABLE_SOURCES = {"table1": plan.paper.experiment, "table2": "simulated"}
-JUDGED_KERNELS = [
-    kernel for kind in KINDS for kernel in plan.paper.kernels(kind, "simulated", plan.paper.experiment)
-]
+JUDGED_SOURCES = ["simulated", "published", plan.paper.experiment]
+JUDGED_KERNELS = [kernel for kind in KINDS for kernel in plan.paper.kernels(kind, *JUDGED_SOURCES)]
 
 
 rule tables:
@@ -53,8 +57,9 @@ rule judge_claims:
     input:
         marker=RUN_MARKER,
         kernels=kernel_files(JUDGED_KERNELS),
-        regression=expand("results/fits/{source}_regression.csv", source=plan.paper.sources),
+        regression=expand("results/fits/{source}_regression.csv", source=JUDGED_SOURCES),
         classification=expand("results/fits/{source}_classification.csv", source=plan.paper.sources),
+        aliasing="results/tables/published_aliasing.csv",
     output:
         trends=report("results/tables/trends.csv", caption="../report/trends.rst", category="Verdicts"),
         claims=report("results/tables/claims.csv", caption="../report/claims.rst", category="Verdicts"),

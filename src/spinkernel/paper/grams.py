@@ -4,8 +4,9 @@ An experimental kernel is used in two ways, which tables call its *processing*: 
 and as the paper would have had it.
 """
 
+import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import product
@@ -15,6 +16,7 @@ from zipfile import ZipFile
 import numpy as np
 
 from spinkernel.files.storage import atomic_write
+from spinkernel.kernels.determined import determined_part
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.series import series_gram
 from spinkernel.paper.datasets import Dataset, Draws
@@ -23,11 +25,11 @@ from spinkernel.paper.kernel_entries import KernelEntry, usable
 NOISE_FREE = "noise-free"
 """A simulated kernel."""
 REPAIRED = "repaired"
-"""A fitted series, projected onto the positive semidefinite kernels."""
+"""A fitted series, projected onto the positive semidefinite kernels, without the terms that are noise."""
 UNREPAIRED = "unrepaired"
 """A series as fitted, whose Gram matrices can have negative eigenvalues."""
 PAIR_NOISE = "per-pair noise"
-"""The kernel file's series, plus independent noise of the measured size on each pair of points."""
+"""The `REPAIRED` series, plus independent noise of the measured size on each pair of points."""
 
 MAP_POINTS = 51
 # A map of the decision function reaches a little past the training points.
@@ -95,26 +97,28 @@ def assemble_grams(entries: Iterable[KernelEntry], draws: Draws) -> Iterator[Gra
     """Yield the Gram matrix of each task, complete kernel, processing and draw, in that order of nesting."""
     for task, entry in product(draws, usable(entries)):
         for processing, (seed, dataset) in product(processings(entry), draws[task].items()):
-            is_mapped = (
-                entry.identity.components == 2
-                and seed == min(draws[task])
-                and processing == stored_processing(entry)
-            )
-            yield Gram(
-                GramLabel(entry.source, task, entry.time, processing, seed),
-                gram_matrix(entry, processing, dataset, seed),
-                entry.kernel(_map_grid(dataset), dataset.training.x) if is_mapped else None,
-            )
+            label = GramLabel(entry.source, task, entry.time, processing, seed)
+            is_mapped = seed == min(draws[task]) and processing == stored_processing(entry)
+            map_matrix = None
+            if is_mapped and entry.identity.components == 2:
+                map_matrix = _processed_kernel(entry, processing)(_map_grid(dataset), dataset.training.x)
+            yield Gram(label, gram_matrix(entry, processing, dataset, seed), map_matrix)
 
 
 def gram_matrix(entry: KernelEntry, processing: str, dataset: Dataset, seed: int) -> np.ndarray:
     """Return k between all the dataset's points and its training points. `seed` fixes the per-pair noise."""
-    kernel = partial(series_gram, entry.fitted_coefficients) if processing == UNREPAIRED else entry.kernel
-    matrix = kernel(dataset.all_points.x, dataset.training.x)
+    matrix = _processed_kernel(entry, processing)(dataset.all_points.x, dataset.training.x)
     if processing == PAIR_NOISE:
         generator = np.random.default_rng([seed, int(entry.time)])
         matrix += pair_noise(generator, entry.pair_noise, *matrix.shape)
     return matrix
+
+
+def _processed_kernel(entry: KernelEntry, processing: str) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
+    """Return the function k(X, Y) of this processing, before any per-pair noise."""
+    if processing == UNREPAIRED:
+        return partial(series_gram, entry.fitted_coefficients)
+    return determined_part(entry.kernel)
 
 
 def pair_noise(generator: np.random.Generator, deviation: float, rows: int, training: int) -> np.ndarray:
@@ -140,17 +144,26 @@ def _map_grid(dataset: Dataset) -> np.ndarray:
 
 
 def save_grams(path: str | PathLike[str], source: str, grams: Iterable[Gram]) -> None:
-    """Write an `.npz` file, one matrix at a time, so that memory does not grow with the number of draws."""
+    """Write an `.npz` file, one matrix at a time, so that memory does not grow with the number of draws.
+
+    The file's `description` lists each matrix's label and the name of its `array`. That is the label's own
+    name for the first draw. In later draws equal matrices, such as those of sin and sinc, share an array.
+    """
     with atomic_write(path) as partial_path, ZipFile(partial_path, "w") as archive:
 
         def add(name: str, array: np.ndarray) -> None:
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
 
-        labels = []
+        labels: list[dict] = []
+        names_by_digest: dict[bytes, str] = {}
         for gram in grams:
-            labels.append(asdict(gram.label))
-            add(gram.label.name, gram.matrix)
+            name = gram.label.name
+            if labels and gram.label.seed != labels[0]["seed"]:
+                name = names_by_digest.setdefault(hashlib.sha256(gram.matrix.tobytes()).digest(), name)
+            labels.append(asdict(gram.label) | {"array": name})
+            if name == gram.label.name:
+                add(name, gram.matrix)
             if gram.map_matrix is not None:
                 add(f"{gram.label.name}_map", gram.map_matrix)
         description = {
@@ -167,6 +180,7 @@ def load_grams(path: str | PathLike[str]) -> Iterator[Gram]:
     with np.load(path) as archive:
         names = set(archive.files)
         for stored in json.loads(str(archive["description"]))["matrices"]:
+            matrix = archive[stored.pop("array")]
             label = GramLabel(**stored | {"source": Source(stored["source"])})
             map_name = f"{label.name}_map"
-            yield Gram(label, archive[label.name], archive[map_name] if map_name in names else None)
+            yield Gram(label, matrix, archive[map_name] if map_name in names else None)

@@ -1,7 +1,8 @@
 """The kernels that the paper's figures and tables list, whether or not there are data for them yet."""
 
+import math
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -87,8 +88,9 @@ class KernelEntry:
 
     @property
     def pair_noise(self) -> float:
-        """The standard deviation of one measured value of k."""
-        return self.kernel.settings["noise"] or 0.0
+        """The standard deviation of one measured value of k: its noise, and any scatter beyond that."""
+        settings = self.kernel.settings
+        return math.hypot(settings["noise"] or 0.0, settings.get("scatter") or 0.0)
 
     @property
     def echo_height(self) -> float | None:
@@ -98,7 +100,14 @@ class KernelEntry:
 
 def load_entries(kernels: Iterable[KernelId], files: Collection[str]) -> list[KernelEntry]:
     """Return an entry for each kernel. Those whose path is not among `files` count as not acquired."""
-    return [KernelEntry(each, load_kernel(each.path) if each.path in files else None) for each in kernels]
+    return [KernelEntry(each, _load(each) if each.path in files else None) for each in kernels]
+
+
+def _load(identity: KernelId) -> FourierKernel:
+    kernel = load_kernel(identity.path)
+    # The fit may ask for finer angles, but nobody can add rows to a published sweep. So its kernel is used as
+    # it stands, and `claims/published_checks.py` finds out whether a verdict depends on that.
+    return replace(kernel, incomplete="") if identity.source is Source.PUBLISHED else kernel
 
 
 def usable(entries: Iterable[KernelEntry]) -> list[KernelEntry]:

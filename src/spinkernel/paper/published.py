@@ -7,4 +7,13 @@ SWEEPS_FOLDER = Path(__file__).with_name("published_sweeps")
 SWEEPS_TABLE = SWEEPS_FOLDER / "schedule.csv"
 SWEEP_CYCLES = (1, 2, 3, 4, 5, 6)
 """The paper's N of each sweep."""
-CREDIT = "Li, Zhou, Wu et al. (arXiv:2406.07625)"
+CREDIT = "Li, Zhou, Wu et al., arXiv:2406.07625"
+PHASES = 16
+"""How many distinct phases a sweep has within the kernel's period of 180°. Each was measured twice."""
+DIFFERENCES = (
+    f"the sweeps are another laboratory's ({CREDIT})",
+    "their Hamiltonian is a tenth of Eq. 14, and acts ten times as long",
+    "each sweep is divided by its echo, so the echo's decay is not in it",
+    "there is no kernel of two components",
+)
+"""How this measurement differs from the paper's experiment."""

@@ -1,8 +1,11 @@
 """The lists that the paper's rules need: which kernels there are, and which figure shows what."""
 
+from itertools import zip_longest
+
 from spinkernel.jobs.obsolete import OutputFamily
 from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.paper.datasets import REGRESSION_TASKS, TASK_COMPONENTS
+from spinkernel.paper.published import SWEEP_CYCLES
 from spinkernel.planning.campaign_plan import CampaignPlan
 from spinkernel.planning.ingest_plan import IngestPlan
 from spinkernel.planning.simulation_plan import SimulationPlan
@@ -19,8 +22,8 @@ class PaperPlan:
     def __init__(self, simulation: SimulationPlan, campaign: CampaignPlan, ingest: IngestPlan) -> None:
         self.experiment = ingest.source
         self.sources = [self.experiment, Source.SIMULATED]
-        self._with_data: set[KernelId] = set()
-        self._kernels: list[KernelId] = []
+        self._kernels = [KernelId(Source.PUBLISHED, 1, cycles) for cycles in SWEEP_CYCLES]
+        self._with_data = set(self._kernels)
         for components in TASK_COMPONENTS.values():
             simulated, acquired = simulation.kernels(components), ingest.kernels(components)
             planned = [
@@ -53,20 +56,21 @@ class PaperPlan:
         return {papers.get(task, f"fig2_{task}"): task for task in REGRESSION_TASKS}
 
     @property
-    def slice_figures(self) -> dict[str, list[KernelId]]:
-        """The kernel that each of Figs. S4 to S9 shows, or none if this run has fewer than the paper.
+    def slice_figures(self) -> dict[str, KernelId | None]:
+        """The kernel that each of Figs. S4 to S9 shows, or None if this run has fewer than the paper.
 
         The paper has three figures for each source. Those of further kernels are named after the last.
         """
-        figures = {}
+        figures: dict[str, KernelId | None] = {}
         for source, numbers in zip(self.sources, ("456", "789"), strict=True):
             kernels = self.kernels("classification", source)
-            figures |= {f"figS{number}": kernels[index : index + 1] for index, number in enumerate(numbers)}
-            figures |= {f"figS{numbers[-1]}_{kernel.time_name}": [kernel] for kernel in kernels[3:]}
+            figures |= {f"figS{number}": kernel for number, kernel in zip_longest(numbers, kernels[:3])}
+            figures |= {f"figS{numbers[-1]}_{kernel.time_name}": kernel for kernel in kernels[3:]}
         return figures
 
     @property
     def output_families(self) -> list[OutputFamily]:
+        """The outputs that become obsolete when the experiment's source or the list of kernels changes."""
         other = Source.VIRTUAL if self.experiment is Source.MEASURED else Source.MEASURED
         fits = rf"{other}_(regression|classification)\.(npz|csv)"
         suffixes = ("pdf", "png", "csv")

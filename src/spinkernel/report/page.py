@@ -77,17 +77,3 @@ def _rows(table: str) -> list[list[str]]:
 def _heading(column: str) -> str:
     """Turn a column's name into a heading, such as "width_deg" into "width (°)"."""
     return re.sub(r"^(time|cycle)_us$", r"\1 (µs)", re.sub("_deg$", " (°)", column)).replace("_", " ")
-
-
-_NOTICE = (
-    b'<p class="notice" role="alert"><b>This report is out of date.</b> A later run began to change the '
-    b"results, and did not make the report again: it failed, was stopped, or had another target. The figures "
-    b"and tables beside this file may be newer than those in it. Run the default target to renew it.</p>"
-)
-
-
-def mark_outdated(report: Path) -> None:
-    """Put a notice that it is out of date at the top of the report, if there is one and it has none yet."""
-    if report.is_file() and _NOTICE not in (page := report.read_bytes()):
-        with atomic_write(report) as partial:
-            partial.write_bytes(page.replace(b"<body>", b"<body>\n" + _NOTICE, 1))

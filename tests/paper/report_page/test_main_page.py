@@ -103,8 +103,14 @@ def test_the_summary_tallies_the_verdicts(tmp_path):
             "Learning the step function",
             "virtual kernel",
         ),
-        ("figS6_N4", "kernel_slices", "Fig. S6, continued", "Slices of a virtual kernel", "slices of P₃"),
-        ("figS7", "kernel_slices", "Fig. S7", "Slices of a simulated kernel", "slices of P₃"),
+        (
+            "figS6_N4",
+            "kernel_slices",
+            "Fig. S6, continued",
+            "Slices of a kernel of two components",
+            "the virtual kernels",
+        ),
+        ("table2", "hinge_losses", "Table 2", "Hinge losses with the simulated kernels", "C = 1e+06"),
         (
             "penalty_sweep",
             "penalty_sweep",

@@ -7,6 +7,7 @@ from typing import Any, Self
 from spinkernel.config.whole import Config, part_of
 from spinkernel.hamiltonian import DOUBLE_QUANTUM
 from spinkernel.kernels.identity import Source
+from spinkernel.paper import published
 from spinkernel.paper.claims import printed
 from spinkernel.paper.claims.verdicts import Claim, Evidence
 from spinkernel.paper.kernel_entries import KernelEntry, usable
@@ -83,6 +84,8 @@ def departures(claim: Claim, evidence: Evidence, run: StatedSettings) -> list[st
     if source is Source.SIMULATED:
         phrases = _differences("simulation.", asdict(run.simulation), asdict(PAPER.simulation))
         phrases += _differences("simulation.couplings.", asdict(run.couplings), asdict(PAPER.couplings))
+    elif source is Source.PUBLISHED:
+        phrases = list(published.DIFFERENCES)
     else:
         phrases = list(_sequence_departures(source, entries, run))
     if claim.kind == "regression" and claim.uses_datasets:

@@ -1,5 +1,6 @@
 """Each claim of the paper, with the rule that judges it."""
 
+from dataclasses import replace
 from functools import partial
 
 from spinkernel.kernels.identity import Source
@@ -80,6 +81,10 @@ def claims_on(source: Source) -> list[Claim]:
             [table_file],
         ),
     ]
+    if source is Source.PUBLISHED:
+        # Those sweeps have one component, and a figure of their own.
+        testable = [claim for claim in (*claims, *_EXPERIMENT_ONLY) if claim.kind == "regression"]
+        return [replace(claim, exhibits=["published_sweeps", "published_aliasing"]) for claim in testable]
     return claims if simulated else [*claims, *_EXPERIMENT_ONLY]
 
 

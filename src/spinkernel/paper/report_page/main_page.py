@@ -19,12 +19,15 @@ from spinkernel.files.storage import atomic_write
 from spinkernel.kernels.identity import Source
 from spinkernel.paper.claims.verdicts import JudgedClaim
 from spinkernel.paper.kernel_entries import KernelEntry
+from spinkernel.paper.published import CREDIT, DIFFERENCES
 from spinkernel.paper.report_page.captions import PaperExhibit
 from spinkernel.report.page import write_template
 from spinkernel.report.sections import Section
 from spinkernel.report.typesetting import number
 
 TITLE = "Quantum-kernel learning with nuclear spins: what reproduces"
+SIDES = {"simulation": "Simulation", "published": "Published sweeps", "experiment": "Experiment"}
+"""The heading of each column of verdicts."""
 _TEMPLATES = Path(__file__).with_name("templates")
 # The pictures of the quality pages may take this much, so that a long campaign's report can still be mailed.
 QUALITY_PICTURE_BYTES = 4_000_000
@@ -56,7 +59,7 @@ class ReportContents:
 
     @property
     def run(self) -> dict[str, str]:
-        """What was run, as a line under each of three headings."""
+        """What was run, as a line under each heading."""
         simulation, sample = self.config.simulation, self.experiment[0].identity.sample
         evolution = "exact" if simulation.step is None else f"Trotter step {number(simulation.step, 6)}"
         origin = "virtual spectrometer, no measured data" if self.source is Source.VIRTUAL else "measured"
@@ -67,6 +70,7 @@ class ReportContents:
         draws = self.config.datasets.draws
         return {
             "Simulation": f"{simulation.spins} spins, {simulation.state} state, {evolution}",
+            "Published sweeps": f"adamantane, measured in another laboratory by {CREDIT}",
             "Experiment": ", ".join(filter(None, [sample, origin, *states])),
             "Datasets": f"{draws} draw{'s' * (draws > 1)} each of sin, sinc, circles and moons",
         }
@@ -104,6 +108,8 @@ def write_report(path: str | PathLike[str], contents: ReportContents) -> None:
         has_named_samples=contents.source is Source.MEASURED and bool(contents.config.ingest.samples),
         acquisitions=list(within_budget(contents.acquisitions, QUALITY_PICTURE_BYTES)),
         verdicts=verdicts,
+        sides={side: SIDES[side] for side in contents.tallies},
+        published_differences=DIFFERENCES,
         exhibits={each.name: each for each in contents.exhibits},
         choices=list(_choices(contents.config)),
         config=yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True),
@@ -115,7 +121,7 @@ def write_report(path: str | PathLike[str], contents: ReportContents) -> None:
 def write_summary(path: str | PathLike[str], contents: ReportContents) -> None:
     """Write the lines that end a run on the terminal, as JSON under the key `made`."""
     made = [
-        f"{side.capitalize()} ({contents.run[side.capitalize()]}): {tally}"
+        f"{SIDES[side]} ({contents.run[SIDES[side]]}): {tally}"
         for side, tally in contents.tallies.items()
     ]
     if contents.studies:
