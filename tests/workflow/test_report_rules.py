@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -54,6 +55,52 @@ def test_the_report_states_the_claims_and_how_the_run_departs_from_the_paper(stu
     assert experimental.prediction.str.startswith("virtual: ").all()
     assert page.count('class="claim') == len(claims)
     assert "anisotropy is [−1, 0.6, 0.4]" in page and "Fig. S9, continued" in page
+
+
+def test_the_published_sweeps_have_verdicts_of_their_own_which_name_what_differs(study):
+    claims = pd.read_csv(study.results / "tables/claims.csv", index_col="id")
+    published, others = claims[claims.side == "published"], claims[claims.side != "published"]
+    assert list(published.verdict[["published_sharpening", "published_order_10"]]) == ["reproduced"] * 2
+    assert len(published) == 4 and published.departures.str.contains("another laboratory").all()
+    assert published.result.str.contains("Sixteen phases do not resolve the kernels at N = 5 and 6").all()
+    assert not re.search("Sixteen|laboratory", others.to_csv())
+    assert "Published sweeps (adamantane" in (study.results / "summary.json").read_text()
+    assert set(pd.read_csv(study.results / "figures/fig3.csv").source) == {"virtual", "simulated"}
+
+
+def test_snakemakes_report_has_every_figure_and_table_with_the_caption_of_ours(study, tmp_path):
+    study.run(REPORT, "--report", str(tmp_path / "snakemake.html"))
+    theirs, ours = (tmp_path / "snakemake.html").read_text(), (study.folder / REPORT).read_text()
+    made = [*study.results.glob("figures/*.png"), *study.results.glob("tables/*.csv")]
+    assert len(made) > 20 and [path.name for path in made if f'"{path.name}"' not in theirs] == []
+    for title in ("Learning the sinc function", "Hinge losses with the virtual kernels"):
+        assert title in theirs and title in ours
+
+
+def test_a_third_task_and_a_further_figure_work_as_the_manual_says(study, tmp_path):
+    manual = (PROJECT / "docs/methods.md").read_text().partition("## Adding a task")[2]
+    task, script, rule, caption = re.findall(r"(?ms)^```\w+\n(.*?)^```", manual)
+    project = tmp_path / "project"
+    shutil.copytree(
+        PROJECT, project, ignore=shutil.ignore_patterns(".*", "results", "raw_data", "tests", "docs")
+    )
+    datasets, rules = project / "src/spinkernel/paper/datasets.py", project / "workflow/rules/figures.smk"
+    datasets.write_text(f"{datasets.read_text()}\n\n{task}")
+    rules.write_text(rules.read_text().replace("rule figures:", f"{rule}\n\nrule figures:"))
+    (project / "scripts/plot_held_out_errors.py").write_text(script)
+    (project / "workflow/report/held_out_errors.rst").write_text(caption)
+    shutil.copytree(study.folder, tmp_path / "study")
+    environment = os.environ | {"PYTHONPATH": str(project / "src")}
+    extended = ScratchProject(tmp_path / "study", study.config, project=project, environment=environment)
+
+    figures = ["fig3", "fig2_parabola", "held_out_errors"]
+    extended.run(*(f"results/figures/{name}.png" for name in figures))
+    errors, curves, further = (pd.read_csv(extended.results / f"figures/{name}.csv") for name in figures)
+    assert set(errors.task) == set(further.task) == {"sin", "sinc", "parabola"}
+    truth = curves[curves.series == "true function"]
+    assert list(truth.y) == pytest.approx(list((truth.x_deg / 50) ** 2))
+    report_job = extended.run(REPORT, "--dry-run").partition("rule write_report:")[2]
+    assert all(f"results/figures/{name}.png" in report_job for name in figures)
 
 
 def test_no_number_in_the_text_is_left_as_python_prints_it(study):
@@ -124,6 +171,8 @@ def test_the_report_fits_a_desktop_and_a_phone_offline(study, tmp_path):
                 "fit_regression",
                 "plot_regression_curves",
                 "plot_regression_errors",
+                "check_published_aliasing",
+                "compare_published_sweeps",
             },
         ),
     ],
