@@ -24,10 +24,6 @@ class RidgeFit:
     """The paper's mean squared error, on the evaluation points, which also chose λ."""
     held_out_error: float
 
-    @property
-    def floor(self) -> float:
-        return self.min_alpha
-
 
 def fit_ridge(gram: np.ndarray, dataset: Dataset, settings: RidgeSettings) -> Iterator[RidgeFit]:
     """Fit the weights (K + λ)⁻¹y, choosing λ on the evaluation points as the paper does.

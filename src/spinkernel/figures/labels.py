@@ -1,3 +1,0 @@
-"""Moved to `spinkernel.figures.style`."""
-
-from spinkernel.figures.style import mark_decades as mark_decades

@@ -1,3 +1,0 @@
-"""Moved to `spinkernel.paper.grams`."""
-
-from spinkernel.paper.grams import pair_noise as pair_noise
