@@ -64,12 +64,16 @@ class Propagator:
         """Replace each row ψ by V† ψ."""
         self._evolve(states, parity, backward=True)
 
-    def reset_vector_count(self) -> None:
+    def reset_vector_count(self, expected: int = 0) -> None:
         """Forget how many vectors have been evolved, which decides when the dense matrix takes over.
 
-        Equal calls that each follow a reset use the same method, and so round alike.
+        Equal calls that each follow a reset use the same method, and so round alike. `expected` announces how
+        many real vectors of even parity will follow. If they justify the matrix, it is used from the first
+        one.
         """
         self._evolved.clear()
+        if expected >= self.length:
+            self._evolved[0] = expected
 
     def _evolve(self, states: np.ndarray, parity: int, *, backward: bool) -> None:
         """Apply V or V†, as a dense matrix or on the engine.
@@ -105,7 +109,7 @@ class Propagator:
         self._evolved[parity] += len(states) * (2 if np.iscomplexobj(states) else 1)
         seconds = 2 * self.length**2 / FLOPS
         if states.dtype == np.complex64:
-            # Its rounding shows, so the method must not depend on what came before.
+            # Single precision rounds visibly, so the method must not depend on what came before.
             return self.length <= _LARGEST_MATRIX and seconds < self._seconds
         return self.length <= min(self._evolved[parity], _LARGEST_MATRIX) and seconds < self._seconds
 

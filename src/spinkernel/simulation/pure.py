@@ -89,7 +89,8 @@ class PureFeatures:
 
     def features(self, part: int, angles: np.ndarray) -> np.ndarray:
         """Return the states of the samples, as (sample, real and imaginary part, entry)."""
-        self._propagator.reset_vector_count()
+        # Each component that is not shared evolves a real and an imaginary part.
+        self._propagator.reset_vector_count(expected=2 * len(angles) * (angles.shape[1] - self._depth))
         features = np.empty((len(angles), 2, self._propagator.length))
         size = max(_MOST_SHARED_VECTORS // 8 if self._depth > 1 else 8, _BATCH_BYTES // self.bytes_per_sample)
         for start in range(0, len(angles), size):
