@@ -47,6 +47,7 @@ class DiskCache:
 
         # Mapped only while in use, so that the process's resident memory stays small.
         def fetch() -> np.ndarray:
+            """Return the array as a read-only memory map of its part of the file."""
             size = skipped + count * dtype.itemsize
             mapped = mmap.mmap(self._file.fileno(), size, access=mmap.ACCESS_READ, offset=start - skipped)
             return np.frombuffer(mapped, dtype, count, skipped).reshape(shape)
@@ -55,6 +56,7 @@ class DiskCache:
 
     @cached_property
     def _file(self) -> IO[bytes]:
+        """The temporary file, which is opened when the first array does not fit in memory."""
         file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, file.close)
         return file

@@ -106,10 +106,8 @@ def save_gram_chunk(path: File, plan: ChunkPlan, chunk: int, X: ArrayLike) -> No
     angles, share = _checked(X, plan), plan.share(chunk)
     samples = len(share) if plan.by_samples else len(angles)
     plan.model.require_memory(plan.components, samples)
-    feature_map, description = (
-        feature_map_of(plan.model, plan.components, samples),
-        _description(plan, chunk, angles),
-    )
+    feature_map = feature_map_of(plan.model, plan.components, samples)
+    description = _description(plan, chunk, angles)
     if plan.by_samples:
         parts = [feature_map.features(part, angles[share]) for part in range(feature_map.parts)]
         save_archive(path, description, values=parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1))
@@ -124,6 +122,7 @@ def join_gram(paths: Sequence[File], plan: ChunkPlan, X: ArrayLike) -> np.ndarra
     angles, total = _checked(X, plan), GramSum(plan.samples, plan.samples)
 
     def values(chunk: int) -> np.ndarray:
+        """Load a chunk's features, or its part of the matrix."""
         return _load(paths[chunk], _description(plan, chunk, angles))["values"]
 
     if plan.by_samples:

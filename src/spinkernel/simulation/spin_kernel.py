@@ -74,6 +74,7 @@ def pair_cache_of(model: SpinModel, components: int) -> PairCache:
     feature_map = feature_map_of(model, components, 1)
 
     def features(angles: np.ndarray) -> np.ndarray:
+        """Return one sample's features of all parts together, scaled so that k(x, x) = 1."""
         whole = np.concatenate([feature_map.features(part, angles) for part in range(feature_map.parts)], 1)
         return whole / math.sqrt(feature_map.squares(whole)[0])
 

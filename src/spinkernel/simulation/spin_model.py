@@ -95,6 +95,7 @@ class SpinModel:
 
     @property
     def _coupling_rms(self) -> float:
+        """The size of the couplings, as the cost model takes it."""
         return coupling_rms(np.array(self.couplings), self.anisotropy)
 
     def draws(self, components: int) -> int:

@@ -72,9 +72,11 @@ class NativeAnisotropic:
         operator = self._energies, self._anisotropy, factors_for(vectors, _SIGNS), _SPIN_0_FLIPPED
 
         def prepare(rows: np.ndarray) -> Worker:
+            """Return the worker that `share_work` runs on each thread of the team for these rows."""
             scratch = zeros(4, length, rows.dtype)
 
             def work(counters: np.ndarray) -> None:
+                """Allocate this thread's own buffer, and run the compiled loop until no tile is left."""
                 panel = zeros(1, self._row_length, rows.dtype)[0]
                 _sum_series(rows, parity, weights, operator, scratch, panel, counters)
 

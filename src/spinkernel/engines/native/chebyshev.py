@@ -46,12 +46,14 @@ class NativeExact:
         weights, signs = bessel_weights(self._bound, states), factors_for(states, _SIGNS)
 
         def prepare(rows: np.ndarray) -> Worker:
+            """Return the worker that `share_work` runs on each thread of the team for these rows."""
             by_sector = sector_weights(rows, parity)
             occupied = np.stack([by_sector[:, odd::2].any(axis=1) for odd in (0, 1)], axis=1)
             tasks = np.ascontiguousarray(np.argwhere(occupied))
             scratch = zeros(3, rows.shape[1], rows.dtype)
 
             def work(counters: np.ndarray) -> None:
+                """Allocate this thread's own buffer, and run the compiled loop until no tile is left."""
                 panel = zeros(1, self._row_length, rows.dtype)[0]
                 _sum_series(rows, parity, tasks, weights, self._energies, signs, scratch, panel, counters)
 

@@ -99,6 +99,7 @@ def _butterflies(bits: int, *, within_lanes: bool = False) -> Any:
     """
 
     def emit(values: Address, start: Any, stride: Any) -> None:
+        """Load the vectors, combine them in pairs along each bit in turn, and store them."""
         places = [values + start]
         while len(places) < 1 << bits:
             places.append(places[-1] + stride)

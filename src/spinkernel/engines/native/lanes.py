@@ -104,6 +104,7 @@ class Address:
         self.builder.store(vector.value, self._as_vector(), align=8)
 
     def _as_vector(self) -> ir.Value:
+        """Return this address as an LLVM pointer to a whole vector."""
         return self.builder.bitcast(self.pointer, self.kind.as_pointer())
 
 
@@ -143,7 +144,10 @@ def unrolled(routine: Callable[..., ir.Value | None]) -> Any:
     """
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, packed: Any) -> ir.Value:
+        """Unpack the tuple and run `routine` on it. Numba calls this where the intrinsic is used."""
+
         def wrap(kind: types.Type, value: ir.Value) -> Address | Vector | ir.Value:
+            """Convert one argument from its Numba type to what `routine` expects."""
             if isinstance(kind, types.Array):
                 start = cgutils.create_struct_proxy(kind)(context, builder, value=value).data
                 return Address(builder, start, _PAIRS if kind.dtype == types.complex64 else _DOUBLES)

@@ -61,7 +61,10 @@ class NativeTrotter:
         run = _steps_routine(plan.front, self._scales is not None)
 
         def prepare(rows: np.ndarray) -> Worker:
+            """Return the worker that `share_work` runs on each thread of the team for these rows."""
+
             def work(counters: np.ndarray) -> None:
+                """Allocate this thread's own buffer, and run the compiled loop until no tile is left."""
                 buffer = zeros(1, plan.buffer_size, rows.dtype)[0]
                 run(rows, parity, steps, plan.tables, factors, low_scales, high_scales, buffer, counters)
 
@@ -101,6 +104,8 @@ def _generate_blocks(front: Any, shears: Any, *_: Any) -> Any:
     """
 
     def routine(shape: BlockShape) -> Any:
+        """Make the intrinsic that applies one kind of block at one site."""
+
         def emit(
             source: Address,
             read: Any,
@@ -110,6 +115,10 @@ def _generate_blocks(front: Any, shears: Any, *_: Any) -> Any:
             factors: Address,
             scale: Vector,
         ) -> None:
+            """Emit the block for the site at `source[read]` and `target[write]`.
+
+            `corners` is the block's two tables of offsets: for reading, and after it for writing.
+            """
             writing = corners + (1 << 2 * GROUP)
             shape.apply(
                 source + read, corners, target + write, writing, factors, scale, shears=shears.literal_value
@@ -120,6 +129,7 @@ def _generate_blocks(front: Any, shears: Any, *_: Any) -> Any:
     head, front_with_group, two_groups, neighbours, copy = map(routine, shapes(front.literal_value).values())
 
     def choose(front: int, shears: bool, shape: int, arguments: tuple[Any, ...]) -> None:
+        """Run the code of the kind `shape`, which is known only at run time."""
         if shape == HEAD:
             head(arguments)
         elif shape == FRONT_WITH_GROUP:

@@ -65,6 +65,7 @@ def read_bruker(folder: Path, *, zd_resets_phases: bool) -> list[list[Scan]]:
     Bruker's manual leaves open. Raises `ValueError` for an unknown statement or a wrong setting.
     """
     parameters = (folder / "parameters.txt").read_text(encoding="utf-8")
+    # Commands such as `ns 2`, or `1 td 70` with the number of a dimension.
     settings = dict(re.findall(r"^((?:\d )?\w+) (\S+)$", parameters, re.MULTILINE))
     if settings["digmod"] != "digital":
         raise ValueError(f"digmod {settings['digmod']} changes the dead time")
@@ -72,16 +73,20 @@ def read_bruker(folder: Path, *, zd_resets_phases: bool) -> list[list[Scan]]:
         raise ValueError("ds must be 0, as the program has its own dummy scans")
     variables = {"ns": float(settings["ns"]), "td1": float(settings["1 td"])}
     program = (folder / "program.txt").read_text(encoding="utf-8")
+    # Comments, includes, declarations and the time origin for processing play nothing.
     text = re.sub(r';.*|^#include.*|^define delay.*|^"acqt0=.*', "", program, flags=re.MULTILINE)
     if not (parts := re.fullmatch(r"(.*)^1 ze$(.*)^exit$(.*)", text, re.DOTALL | re.MULTILINE)):
         raise ValueError("the program must run from '1 ze' to 'exit'")
-    for name, value in re.findall(r'^"(\w+)=(.+)"$', parts[1], re.MULTILINE):
+    header, body, footer = parts.groups()
+    # Assignments such as "p1=1.5u".
+    for name, value in re.findall(r'^"(\w+)=(.+)"$', header, re.MULTILINE):
         variables[name] = evaluate(value, variables)
+    # Phase programs such as `ph1=(1024) 0 512`, whose entries are quarter turns if there is no divisor.
     phases = {
         name: [int(entry) * 360 / int(divisor or 4) for entry in entries.split()]
-        for name, divisor, entries in re.findall(r"^(ph\d+)=(?:\((\d+)\))?([\d\s]+)", parts[3], re.MULTILINE)
+        for name, divisor, entries in re.findall(r"^(ph\d+)=(?:\((\d+)\))?([\d\s]+)", footer, re.MULTILINE)
     }
-    return _Interpreter(variables, phases, zd_resets_phases).run(*_compile(parts[2], variables))
+    return _Interpreter(variables, phases, zd_resets_phases).run(*_compile(body, variables))
 
 
 def _compile(body: str, variables: dict[str, float]) -> tuple[list[Statement], dict[str, int]]:

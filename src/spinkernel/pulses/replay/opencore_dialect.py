@@ -39,6 +39,7 @@ def read_opencore(folder: Path) -> list[list[Scan]]:
     parts = re.fullmatch(r"(.*)^start$(.*)^init$(.*)^relax$\s*", text, re.DOTALL | re.MULTILINE)
     if not parts or not (receiver := re.search(r"^acqphase=(.+);", parts[1], re.MULTILINE)):
         raise ValueError("the program needs acqphase, start, init and relax, in that order")
+    # The scan up to its last transmitter gate. The receiver's trigger must follow that.
     if not (to_read_pulse := re.fullmatch(r"(.*_gate.*?\n).*[;,]\s*st\b.*", parts[3], re.DOTALL)):
         raise ValueError("a scan must end in a read pulse and the acquisition trigger, ST")
     declared = {name: evaluate(value, {}) for name, value in DECLARATION.findall(parts[1])}
