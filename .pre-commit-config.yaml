@@ -1,4 +1,5 @@
-# The checks of .ci/run. They go through ./run, so they use the versions in requirements.lock.
+# The checks of .ci/run, without the slow tests and the trial of the wheel.
+# They go through ./run, so they use the versions in requirements.lock.
 default_install_hook_types: [pre-commit, pre-push]
 default_stages: [pre-commit]
 repos:
@@ -34,12 +35,6 @@ repos:
         language: system
         files: (^Snakefile|\.smk)$
         require_serial: true
-      - id: snakemake-lint
-        name: snakemake --lint
-        entry: ./run snakemake --lint
-        language: system
-        files: (^Snakefile|\.smk)$
-        pass_filenames: false
       - id: quick-tests
         name: quick tests
         entry: ./run pytest
