@@ -44,7 +44,7 @@ repos:
         stages: [pre-push]
       - id: docs
         name: documentation site
-        entry: ./run sphinx-build -W --keep-going -q -b html docs docs/_build
+        entry: ./run sphinx-build -W --keep-going -q -b html docs docs/_build/html
         language: system
         pass_filenames: false
         always_run: true

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from pygments.lexers.python import PythonLexer
 from sphinx.application import Sphinx
 
 import spinkernel
@@ -19,7 +20,7 @@ TOP_LEVEL_PAGES = {
 project = "spinkernel"
 release = spinkernel.__version__
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
-exclude_patterns = ["_build", "**.ipynb_checkpoints"]
+exclude_patterns = ["_build", "jupyter_execute", "**.ipynb_checkpoints"]
 
 html_theme = "furo"
 html_show_copyright = False
@@ -52,7 +53,10 @@ def adapt_markdown(app: Sphinx, name: str, source: list[str]) -> None:
 
     def on_the_site(link: re.Match[str]) -> str:
         target = (path.parent / link[0]).resolve()
-        return os.path.relpath(placeholders.get(target, target), (DOCS / name).parent)
+        target = placeholders.get(target, target)
+        # Any other file of the repository is offered as a download.
+        scheme = "path:" if target.suffix == ".md" and not target.is_relative_to(DOCS) else ""
+        return scheme + os.path.relpath(target, (DOCS / name).parent)
 
     app.env.note_dependency(path)
     source[0] = re.sub(r"(?<=\]\()[\w./-]+(?=[#)])", on_the_site, path.read_text(encoding="utf-8"))
@@ -60,3 +64,4 @@ def adapt_markdown(app: Sphinx, name: str, source: list[str]) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", adapt_markdown)
+    app.add_lexer("snakemake", PythonLexer)
