@@ -130,3 +130,23 @@ def test_written_numbers_come_back_exactly(tmp_path_factory, values):
     path = tmp_path_factory.mktemp("table") / "t.csv"
     write_table(path, {"a": values, "b": values[::-1]})
     assert read_table(path).numbers("b").tolist() == values[::-1]
+
+
+@pytest.mark.parametrize("rows", [6, 30_000])
+@pytest.mark.parametrize("remarks", [['"'], ['"', '"'], ['"', "", '"'], ['"', '"a, b"'], ['"open']])
+@pytest.mark.parametrize("line", ["{},1,2", "1,{},2", "1,2,{}"])
+def test_an_unclosed_quotation_mark_is_refused_at_its_line(tmp_path, line, remarks, rows):
+    lines = ["a,b,c", *map(line.format, ["first", *remarks, *["last"] * rows])]
+    with pytest.raises(InputError, match='line 3: a cell starts with a " that is not closed'):
+        read_table(saved(tmp_path, "\n".join(lines)), ["a"])
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_a_ditto_mark_on_the_last_line_is_refused_too(tmp_path, ending):
+    with pytest.raises(InputError, match="line 3: a cell starts"):
+        read_table(saved(tmp_path, 'a,b,c\n1,x,2\n3,",4' + ending))
+
+
+def test_quoted_line_breaks_and_inch_marks_are_text(tmp_path):
+    table = read_table(saved(tmp_path, 'a,b,c\n1,2,"two\nlines, here"\n3,4,5" pipe\n5,6,""""'))
+    assert (table.texts("c"), table.lines) == (["two\nlines, here", '5" pipe', '"'], [2, 4, 5])

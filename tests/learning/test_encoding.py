@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from sklearn.metrics.pairwise import rbf_kernel
 
 from spinkernel import SpinKernel, random_couplings
-from spinkernel.learning.encoding import LONG_TAU, Encoding, FeatureScale, encodings
+from spinkernel.learning.encoding import LONG_TAU, Encoding, FeatureScale, encodings, outlier_fences
 from spinkernel.learning.grams import diagnose
+from spinkernel.learning.preprocessing import Preprocessor
 
 KERNEL = SpinKernel(random_couplings(8), LONG_TAU)
 
@@ -77,3 +78,29 @@ def test_the_diagnostics_equal_their_definitions():
     assert found.alignment == pytest.approx(alignment(inputs[:, 0]))
     shuffled = np.mean([alignment(rng.permutation(inputs[:, 0])) for _ in range(2000)])
     assert found.chance_alignment == pytest.approx(shuffled, rel=0.05)
+
+
+ORDINARY = {
+    "normal": np.random.default_rng(0).normal(size=40),
+    "rare flag": np.arange(200) // 197.0,
+    "mostly zero": np.r_[np.zeros(190), np.geomspace(0.1, 30, 10)],
+    "doses": np.repeat([1.0, 10, 100, 1000], 10),
+}
+
+
+@pytest.mark.parametrize("column", ORDINARY.values(), ids=ORDINARY)
+@pytest.mark.parametrize("wild", [99999, -99999])
+def test_only_a_wild_cell_is_an_outlier_and_it_does_not_flatten_the_others(column, wild):
+    spoilt = np.r_[wild, column]
+    for values in (column, spoilt):
+        low, high = outlier_fences(values)
+        np.testing.assert_array_equal((values < low) | (values > high), values == wild)
+    clean, inputs = (Preprocessor({"x": each})({"x": each}) for each in (column, spoilt))
+    assert np.ptp(inputs[1:]) > 0.5 * np.ptp(clean)
+    assert abs(inputs[0, 0]) == max(1.5, np.abs(inputs[1:]).max() * (wild > 0))
+
+
+def test_a_wild_phase_moves_by_whole_periods():
+    phases = {"x": np.r_[99999, np.linspace(0, 2, 30)]}
+    inputs = Preprocessor(phases, phases=True)(phases)[:, 0]
+    np.testing.assert_allclose(inputs, [99999 % np.pi, *phases["x"][1:]])

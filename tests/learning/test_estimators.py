@@ -2,15 +2,19 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+from sklearn import config_context
 from sklearn.datasets import make_blobs, make_moons
-from sklearn.metrics import log_loss, recall_score
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss, recall_score, roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 from spinkernel import InputError, SpinKernel, random_couplings
 from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
+from spinkernel.learning import splits, training
 from spinkernel.learning.encoding import column_count
 from spinkernel.learning.estimators import SpinClassifier, SpinRegressor
 from spinkernel.learning.model_file import load_model, save_model
@@ -41,6 +45,7 @@ def measured(cycles):
     return FourierKernel(weights / weights.sum(), Source.MEASURED, {"cycles": cycles})
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("estimator", [SpinRegressor(**SMALL), SpinClassifier(**SMALL, Cs=(1,), folds=2)])
 def test_it_passes_the_checks_of_scikit_learn(estimator):
@@ -48,10 +53,14 @@ def test_it_passes_the_checks_of_scikit_learn(estimator):
 
 
 def test_categories_truth_values_dates_and_gaps_are_all_learnt_from():
-    model = SpinRegressor().fit(*mixed_table())
+    model = SpinRegressor(spins=8).fit(*mixed_table())
     new, truth = mixed_table(seed=1)
     assert model.score(new, truth) > 0.97
-    assert model.training_.inputs.shape[1] == sum(map(column_count, model.training_.features.values())) == 9
+    assert (
+        model.training_.inputs.shape[1]
+        == sum(map(column_count, model.training_.samples.features.values()))
+        == 9
+    )
     as_text = new.assign(
         day=new.day.dt.strftime("%d.%m.%Y"), treated=new.treated.map({True: "TRUE", False: "false"})
     )
@@ -77,6 +86,7 @@ def test_predictive_errors_cover_new_targets_and_grow_away_from_the_data():
 
 
 @pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.slow
 def test_probabilities_are_as_sure_as_they_are_right(classes):
     x, y = make_blobs(3000, centers=[[0, 0], [2, 0], [0, 2], [2, 2]][:classes], random_state=0)
     model = SpinClassifier(**QUICK).fit(x[:600], y[:600])
@@ -86,6 +96,7 @@ def test_probabilities_are_as_sure_as_they_are_right(classes):
     assert log_loss(y[600:], probabilities) < 0.7 * np.log(classes)
 
 
+@pytest.mark.slow
 def test_class_weights_find_a_rare_class():
     x, y = make_blobs([1100, 100], centers=[[0, 0], [1.5, 0]], random_state=0)
     plain, weighted = (
@@ -112,7 +123,7 @@ def test_groups_show_the_error_on_a_new_group():
     groups = np.arange(20).repeat(5)
     x, y = rng.normal(size=(20, 3))[groups] + rng.normal(0, 0.01, (100, 3)), rng.normal(size=20)[groups]
     assert SpinRegressor(**SMALL).fit(x, y).tuning_.losses.min() < 0.05 * y.var()
-    assert SpinRegressor(**SMALL).fit(x, y, groups.astype(str)).tuning_.losses.min() > 0.7 * y.var()
+    assert SpinRegressor(**SMALL).fit(x, y, groups=groups.astype(str)).tuning_.losses.min() > 0.7 * y.var()
 
 
 def test_the_best_of_several_measured_kernels_is_chosen():
@@ -143,6 +154,7 @@ def test_prediction_simulates_only_the_new_rows(monkeypatch):
     assert simulated == [3, 2]
 
 
+@pytest.mark.slow
 def test_a_saved_model_predicts_the_same(tmp_path):
     frame, y = mixed_table(60)
     x, labels = make_moons(60, noise=0.2, random_state=0)
@@ -158,7 +170,7 @@ def test_a_saved_model_predicts_the_same(tmp_path):
         ),
     ]
     for model, inputs, targets, groups in cases:
-        save_model(tmp_path / "model.npz", model.fit(inputs, targets, groups))
+        save_model(tmp_path / "model.npz", model.fit(inputs, targets, groups=groups))
         for copy in (load_model(tmp_path / "model.npz"), pickle.loads(pickle.dumps(model))):
             assert copy.best_params_ == model.best_params_
             if isinstance(model, SpinRegressor):
@@ -197,3 +209,131 @@ def test_saving_anything_but_an_estimator_names_what_is_taken(tmp_path):
     for arguments in ((SpinRegressor(), path), (path, make_pipeline(SpinRegressor()))):
         with pytest.raises(InputError, match=r"save_model\(path, model\) takes"):
             save_model(*arguments)
+
+
+def rare_class(rows, seed):
+    """One row in twenty is positive, with a logistic probability."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, 5))
+    return x, rng.random(rows) < 1 / (1 + np.exp(5 - 2 * x[:, 0] - x[:, 1]))
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_a_rare_class_is_ranked_well_and_gets_its_real_probability(class_weight):
+    (x, y), (new, truth) = rare_class(400, 10), rare_class(3000, 11)
+    model = SpinClassifier(**SMALL, Cs=(0.1, 10), folds=3, class_weight=class_weight).fit(x, y)
+    probability = model.predict_proba(new)[:, 1]
+    rival = LogisticRegression().fit(x, y).decision_function(new)
+    assert roc_auc_score(truth, probability) > roc_auc_score(truth, rival) - 0.03
+    likeliest = probability > np.quantile(probability, 0.9)
+    assert probability[likeliest].mean() == pytest.approx(truth[likeliest].mean(), abs=0.1)
+    np.testing.assert_array_equal(model.decision_function(new) > 0, model.predict(new))
+
+
+def test_standard_deviations_cover_the_highest_predictions_of_a_skewed_target():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-2, 2, (2300, 3))
+    y = np.exp(x[:, 0] + rng.normal(0, 0.4, 2300))
+    predicted, deviations = SpinRegressor(**SMALL).fit(x[:300], y[:300]).predict(x[300:], return_std=True)
+    covered = np.abs(predicted - y[300:]) < 1.96 * deviations
+    assert covered[predicted > np.quantile(predicted, 0.9)].mean() > 0.88
+
+
+@pytest.mark.parametrize("estimator", [SpinRegressor(**SMALL), SpinClassifier(**QUICK)])
+def test_the_third_argument_weights_the_rows(estimator):
+    x = np.random.default_rng(0).normal(size=(80, 3))
+    y = np.arange(80) % 2
+    assert estimator.fit(x, y, np.where(y, 20, 1)).predict(x + 0.1).mean() > 0.9
+    for weights in (y.astype(str), y - 1):
+        with pytest.raises(InputError, match="groups go in groups="):
+            estimator.fit(x, y, weights)
+
+
+def test_copies_of_the_rows_do_not_flatter_the_tuning():
+    x, y = np.random.default_rng(0).normal(size=(2, 60, 3))
+    once, twice = (SpinRegressor(**SMALL).fit(x.repeat(k, axis=0), y[:, 0].repeat(k)) for k in (1, 2))
+    np.testing.assert_allclose(twice.tuning_.losses, once.tuning_.losses)
+
+
+def test_times_show_the_error_of_a_forecast():
+    days = pd.date_range("2024-01-01", periods=120)
+    frame, walk = pd.DataFrame({"day": days}), np.random.default_rng(0).normal(size=120).cumsum()
+    between, ahead = (SpinRegressor(**SMALL).fit(frame, walk, times=each) for each in (None, days))
+    assert ahead.tuning_.losses.min() > 4 * between.tuning_.losses.min()
+
+
+@pytest.mark.parametrize("estimator", [SpinRegressor(**SMALL), SpinClassifier(**QUICK)])
+def test_a_large_table_is_tuned_on_a_sample_and_refined_on_all_rows(estimator, monkeypatch):
+    for module in (splits, training):
+        monkeypatch.setattr(module, "MAX_TUNING_ROWS", 40)
+    x = np.random.default_rng(0).uniform(0, 1, (700, 2))
+    y = np.sin(9 * x[:, 0]) * np.sin(9 * x[:, 1])
+    y = y if isinstance(estimator, SpinRegressor) else y > 0
+    model = estimator.fit(x[:400], y[:400])
+    assert len(model.training_.tuning_rows) == 40
+    assert model.tuning_.losses[model.tuning_.best] > model.tuning_.losses.min()
+    assert model.score(x[400:], y[400:]) > 0.9
+
+
+def test_a_global_setting_of_pandas_output_changes_nothing():
+    frame, y = mixed_table(40)
+    expected = SpinRegressor(spins=4).fit(frame, y).predict(frame)
+    with config_context(transform_output="pandas"):
+        np.testing.assert_array_equal(SpinRegressor(spins=4).fit(frame, y).predict(frame), expected)
+
+
+DURATIONS = pd.Series(pd.to_timedelta(np.random.default_rng(0).permutation(80) * 1000, "s"))
+CONTINUOUS = {
+    "timedelta64": DURATIONS,
+    "timedelta objects": DURATIONS.astype(object),
+    "times of day": (pd.Timestamp(0) + DURATIONS).dt.time,
+    "periods": (pd.Timestamp(0) + DURATIONS).dt.to_period("min"),
+}
+
+
+@pytest.mark.parametrize("column", CONTINUOUS.values(), ids=CONTINUOUS)
+def test_durations_and_periods_are_quantities(column):
+    frame, y = pd.DataFrame({"wait": column}), DURATIONS.dt.total_seconds()
+    assert SpinRegressor(spins=4).fit(frame[:60], y[:60]).score(frame[60:], y[60:]) > 0.99
+
+
+def test_a_polars_frame_is_read_as_a_pandas_one():
+    frame, y = mixed_table(40)
+    frame = frame.assign(code=pd.Categorical(["007", "7", "12", "3"] * 10), wait=DURATIONS[:40])
+    cells = {name: [None if pd.isna(each) else each for each in column] for name, column in frame.items()}
+    other = pl.DataFrame(cells).cast({"code": pl.Categorical, "day": pl.Date})
+    expected, found = (SpinRegressor(spins=4).fit(each, y) for each in (frame, other))
+    np.testing.assert_array_equal(found.training_.inputs, expected.training_.inputs)
+    np.testing.assert_array_equal(found.predict(other), expected.predict(frame))
+
+
+def test_labels_stay_as_typed_and_are_found_again_as_numbers():
+    frame = pd.DataFrame({"code": pd.Categorical(["007", "1.1", "1.10", "Na", "NA", None] * 20)})
+    model = SpinRegressor(spins=6).fit(frame, np.arange(120) % 6 + np.linspace(0, 1e-3, 120))
+    np.testing.assert_allclose(model.predict(frame[:6]), range(6), atol=0.01)
+    np.testing.assert_allclose(model.predict(pd.DataFrame({"code": [7, np.nan]})), [0, 5], atol=0.01)
+
+
+@pytest.mark.parametrize("random_state", [np.int64(5), np.random.RandomState(5), None])
+def test_a_saved_classifier_keeps_its_probabilities_and_its_folds(tmp_path, random_state):
+    x, y = make_moons(60, noise=0.3, random_state=0)
+    model = SpinClassifier(spins=4, Cs=(1,), folds=2, random_state=random_state).fit(x, y, 1 + y)
+    save_model(tmp_path / "model.npz", model)
+    loaded = load_model(tmp_path / "model.npz")
+    np.testing.assert_allclose(loaded.predict_proba(x), model.predict_proba(x), atol=1e-6)
+    assert loaded.training_.settings.seed == model.training_.settings.seed
+
+
+def test_a_model_does_not_use_orders_that_the_measurement_leaves_open(tmp_path):
+    """Orders above 2 have a hundredth of their standard error, and the target is of order 6."""
+    intensities = np.array([1e-5] * 4 + [0.1, 0.8, 0.1] + [1e-5] * 4)
+    record = {"cycles": 1, "intensity_error": 1e-3, "intensity_errors": [1e-3] * 6}
+    x = np.random.default_rng(0).uniform(0, np.pi, (200, 1))
+    y = np.sin(6 * x[:, 0])
+    exact = SpinRegressor(FourierKernel(intensities), phases=True).fit(x[:100], y[:100])
+    fitted = SpinRegressor(FourierKernel(intensities, Source.MEASURED, record), phases=True).fit(
+        x[:100], y[:100]
+    )
+    save_model(tmp_path / "model.npz", fitted)
+    assert exact.score(x[100:], y[100:]) > 0.99
+    assert max(each.score(x[100:], y[100:]) for each in (fitted, load_model(tmp_path / "model.npz"))) < 0.05

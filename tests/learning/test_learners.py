@@ -1,19 +1,24 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import LeaveOneGroupOut, LeaveOneOut, cross_val_predict
 from sklearn.svm import SVC
 
 from spinkernel.config.own_data import TuningSettings
+from spinkernel.learning.calibration import Calibration
 from spinkernel.learning.candidates import gaussian_widths
 from spinkernel.learning.grams import gram_root
-from spinkernel.learning.learners import learner_for
-from spinkernel.learning.splits import training_mask
+from spinkernel.learning.learners import forward_folds, learner_for
+from spinkernel.learning.splits import distinct_rows, training_mask, tuning_sample
 from spinkernel.learning.tuning import Tuning
 
 TUNING = TuningSettings(ridge_lambdas=(1e-6, 0.01, 10), svm_penalties=(0.1, 10), folds=4)
@@ -132,3 +137,66 @@ def test_an_edge_is_reported_only_where_it_is_better(losses, choice, edges):
 def test_the_gaussian_gets_as_many_widths_as_there_are_times():
     assert gaussian_widths(1) == [1]
     assert gaussian_widths(9)[::2] == [0.01, 0.1, 1, 10, 100]
+
+
+@pytest.mark.parametrize("left_out", ["rows", "groups", "later rows"])
+def test_weighted_ridge_equals_refitting_scikit_learns(left_out):
+    rng = np.random.default_rng(0)
+    x, groups, weights = rng.normal(2, 3, (24, 3)), np.arange(24) // 4, rng.uniform(0.2, 3, 24)
+    y, weights = 50 + x[:, 0] + groups, weights / weights.mean()
+    folds, options = {
+        "rows": (LeaveOneOut().split(x), {}),
+        "groups": (LeaveOneGroupOut().split(x, groups=groups), {"groups": groups}),
+        "later rows": (forward_folds(groups, 3), {"folds": forward_folds(groups, 3)}),
+    }[left_out]
+    learner = replace(learner_for("regression", y, TUNING), weights=weights, **options).only(10)
+    model, errors = Ridge(10 * x.var(axis=0).sum()), np.full(24, np.nan)
+    for kept, rows in folds:
+        assert left_out != "later rows" or groups[kept].max() < groups[rows].min()
+        errors[rows] = model.fit(x[kept], y[kept], weights[kept]).predict(x[rows]) - y[rows]
+    tested = ~np.isnan(errors)
+    assert learner.losses(x @ x.T) == pytest.approx(
+        [np.average(errors[tested] ** 2, weights=weights[tested])]
+    )
+    np.testing.assert_allclose(learner.fit(x @ x.T, 10)(x @ x.T), model.fit(x, y, weights).predict(x))
+
+
+@pytest.mark.parametrize("outputs", [1, 3])
+def test_ridge_validates_several_targets_at_once(outputs):
+    x, y = np.random.default_rng(0).normal(size=(2, 20, outputs))
+    expected = [learner_for("regression", each, TUNING).losses(rbf_kernel(x)) for each in y.T]
+    np.testing.assert_allclose(learner_for("regression", y, TUNING).losses(rbf_kernel(x)), expected)
+
+
+def test_the_calibration_of_two_classes_is_a_logistic_regression():
+    rng = np.random.default_rng(0)
+    labels = 1 * (rng.random(5000) < 0.1)
+    margin = rng.normal(labels - 0.3, 0.8)[:, None]
+    margins = np.c_[-margin, margin]
+    calibration = Calibration.fit(margins, labels, np.ones(5000), np.bincount(labels) / 5000)
+    expected = LogisticRegression(C=1e6).fit(margin, labels).predict_proba(margin)
+    np.testing.assert_allclose(np.exp(calibration.log_probabilities(margins)), expected, atol=0.01)
+
+
+@given(st.lists(st.integers(0, 29), max_size=40), st.randoms())
+def test_copies_are_found_in_any_order_and_through_missing_values(extra, random):
+    table = np.random.default_rng(0).normal(size=(30, 6))
+    table[::3, 0] = np.nan
+    picks = [*range(30), *extra]
+    random.shuffle(picks)
+    first, sets = distinct_rows(table[picks].T)
+    np.testing.assert_array_equal(np.array(picks)[first][sets], picks)
+    np.testing.assert_array_equal(np.array(picks)[first], distinct_rows(table.T)[0])
+
+
+def test_rows_that_are_identical_by_chance_are_not_copies():
+    answers = np.random.default_rng(0).integers(3, size=(3, 500))
+    assert len(distinct_rows([*answers, answers[0] > answers[1]])[0]) == 500
+
+
+def test_the_tuning_sample_keeps_every_row_of_a_rare_class():
+    targets = np.repeat(["common", "rare"], [4950, 50])
+    assert np.unique(targets[tuning_sample(targets, "classification")], return_counts=True)[1].tolist() == [
+        1150,
+        50,
+    ]

@@ -54,3 +54,17 @@ def test_copies_of_a_row_within_its_group_add_no_certainty(task):
 def test_an_interval_covers_the_truth_as_often_as_it_says():
     intervals = np.array([mean_interval(draw) for draw in np.random.default_rng(0).normal(size=(1000, 5))])
     assert np.mean((intervals[:, 1] < 0) & (intervals[:, 2] > 0)) == pytest.approx(0.95, abs=0.02)
+
+
+def test_periods_widen_the_interval_only_as_far_as_errors_last():
+    truth, periods = np.zeros(200), np.arange(200) // 20
+    held_out = HeldOut("classification", truth, groups=periods, groups_are_periods=True)
+    scattered, lasting = 1 * (np.arange(200) % 5 == 0), 1 * (periods % 5 == 0)
+    assert held_out.scores(scattered) == pytest.approx(HeldOut("classification", truth).scores(scattered))
+    assert held_out.scores(lasting)["low"] < 0.5
+
+
+def test_coverage_is_counted_among_all_rows_and_the_highest_predictions():
+    predicted, errors = np.arange(8.0), np.array([0, 0, 0, 0, 0, -1.9, 1.9, -2])
+    found = HeldOut("regression", predicted + errors).coverage(predicted, np.ones(8))
+    assert found == {"coverage": 7 / 8, "coverage_highest": 1 / 2}

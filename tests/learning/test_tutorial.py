@@ -1,8 +1,10 @@
 import re
 
+import pytest
 from scratch_project import PROJECT
 
 
+@pytest.mark.slow
 def test_every_block_prints_what_the_tutorial_shows(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     page = (PROJECT / "docs" / "tutorial.md").read_text(encoding="utf-8")

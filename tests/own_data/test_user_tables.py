@@ -1,10 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from spinkernel.config.own_data import TableSettings
 from spinkernel.errors import InputError
 from spinkernel.own_data import user_tables
-from spinkernel.own_data.models import scaled_inputs
+from spinkernel.own_data.models import tuning_rows_and_inputs
 from spinkernel.own_data.report_section import new_row_warnings
 
 LINES = ["width,depth,kind", *(f"{row / 4},{row * 7 % 11},{'ab'[row % 2]}" for row in range(24))]
@@ -33,7 +34,7 @@ def with_column(name, values, lines=LINES):
 
 
 def inputs_of(rows):
-    return scaled_inputs(rows, rows.training_features)
+    return tuning_rows_and_inputs(rows)[1]
 
 
 def test_the_test_rows_have_no_part_in_the_scale_the_median_or_the_levels(read):
@@ -42,7 +43,7 @@ def test_the_test_rows_have_no_part_in_the_scale_the_median_or_the_levels(read):
     line = rows.lines[~rows.training][-1]
     changed = read(with_line(line, f"1000,-1000,{LINES[line - 1][-1]},mauve", lines))
     np.testing.assert_array_equal(inputs_of(changed), inputs_of(rows))
-    (note,) = new_row_warnings(
+    *_, note = new_row_warnings(
         changed,
         "data.csv",
         [line],
@@ -61,12 +62,82 @@ def test_columns_are_chosen_by_name(read):
     assert list(read(numbered).features) == ["width", "depth"]
     assert list(read(features=["Depth", "width"]).features) == ["depth", "width"]
     assert read(ignore=["width"], ranges={"DEPTH": [-5, 20]}).ranges == {"depth": [-5, 20]}
-    assert read(with_column("doors", ["2", "2.0", "4", "5more"] * 6), categories=["doors"]).columns == 5
+    assert read(with_column("doors", ["2", "3", "4", "5more"] * 6), categories=["doors"]).columns == 6
 
 
-def test_a_number_is_one_class_however_it_is_written(read):
-    lines = ["x,kind", *(f"{row},{['2', '2.0', '10'][row % 3]}" for row in range(24))]
-    assert read(lines).classes == [2, 10]
+@pytest.mark.parametrize("labels", [["K", "Na"], ["1.1", "1.10"], ["007", "12"], ["+1", "-1"], [2, 10]])
+def test_classes_stay_as_typed(read, labels):
+    rows = read(["x,kind", *(f"{row},{labels[row % 2]}" for row in range(24))])
+    assert (rows.classes, rows.skipped_lines) == (labels, [])
+
+
+def test_every_cell_of_a_listed_category_is_a_label(read):
+    lines = ["x,kind", *(f"{row},{['CO', 'Co', 'NA'][row % 3]}" for row in range(24))]
+    assert read(lines, categories=["kind"]).classes == ["CO", "Co", "NA"]
+
+
+@pytest.mark.parametrize(("present", "absent"), [("T2", "T2*"), ("C", "C#"), ("x", "x'"), ("a+b", "a-b")])
+def test_punctuation_is_part_of_a_name(read, present, absent):
+    only, both = with_line(1, f"{present},depth,kind"), with_line(1, f"{present},{absent},kind")
+    assert list(read(both, ignore=[absent]).features) == [present]
+    for options in ({"lines": only, "ignore": [absent]}, {"lines": both, "new": [present, "1"]}):
+        with pytest.raises(InputError) as refusal:
+            read(**options)
+        assert f"no column {absent!r}" in str(refusal.value)
+
+
+def test_a_column_does_not_stand_in_for_one_of_another_case(read):
+    with pytest.raises(InputError, match="no column 't'; 'T' is another column"):
+        read(with_line(1, "T,t,kind"), ["T", "1"])
+
+
+def test_a_wide_table_is_refused_with_each_name_looked_at_a_few_times(read, monkeypatch):
+    looked_at = []
+    monkeypatch.setattr(user_tables, "user_name_key", lambda name: looked_at.append(name) or name)
+    lines = [",".join(["kind", *(f"c{index}" for index in range(16_000))]), *["a" + ",1" * 16_000] * 3]
+    with pytest.raises(InputError, match="there are 16,000 feature columns"):
+        read(lines)
+    assert len(looked_at) < 10 * 16_000
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+def test_copies_of_a_row_stay_on_one_side(read, task):
+    lines = ["x,y,kind", *[f"{x:.3f},{y:.3f},{int(x > y)}" for x, y in RNG.normal(size=(40, 2))] * 2]
+    rows = read(with_column("id", range(80), lines), task=task, ignore=["id"])
+    np.testing.assert_array_equal(rows.training[:40], rows.training[40:])
+    assert 18 <= (~rows.training).sum() <= 20
+
+
+DAYS = pd.date_range("2024-01-01", periods=24).strftime("%Y-%m-%d").to_numpy()
+TIME_SERIES = {
+    "rising": DAYS,
+    "falling": DAYS[::-1],
+    "two a day": DAYS[:12].repeat(2),
+    "two series": np.tile(DAYS[:12], 2),
+    "one missing": np.array([*DAYS[:3], "", *DAYS[4:]]),
+}
+
+
+@pytest.mark.parametrize("days", TIME_SERIES.values(), ids=TIME_SERIES)
+@pytest.mark.parametrize("options", [{}, {"ignore": ["day"]}])
+def test_a_time_series_is_tested_on_its_latest_rows(read, days, options):
+    rows = read(with_column("day", days), **options)
+    assert (rows.time_column, (~rows.training).sum()) == ("day", 6)
+    assert max(days[rows.training]) < min(days[~rows.training])
+
+
+def test_shuffled_dates_a_group_or_the_config_give_a_random_split(read):
+    lines = with_column("day", DAYS)
+    shuffled = with_column("day", np.random.default_rng(0).permutation(DAYS))
+    for rows in (read(lines, split="random"), read(shuffled)):
+        np.testing.assert_array_equal(rows.training, read().training)
+    assert read(with_column("site", "abcdef" * 4, lines), group="site").times is None
+
+
+def test_ambiguous_dates_that_decide_the_split_are_refused_even_if_ignored(read):
+    lines = with_column("day", [f"31/12/{year}" for year in range(60, 84)])
+    with pytest.raises(InputError, match=r"line 2: .* either century.* own_data\.split"):
+        read(lines, ignore=["day"])
 
 
 def test_a_row_without_a_target_is_left_out(read):
@@ -152,6 +223,7 @@ def test_all_problems_are_listed_at_once(read):
         (LINES, {"ranges": {"width": [3, 1]}}, r"ranges.width is \[3, 1\]"),
         (LINES, {"ranges": {"kind": [0, 1]}}, "not a feature"),
         (LINES, {"ranges": {"width": [100, 101]}}, "holds none of"),
+        ([LINES[0], *LINES[1:7] * 4], {}, "6 rows are too few, and the rest are copies"),
         (LINES[:10], {}, "9 rows are too few"),
         (["x,kind", *["1,a"] * 24], {}, "1 distinct value"),
         (["x,kind", *["1,a", "1,b"] * 12], {}, "every feature is constant"),

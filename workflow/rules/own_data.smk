@@ -84,7 +84,7 @@ rule simulate_own_kernel_chunk:
 
 
 rule simulate_own_gram:
-    """Simulate the training rows' Gram matrix for one τ and encoding, or join its chunks."""
+    """Simulate the Gram matrix of the rows that are tuned on, for one τ and encoding, or join its chunks."""
     input:
         marker=RUN_MARKER,
         rows="results/own_data/rows.npz",
@@ -214,13 +214,31 @@ rule summarise_own_data:
         couplings=plan.simulation.couplings_file,
     output:
         section="results/own_data/section.json",
-        scores="results/own_data/scores.csv",
-        diagnostics="results/own_data/diagnostics.csv",
+        scores=report(
+            "results/own_data/scores.csv", caption="../report/own_scores.rst", category="Your own data"
+        ),
+        diagnostics=report(
+            "results/own_data/diagnostics.csv",
+            caption="../report/own_diagnostics.rst",
+            category="Your own data",
+        ),
         tuning="results/own_data/tuning.csv",
         test="results/own_data/test_rows.csv",
         new=["results/own_data/predictions.csv"] if own.new_files else [],
-        tuning_figures=expand("results/own_data/tuning.{suffix}", suffix=["png", "pdf"]),
-        test_figures=expand("results/own_data/test_rows.{suffix}", suffix=["png", "pdf"]),
+        tuning_figures=[
+            report(
+                "results/own_data/tuning.png", caption="../report/own_tuning.rst", category="Your own data"
+            ),
+            "results/own_data/tuning.pdf",
+        ],
+        test_figures=[
+            report(
+                "results/own_data/test_rows.png",
+                caption="../report/own_test_rows.rst",
+                category="Your own data",
+            ),
+            "results/own_data/test_rows.pdf",
+        ],
     log:
         "results/logs/own_data/summarise.log",
     localrule: True

@@ -32,9 +32,11 @@ class TableSettings:
     ignore: tuple[str, ...] = ()
     """Columns to leave out, such as names or serial numbers."""
     categories: tuple[str, ...] = ()
-    """Features whose values are labels, although they look like numbers or differ only in letter case."""
+    """Columns whose cells are all labels, even if they look like numbers, read NA, or differ only in case."""
     group: Text | None = None
     """A column such as the patient or the batch. Rows with one value stay on one side of every split."""
+    split: Literal["auto", "random"] = "auto"
+    """auto tests on the latest rows if the rows run in the order of a date column and there is no group."""
     test_fraction: TestFraction = 0.25
     """The share of rows, or of groups, set aside for the test, and the seed that picks them."""
     seed: SplitSeed = 0
@@ -52,9 +54,9 @@ class OwnDataSettings(TableSettings):
     predict: Text | None = None
     """A second CSV file with the same features, to predict for."""
     span_deg: Annotated[float, Interval(gt=0, lt=180)] = 90
-    """Features become turns of the spins. Cross-validation picks their span, and this is the widest."""
+    """Each feature sets a rotation of the spins. Cross-validation picks its span, up to this one."""
     taus: Candidates = (0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56)
-    """Turns need a long τ, and use only the longest of these. For phases, cross-validation picks one."""
+    """Ordinary features use only the longest of these. For phases, cross-validation picks one."""
     spins: LearningSpins = 10
     """As in `simulation`, whose couplings are used. Couplings from a file keep simulation.spins."""
     step: Positive | None = None
@@ -65,7 +67,7 @@ class OwnDataSettings(TableSettings):
 class TuningSettings:
     """The cross-validation of own data and of the studies. Every kernel is scaled to unit variance first."""
 
-    # Below 1e-9, leave-one-out errors drown in rounding.
+    # Below 1e-9, rounding dominates the leave-one-out errors.
     ridge_lambdas: Annotated[tuple[Annotated[float, Ge(1e-9)], ...], MinLen(1), NO_REPEATS] = (
         1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 1, 10, 100, 1000,
     )  # fmt: skip

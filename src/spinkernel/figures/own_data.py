@@ -31,12 +31,12 @@ def tuning_figure(comparison: Comparison) -> Figure:
     searches = {model: search for model, search in comparison.searches.items() if model != LINEAR}
     figure = new_figure(PAGE_WIDTH, 2.5)
     panels = figure.subplots(1, len(searches), sharey=True)
-    linear = comparison.score_of(comparison.searches[LINEAR].tuning.losses.min())
+    linear = comparison.tuning_scores(LINEAR).min()
     for axes, (model, search) in zip(panels, searches.items(), strict=True):
-        chosen = _search_curves(axes, search, comparison.score_of(search.tuning.losses.min(axis=1)))
+        chosen = _search_curves(axes, search, comparison.tuning_scores(model).min(axis=1))
         reference = axes.axhline(linear, color=GREY, linestyle="--")
         axes.set_title(LABELS[model])
-    panels[0].set_ylabel(f"cross-validated {comparison.score_label}")
+    panels[0].set_ylabel(f"cross-validated {'log loss' if comparison.rows.classes else 'RMS error'}")
     labels = [f"chosen (each point is at its best {comparison.regularisation_symbol})", LABELS[LINEAR]]
     figure.legend([chosen, reference], labels, loc="outside lower center", ncols=2)
     return figure

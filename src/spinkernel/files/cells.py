@@ -1,22 +1,30 @@
-"""What a column of texts holds: numbers, dates or categories, with some cells missing."""
+"""Reading a column of texts as numbers, dates or categories, of which some may be missing.
+
+Planning reads tables, so this module does without pandas.
+"""
 
 import math
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from decimal import Decimal, InvalidOperation
 from enum import StrEnum
 from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
+from spinkernel.files.table import is_number
+
 _DATE = re.compile(
     r"(?P<day>\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}-\d\d|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(\d{4}|\d\d)"
     r"|\d\d?\.?[ -][A-Za-z]{3,9}\.?,?[ -](\d{4}|\d\d)|[A-Za-z]{3,9}\.? \d\d?,? \d{4})"
     r"([T ,]+(?P<time>\d\d?:\d\d.*))?"
 )
+# Four digits before any time of day.
+_FULL_YEAR = re.compile(r"[^:]*\d{4}")
 _PLAIN_FORMATS = ("%Y %m %d", "%Y %m", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y")
 _DAY_FIRST = ("%d %m %Y", "%d %m %y")
 _MONTH_FIRST = ("%m %d %Y", "%m %d %y")
@@ -27,8 +35,18 @@ def looks_like_date(text: str) -> bool:
     return _DATE.fullmatch(text) is not None
 
 
-def read_dates(texts: Sequence[str]) -> tuple[dict[str, datetime], dict[str, str]]:
-    """The date of each text, in UTC if it names a zone, and what is wrong with those that have none."""
+def read_dates(
+    texts: Sequence[str], other_years: Iterable[int] = ()
+) -> tuple[dict[str, datetime], dict[str, str]]:
+    """Parse one column's dates. The column as a whole decides whether the day or the month comes first.
+
+    Args:
+        texts: the distinct cells that are not missing.
+        other_years: the years of the same column in another file, which two-digit years must agree with.
+
+    Returns:
+        The date of each text, in UTC if it names a zone; and why each text is wrong or ambiguous, if it is.
+    """
     dates = {text: date for text in texts if (date := _read(text, _PLAIN_FORMATS))}
     rest = [text for text in texts if text not in dates]
     day_first = {text: date for text in rest if (date := _read(text, _DAY_FIRST))}
@@ -39,10 +57,23 @@ def read_dates(texts: Sequence[str]) -> tuple[dict[str, datetime], dict[str, str
     if len(day_first) == len(month_first):
         unclear = (text for text, date in day_first.items() if month_first.get(text, date) != date)
         faults |= dict.fromkeys(unclear, "may have the day or the month first; write dates like 2024-12-31")
+    if _century_is_ambiguous({date.year for date in dates.values()}.union(other_years)):
+        short = (text for text in dates if not _FULL_YEAR.match(text))
+        faults |= dict.fromkeys(short, "may be in either century; write dates like 1968-12-31")
     return dates, faults
 
 
+def _century_is_ambiguous(years: set[int]) -> bool:
+    """Return whether the years would lie closer together if the later ones were a century earlier.
+
+    Python reads the year 68 as 2068 and 69 as 1969. That is right for 95 to 05, but not for 60 to 75.
+    """
+    ordered = sorted(years)
+    return len(ordered) > 1 and np.diff(ordered).max() >= 100 - (ordered[-1] - ordered[0])
+
+
 def _read(text: str, formats: Sequence[str]) -> datetime | None:
+    """Parse a date in the first of these formats that fits, with its time of day if it has one."""
     if not (parts := _DATE.fullmatch(text)):
         return None
     day = _parsed(re.sub(r"\W+", " ", parts["day"]), formats)
@@ -60,17 +91,22 @@ def _parsed(text: str, formats: Sequence[str]) -> datetime | None:
     return None
 
 
-# As pandas, R, Excel and the UCI repository write them.
-_MISSING = {"", "na", "n/a", "#n/a", "#nv", "<na>", "nan", "nat", "null", "?"}
+MISSING_MARKS = frozenset(
+    {"", "NA", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "?"}
+)
+"""As pandas, R, Excel, SQL and the UCI repository write them. Letter case counts in labels: Na is sodium."""
+_CASELESS_MISSING_MARKS = {mark.casefold() for mark in MISSING_MARKS}
 _TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "wahr": 1.0, "falsch": 0.0}
 # Digits with any separators, bound, currency or percent sign: meant as a number, whether or not it is read.
 _MEANT_AS_NUMBER = re.compile(r"[\s(<>≤≥~+−$€£¥'-]*[.,]?\d[\d.,'’\s]*([eE][+−-]?\d+)?[\s%$€£¥)−-]*")
 _WITH_UNIT = re.compile(r"[+−-]?[\d.,]+\s*[^\d\s]{1,5}")
 # Fewer values with a unit, such as 5 mg and 10 mg, may well be categories.
-_MOST_LEVELS_WITH_UNIT = 10
+_MAX_LEVELS_WITH_UNIT = 10
 
 
 class Kind(StrEnum):
+    """What a column holds, and the NumPy type of its values."""
+
     NUMBER = "number"
     """Floats, NaN where missing. True and False are 1 and 0."""
     DATE = "date"
@@ -80,17 +116,20 @@ class Kind(StrEnum):
 
 
 class Cells(NamedTuple):
+    """A column's values, and the cells that could not be read."""
+
     values: np.ndarray
     faults: dict[str, str]
     """For each text that cannot be read, the rest of a sentence that says why."""
 
 
 def is_missing(text: str) -> bool:
-    return text.casefold() in _MISSING
+    """Return whether a cell among numbers or dates marks a missing value, in any letter case."""
+    return text.casefold() in _CASELESS_MISSING_MARKS
 
 
 def kind_of_texts(texts: Sequence[str]) -> Kind:
-    """What most of the cells hold, so that one slip among numbers is a fault and makes no categories."""
+    """Return the kind of most of the cells. So one word among numbers is an error, not a category."""
     counts = Counter(text for text in texts if not is_missing(text))
 
     def mostly(matches: Callable[[str], object]) -> bool:
@@ -98,46 +137,83 @@ def kind_of_texts(texts: Sequence[str]) -> Kind:
 
     if mostly(looks_like_date):
         return Kind.DATE
-    has_units = len(counts) > _MOST_LEVELS_WITH_UNIT and mostly(_WITH_UNIT.fullmatch)
+    has_units = len(counts) > _MAX_LEVELS_WITH_UNIT and mostly(_WITH_UNIT.fullmatch)
     is_numeric = _are_truth_values(list(counts)) or mostly(_MEANT_AS_NUMBER.fullmatch) or has_units
     return Kind.NUMBER if is_numeric else Kind.CATEGORY
 
 
 def kind_of_values(values: np.ndarray) -> Kind:
+    """Return the kind of a column that has been read, from its array's type."""
     return {"f": Kind.NUMBER, "M": Kind.DATE, "U": Kind.CATEGORY}[values.dtype.kind]
 
 
 def missing_in(values: np.ndarray) -> np.ndarray:
+    """Return a mask of a column's missing values."""
     return values == "" if kind_of_values(values) is Kind.CATEGORY else np.isnan(values)
 
 
-def read_cells(texts: Sequence[str], kind: Kind, number: Callable[[str], float]) -> Cells:
-    """`number` reads one number, or raises a `ValueError` that says what is wrong with it."""
+def read_labels(texts: Sequence[str], missing_marks: Collection[str] = MISSING_MARKS) -> np.ndarray:
+    """Return a column of categories as they were typed, so 007 is not 7. Missing cells become empty."""
+    # The two ways to encode an é are one letter.
+    return np.array(["" if text in missing_marks else normalize("NFC", text) for text in texts], str)
+
+
+def match_labels(labels: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Spell the labels of new rows as the `known` labels of the training rows do.
+
+    Spreadsheets and pandas rewrite 007 as 7 or 7.0. So an unknown label is replaced if exactly one known
+    label is the same number. A mark such as NA is a missing value, unless it is a known label.
+    """
+    levels, by_number = set(known.tolist()), defaultdict(list)
+    for level in levels:
+        by_number[label_number(level)].append(level)
+
+    def matched(label: str) -> str:
+        if label in levels:
+            return label
+        if (number := label_number(label)) is not None and len(by_number[number]) == 1:
+            return by_number[number][0]
+        return "" if label in MISSING_MARKS or (is_missing(label) and "" in levels) else label
+
+    distinct, indices = np.unique(labels, return_inverse=True)
+    return np.array(list(map(matched, distinct.tolist())), str)[indices]
+
+
+def label_number(label: str) -> Decimal | None:
+    """Return the exact number that a label spells, or None if it is not a number."""
+    with suppress(InvalidOperation):
+        return Decimal(label.replace(",", ".").replace("−", "-")) if is_number(label) else None
+    return None
+
+
+def read_cells(
+    texts: Sequence[str], kind: Kind, number: Callable[[str], float], like: np.ndarray | None = None
+) -> Cells:
+    """Read a column of texts as values of this kind.
+
+    Args:
+        texts: the cells, without surrounding spaces.
+        kind: what they hold.
+        number: reads one number, or raises a `ValueError` that says what is wrong with it.
+        like: for new rows, the values of this column in the training rows. They decide how labels are spelt,
+            and whether a two-digit year is ambiguous.
+    """
+    if kind is Kind.CATEGORY:
+        return Cells(read_labels(texts) if like is None else match_labels(read_labels(texts, ()), like), {})
     present = [text for text in dict.fromkeys(texts) if not is_missing(text)]
     if kind is Kind.DATE:
-        dates, faults = read_dates(present)
+        years = [] if like is None else np.unique(like[~np.isnat(like)].astype("datetime64[Y]")).tolist()
+        dates, faults = read_dates(present, [each.year for each in years])
         return Cells(np.array([dates.get(text) for text in texts], "datetime64[s]"), faults)
     numbers, faults = {}, {}
+    read = (lambda text: _TRUTH_VALUES[text.casefold()]) if _are_truth_values(present) else number
     for text in present:
         try:
-            numbers[text] = number(text)
+            numbers[text] = read(text)
         except ValueError as error:
             faults[text] = str(error)
-    if kind is Kind.CATEGORY:
-        # 1, 1.0 and 1,0 are one category, and so are the two ways to encode an é.
-        names = {text: _shortest(text, numbers.get(text)) for text in present}
-        return Cells(np.array([names.get(text, "") for text in texts], str), {})
-    if _are_truth_values(present):
-        numbers, faults = {text: _TRUTH_VALUES[text.casefold()] for text in present}, {}
     return Cells(np.array([numbers.get(text, math.nan) for text in texts], float), faults)
 
 
 def _are_truth_values(texts: Sequence[str]) -> bool:
     return all(text.casefold() in _TRUTH_VALUES for text in texts)
-
-
-def _shortest(text: str, number: float | None) -> str:
-    # Floats cannot tell longer serial numbers apart.
-    if number is None or abs(number) >= 2**53:
-        return normalize("NFC", text)
-    return np.format_float_positional(number, trim="-")

@@ -5,19 +5,21 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from textwrap import shorten
+from statistics import mode
 from typing import Any
 
 import numpy as np
 from charset_normalizer import from_bytes
 
 from spinkernel.errors import InputError
-from spinkernel.files.table import Row, Table, is_number, name_key
+from spinkernel.files.storage import atomic_write
+from spinkernel.files.table import Row, Table, is_number, listed_names, name_key
 
 # The separator and the header are found among this many rows.
 _OPENING_ROWS = 100
@@ -25,20 +27,34 @@ _OPENING_ROWS = 100
 _ENCODINGS = ["utf_16", "utf_8", "cp1252", "latin_1"]
 
 Columns = dict[str, Any]
+"""A table to write: each column's values, by its name."""
 
 
-def read_table(path: str | PathLike[str], columns: Iterable[str] = (), *, may_lack: bool = False) -> Table:
-    """The header is the row that names all `columns` or, without any, the full row above the numbers.
+def read_table(
+    path: str | PathLike[str],
+    columns: Iterable[str] = (),
+    *,
+    may_lack: bool = False,
+    key: Callable[[str], str] = name_key,
+) -> Table:
+    """Read a CSV file with any usual separator and encoding. Titles above it and empty rows are skipped.
 
-    A file that starts with numbers has no header, and its `names` are empty texts. With `may_lack`, the
-    header is the row that names most of the `columns`, and the caller looks for the rest.
+    Args:
+        path: the file.
+        columns: names that the header must hold, by which it is found. Without any, the header is the first
+            full row. If that row holds numbers, there is no header and all `names` are empty.
+        may_lack: whether the header is just the row that names most of `columns`. The caller checks the rest.
+        key: two column names match if this function maps them to the same text.
+
+    Raises:
+        InputError: if the file cannot be read, or has no such header, no rows, or an unclosed quotation mark.
     """
     separator, rows = _read_rows(path)
     wanted = list(columns)
-    names, body = _split_at_names(path, rows, wanted, may_lack) if wanted else _split_at_numbers(rows)
+    names, body = _split_at_names(path, rows, wanted, may_lack, key) if wanted else _split_at_numbers(rows)
     if not body:
         raise InputError(f"{path}: there are no rows below the header")
-    return Table(str(path), names, body, separator)
+    return Table(str(path), names, body, separator, key)
 
 
 def read_matrix(path: str | PathLike[str]) -> np.ndarray:
@@ -58,7 +74,10 @@ def write_table(path: str | PathLike[str], columns: Mapping[str, Iterable[Any]])
     apostrophe.
     """
     names, values = zip(*columns.items(), strict=True)
-    with Path(path).open("w", newline="", encoding="utf-8", errors="backslashreplace") as file:
+    with (
+        atomic_write(path) as partial,
+        partial.open("w", newline="", encoding="utf-8", errors="backslashreplace") as file,
+    ):
         csv.writer(file).writerows([_cells(names), *zip(*map(_cells, values), strict=True)])
 
 
@@ -90,17 +109,16 @@ def _escaped(text: str) -> str:
 
 
 def _read_rows(path: str | PathLike[str]) -> tuple[str, list[Row]]:
+    """Return the file's separator, and all its rows that are not empty."""
     try:
         text = _decoded(Path(path).read_bytes())
-        if "\0" in text:
-            raise InputError(f"{path}: this is not plain text; save it as 'CSV UTF-8'")
-        opening = "\n".join(text.split("\n", _OPENING_ROWS)[:_OPENING_ROWS])
-        separator = max(
-            "\t;, ", key=lambda candidate: _separator_score(_split(opening, candidate), candidate)
-        )
-        rows = _split(text, separator)
-    except (OSError, csv.Error) as error:
-        raise InputError(f"{path}: cannot be read ({getattr(error, 'strerror', error)})") from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror})") from error
+    if "\0" in text:
+        raise InputError(f"{path}: this is not plain text; save it as 'CSV UTF-8'")
+    lines = io.StringIO(text).readlines()
+    separator = max("\t;, ", key=lambda candidate: _separator_score(lines[:_OPENING_ROWS], candidate))
+    rows = _split(path, lines, separator)
     if not rows:
         raise InputError(f"{path}: the file is empty")
     return separator, rows
@@ -113,20 +131,59 @@ def _decoded(content: bytes) -> str:
     return re.sub(r"\r\n?", "\n", str(first))
 
 
-def _split(text: str, separator: str) -> list[Row]:
+def _reader(lines: Iterable[str], separator: str) -> Any:
     if separator == " ":
-        text = text.replace("\t", " ")
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        lines = (line.replace("\t", " ") for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _has_content(cells: list[str]) -> bool:
     # A table that was copied from a page may come with its code fence.
-    return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()[:3] not in ("", "```")]
+    return "".join(cells).strip()[:3] not in ("", "```")
 
 
-def _separator_score(rows: list[Row], separator: str) -> tuple[int, int]:
+def _split(path: str | PathLike[str], lines: list[str], separator: str) -> list[Row]:
+    """Parse the lines into rows, and refuse a quotation mark that would swallow the rows below it.
+
+    A quoted cell may hold line breaks. But a lone mark, such as a ditto mark, also starts such a cell, which
+    runs to the next mark or the end of the file. It is known by holding lines that are whole rows themselves.
+    """
+
+    def unclosed(line: int) -> InputError:
+        advice = 'remove it, or write it twice within quotation marks, as in "5"" pipe"'
+        return InputError(f'{path}, line {line}: a cell starts with a " that is not closed; {advice}')
+
+    # The extra line is a row of its own, unless a quoted cell is still open at the end.
+    reader, rows, spans, start = _reader([*lines, "\n"], separator), [], [], 1
+    try:
+        for cells in reader:
+            if reader.line_num > start:
+                spans.append((start, reader.line_num))
+            if _has_content(cells):
+                rows.append((start, cells))
+            start = reader.line_num + 1
+    except csv.Error as error:
+        if reader.line_num > start:
+            raise unclosed(start) from error
+        raise InputError(f"{path}, line {start}: cannot be read ({error})") from error
+    width = mode([len(cells) for _, cells in rows] or [0])
+    for first, last in spans:
+        whole_rows = sum(line.count(separator) >= width - 1 for line in lines[first - 1 : last])
+        if last > len(lines) or whole_rows > 1:
+            raise unclosed(first)
+    return rows
+
+
+def _separator_score(lines: list[str], separator: str) -> tuple[int, int]:
     """Score a separator by how many cells it makes numbers or, if none, by how many rows it splits."""
-    if separator == " " and not (rows and all(map(is_number, _filled(rows[-1][1])))):
+    rows: list[list[str]] = []
+    # With a wrong separator, a whole line is one cell, and may be longer than the parser allows.
+    with suppress(csv.Error):
+        rows.extend(filter(_has_content, _reader(lines, separator)))
+    if separator == " " and not (rows and all(map(is_number, _filled(rows[-1])))):
         return -1, 0
-    numbers = sum(is_number(cell) for _, cells in rows[-20:] for cell in cells)
-    return numbers, 0 if numbers else sum(len(cells) > 1 for _, cells in rows)
+    numbers = sum(is_number(cell) for cells in rows[-20:] for cell in cells)
+    return numbers, 0 if numbers else sum(len(cells) > 1 for cells in rows)
 
 
 def _filled(cells: Sequence[str]) -> list[str]:
@@ -134,21 +191,26 @@ def _filled(cells: Sequence[str]) -> list[str]:
 
 
 def _split_at_names(
-    path: str | PathLike[str], rows: list[Row], wanted: list[str], may_lack: bool
+    path: str | PathLike[str], rows: list[Row], wanted: list[str], may_lack: bool, key: Callable[[str], str]
 ) -> tuple[list[str], list[Row]]:
-    keys = set(map(name_key, wanted))
-    found = [len(keys & set(map(name_key, cells))) for _, cells in rows[:_OPENING_ROWS]]
+    """Return the header and the rows below it. The header is the first row with most of the wanted names."""
+    keys, found = set(map(key, wanted)), []
+    for _, cells in rows[:_OPENING_ROWS]:
+        found.append(len(keys.intersection(map(key, cells))))
+        if found[-1] == len(keys):
+            break
     if not any(found):
         fullest = max((_filled(cells) for _, cells in rows[:_OPENING_ROWS]), key=len)
         raise InputError(
-            f"{path}: no header row names the column(s) {', '.join(wanted)}; "
-            f"the first full row has {shorten(', '.join(fullest), 300)}"
+            f"{path}: no header row names the column(s) {listed_names(wanted)}; "
+            f"the first full row has {listed_names(fullest)}"
         )
     header = found.index(max(found))
     line, names = rows[header]
-    missing = " or ".join(repr(name) for name in wanted if name_key(name) not in map(name_key, names))
+    present = set(map(key, names))
+    missing = " or ".join(repr(name) for name in wanted if key(name) not in present)
     if missing and not may_lack:
-        raise InputError(f"{path}, line {line}: no column {missing} among {', '.join(_filled(names))}")
+        raise InputError(f"{path}, line {line}: no column {missing} among {listed_names(_filled(names))}")
     return names, rows[header + 1 :]
 
 

@@ -2,18 +2,22 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from textwrap import shorten
 from typing import NoReturn
+from unicodedata import normalize
 
 import numpy as np
 
 from spinkernel.errors import InputError
 
 Row = tuple[int, list[str]]
-"""The number of a line, and its cells."""
+"""The number of the line on which a row starts, and its cells."""
 
 _LINES_NAMED = 10
+_MAX_LIST_LENGTH = 600
 _NUMBER = re.compile(r"\s*[+−-]?(\d+[.,]?\d*|[.,]\d+)([eE][+−-]?\d+)?\s*")
 # 1,234 and 1.234: a fraction in one country, a thousand in another.
 _MAY_BE_THOUSANDS = re.compile(r"\s*[+−-]?[1-9]\d{0,2}[.,]\d{3}\s*")
@@ -25,20 +29,55 @@ def is_number(cell: str) -> bool:
 
 
 def name_key(name: str) -> str:
-    """Column names match whatever their letter case, spaces and punctuation."""
+    """Return the form in which this project's own column names are compared.
+
+    Letter case, spaces and punctuation do not count, so "Forward 1 (deg)" is `forward1_deg`.
+    """
     return re.sub(r"[\W_]", "", name.casefold()) or name.strip()
 
 
-class Table:
-    """A column is given by its name or by its position. `name in table` says whether there is one."""
+def user_name_key(name: str) -> str:
+    """Return the form in which column names that a user chose are compared.
 
-    def __init__(self, path: str, names: list[str], rows: list[Row], separator: str) -> None:
+    Letter case does not count, and an underscore is a space. Other punctuation does: `T2*` is not `T2`.
+    """
+    return " ".join(normalize("NFC", name).casefold().split()).replace("_", " ")
+
+
+def listed_names(names: Iterable[str]) -> str:
+    """Join column names for a message, and cut a long list short."""
+    return shorten(", ".join(names), _MAX_LIST_LENGTH, placeholder=" …")
+
+
+class Table:
+    """The header and the rows of a CSV file, as `read_table` returns them.
+
+    A column is given by its name or its position, and `name in table` says whether there is one. Two names
+    match if `key` maps them to the same text.
+
+    Attributes:
+        names: the header.
+        lines: the line of the file on which each row starts.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        names: list[str],
+        rows: list[Row],
+        separator: str,
+        key: Callable[[str], str] = name_key,
+    ) -> None:
         self.path = path
         self.lines = [line for line, _ in rows]
         self.names = [name.strip() for name in names]
         if any(self.names):
             while not self.names[-1]:
                 self.names.pop()
+        self._key = key
+        self._positions: dict[str, list[int]] = defaultdict(list)
+        for position, name in enumerate(self.names):
+            self._positions[key(name)].append(position)
         self._rows = [cells for _, cells in rows]
         self._separator = separator
         self._numbers: dict[str, float] = {}
@@ -57,7 +96,7 @@ class Table:
         return len(self._rows)
 
     def __contains__(self, name: str) -> bool:
-        return name_key(name) in map(name_key, self.names)
+        return self._key(name) in self._positions
 
     def refuse(self, row: int, cause: str) -> NoReturn:
         """Raise an `InputError` that names the file, the line of the row with this index, and the cause."""
@@ -70,13 +109,14 @@ class Table:
         return f" (likewise line{'s' * (len(lines) > 1)} {', '.join(lines)}{more})" if lines else ""
 
     def position(self, column: str | int) -> int:
+        """Return a column's index, or raise `InputError`. An exact spelling wins over other matches."""
         if isinstance(column, int):
             return column
-        alike = [index for index, name in enumerate(self.names) if name_key(name) == name_key(column)]
+        alike = self._positions.get(self._key(column), [])
         matches = [index for index in alike if self.names[index] == column] or alike
         if len(matches) != 1:
             count = "more than one" if matches else "no"
-            raise InputError(f"{self.path}: {count} column {column!r} among {', '.join(self.names)}")
+            raise InputError(f"{self.path}: {count} column {column!r} among {listed_names(self.names)}")
         return matches[0]
 
     def texts(self, column: str | int) -> list[str]:

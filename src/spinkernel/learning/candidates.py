@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 
 from spinkernel.errors import InputError
+from spinkernel.kernels.determined import determined_part
 from spinkernel.kernels.series import FourierKernel
 from spinkernel.learning.encoding import Encoding, encodings, repeats_are_affordable
 from spinkernel.simulation.spin_kernel import SpinKernel
@@ -71,15 +72,18 @@ def candidates_for(
 ) -> list[Candidate]:
     """Return every kernel with every encoding of `columns` input columns, kernel by kernel.
 
-    No span exceeds `widest_deg`. With `phases`, the inputs are the angles, so each kernel is one candidate.
+    No span exceeds `widest_deg`. With `phases`, the inputs are the angles, so each kernel is one candidate. A
+    kernel that was fitted to data loses the terms that the data do not determine.
     """
     found: list[Candidate] = []
     for kernel in kernels:
-        if isinstance(kernel, FourierKernel) and kernel.components != columns:
-            raise InputError(
-                f"this {kernel.source} kernel takes {kernel.components} feature(s), "
-                f"but X gives {columns} column(s)"
-            )
+        if isinstance(kernel, FourierKernel):
+            if kernel.components != columns:
+                raise InputError(
+                    f"this {kernel.source} kernel takes {kernel.components} feature(s), "
+                    f"but X gives {columns} column(s)"
+                )
+            kernel = determined_part(kernel)
         repeat = isinstance(kernel, SpinKernel) and repeats_are_affordable(kernel.model().spins, kernel.state)
         grid = [None] if phases else encodings(columns, widest_deg=widest_deg, repeat=repeat)
         found += [Candidate(kernel, encoding) for encoding in grid]

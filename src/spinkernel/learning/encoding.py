@@ -86,6 +86,10 @@ _OUTLYING_SHARE = 0.01
 DEVIATIONS_PER_RANGE = math.sqrt(12)
 # The share of a normal column's central 98 % that lies within its typical range.
 _MIN_SHARE_OF_EXTENT = 0.75
+# See `outlier_fences`.
+_TAIL_SHARE = 0.05
+_FENCE_WIDTHS = 3
+_MIN_ROWS_FOR_FENCES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,3 +186,22 @@ def _typical_range(column: np.ndarray) -> tuple[float, float]:
     if np.isin(usual, (low, high)).all():
         return (low + high) / 2, DEVIATIONS_PER_RANGE * (high - low) / 2
     return usual.mean(), max(DEVIATIONS_PER_RANGE * usual.std(), _MIN_SHARE_OF_EXTENT * (high - low))
+
+
+def outlier_fences(column: np.ndarray) -> tuple[float, float]:
+    """Return the bounds beyond which a value is an outlier, such as 99999 typed for "unknown".
+
+    Like Tukey's fences, they lie three widths of a central range beyond its ends, which is about 11 standard
+    deviations for a normal column. That range holds the central 90 % of the values and of the distinct
+    values, so neither a rare level nor the tail of a column that is mostly zero is an outlier. NaN is
+    ignored.
+    """
+    known = column[~np.isnan(column)]
+    distinct = np.unique(known)
+    if len(known) < _MIN_ROWS_FOR_FENCES or len(distinct) < 2:
+        return -np.inf, np.inf
+    samples = known, distinct
+    ends = [np.quantile(each, _TAIL_SHARE, method="higher") for each in samples]
+    ends += [np.quantile(each, 1 - _TAIL_SHARE, method="lower") for each in samples]
+    margin = _FENCE_WIDTHS * max(np.ptp(ends), np.diff(distinct).min())
+    return min(ends) - margin, max(ends) + margin

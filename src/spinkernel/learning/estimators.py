@@ -1,7 +1,8 @@
 """scikit-learn estimators that take raw features and tune the spin kernel inside `fit`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from numbers import Integral
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -14,29 +15,30 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from spinkernel.config.own_data import TuningSettings
 from spinkernel.errors import InputError
-from spinkernel.files.cells import Kind
-from spinkernel.hamiltonian import ORDER_STEP, random_couplings
+from spinkernel.files.cells import Kind, kind_of_values, missing_in
+from spinkernel.hamiltonian import random_couplings
+from spinkernel.learning.calibration import Calibration
 from spinkernel.learning.candidates import AnyKernel, Candidate, candidates_for
 from spinkernel.learning.encoding import DEFAULT_SPINS, LONG_TAU, PHASE_TAUS, WIDEST_SPAN_DEG, Features
-from spinkernel.learning.grams import diagnose
-from spinkernel.learning.learners import ClassWeight, Learner, learner_for, tune
-from spinkernel.learning.preprocessing import Preprocessor, features_of
+from spinkernel.learning.learners import ClassWeight
+from spinkernel.learning.preprocessing import as_pandas, features_of
 from spinkernel.learning.scaling import checked_span
-from spinkernel.learning.tuning import Tuning, batches, tuning_bytes
+from spinkernel.learning.training import Samples, TrainingSet
+from spinkernel.learning.tuning import batches, tuning_bytes
 from spinkernel.memory import require_memory
 from spinkernel.simulation.spin_kernel import BoundKernel, SpinKernel
 
 
-class Training(NamedTuple):
-    features: Features
-    targets: np.ndarray
-    groups: np.ndarray | None
-    inputs: np.ndarray
-    """The features as scaled columns of numbers."""
+class _Simulated(NamedTuple):
+    """A candidate, its kernel with the training rows' states kept, and their Gram matrix."""
+
+    candidate: Candidate
+    bound: BoundKernel
+    gram: np.ndarray
 
 
 class SpinEstimator(BaseEstimator):
-    """What `SpinClassifier` and `SpinRegressor` share."""
+    """The base of `SpinClassifier` and `SpinRegressor`: reading, tuning and evaluating the kernel."""
 
     task: ClassVar[str]
     _regularisation_name: ClassVar[str]
@@ -47,53 +49,101 @@ class SpinEstimator(BaseEstimator):
     span_deg: float
     ranges: Mapping[Any, Sequence[float]] | None
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Tune by cross-validation, and then fit to all rows.
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        groups: ArrayLike | None = None,
+        times: ArrayLike | None = None,
+    ) -> Self:
+        """Tune the kernel and the regularisation by cross-validation, and then fit to all rows.
 
-        Rows with one value of `groups`, such as repeated measurements of a sample, are left out together.
+        Args:
+            X: the (rows, features) array or DataFrame.
+            y: each row's target.
+            sample_weight: how much each row counts. A weight of 2 is the same as giving the row twice, and
+                only the ratios of the weights matter.
+            groups: a label for each row, such as the patient. Rows with one label are left out together.
+            times: a date or number for each row. Each fold then trains on earlier rows than it tests on.
         """
-        self.prepare(X, y, groups)
-        self.tuning_ = self.cross_validate(each.gram(self.training_.inputs) for each in self.candidates_)
-        return self.refit(self.candidates_[self.tuning_.best[0]], self.tuning_.regularisation)
+        training = self.prepare(X, y, sample_weight, groups=groups, times=times).training_
 
-    def prepare(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """The first step of `fit`, which simulates nothing: check and scale the rows, list `candidates_`."""
+        # The chosen kernel is one of the last two that tuning evaluates on all rows.
+        @lru_cache(maxsize=2)
+        def simulated(index: int) -> _Simulated:
+            return self._simulate(self.candidates_[index])
+
+        grams = (each.gram(training.inputs[training.tuning_rows]) for each in self.candidates_)
+        self.tuning_ = training.tune(enumerate(grams), lambda index: simulated(index).gram)
+        chosen = simulated(self.tuning_.best[0])
+        simulated.cache_clear()
+        return self._fit_simulated(chosen, self.tuning_.regularisation)
+
+    def prepare(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        groups: ArrayLike | None = None,
+        times: ArrayLike | None = None,
+        training_set: type[TrainingSet] = TrainingSet,
+    ) -> Self:
+        """Do the first step of `fit`, which simulates nothing: set `training_` and `candidates_`.
+
+        The workflow and `load_model` call this and then `refit`, since they know the choice already.
+        `training_set` is the class that preprocesses the rows.
+        """
         # An earlier fit must not answer for these rows if this one fails.
         self.__dict__.pop("_model", None)
-        features = self._read(X, reset=True)
+        features = self._read(X, like={})
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+        if groups is not None and times is not None:
+            raise InputError("fit takes groups or times, but not both")
         targets = self._checked_targets(column_or_1d(y, warn=True))
-        numbers = None if groups is None else pd.factorize(column_or_1d(groups), use_na_sentinel=False)[0]
-        self._preprocessor = Preprocessor(features, self._named_ranges(), self.phases)
-        inputs = self._preprocessor(features)
-        check_consistent_length(inputs, targets, numbers)
-        if numbers is not None and not numbers.any():
-            raise InputError("all rows are in one group, so none can be left out to tune on")
-        require_memory(tuning_bytes(len(inputs)), f"tuning on {len(inputs):,} rows")
-        self.training_ = Training(features, targets, numbers, inputs)
-        self._learner = self._make_learner(targets, numbers)
+        weights = np.ones(len(targets)) if sample_weight is None else _checked_weights(sample_weight)
+        samples = Samples(
+            features,
+            targets,
+            weights,
+            None
+            if groups is None
+            else pd.factorize(column_or_1d(groups), sort=True, use_na_sentinel=False)[0],
+            None if times is None else _checked_times(times),
+        )
+        check_consistent_length(*features.values(), targets, weights, samples.groups, samples.times)
+        samples = samples.select(weights > 0)
+        require_memory(tuning_bytes(len(samples.targets)), f"tuning on {len(samples.targets):,} rows")
+        settings, class_weight = self._task_settings(samples.targets)
+        self.training_ = training_set(
+            samples, self.task, settings, class_weight, self._named_ranges(), self.phases
+        )
         self.candidates_ = candidates_for(
-            self._kernels(), inputs.shape[1], widest_deg=checked_span(self.span_deg), phases=self.phases
+            self._kernels(),
+            self.training_.inputs.shape[1],
+            widest_deg=checked_span(self.span_deg),
+            phases=self.phases,
         )
         return self
 
-    def cross_validate(self, grams: Iterable[np.ndarray]) -> Tuning:
-        """The second step, on the training Gram matrices of `candidates_`, wherever they were simulated."""
-        return tune(self._learner, zip(range(len(self.candidates_)), grams, strict=True))
+    def refit(self, candidate: Candidate, regularisation: float, **options: Any) -> Self:
+        """Do the last step of `fit`: fit one candidate to all prepared rows. `options` go to the learner."""
+        return self._fit_simulated(self._simulate(candidate), regularisation, **options)
 
-    def refit(self, candidate: Candidate, regularisation: float) -> Self:
-        """The last step: fit one candidate to all rows. Their states are kept for the predictions."""
-        inputs = self.training_.inputs
-        self.candidate_, self.regularisation_ = candidate, regularisation
-        self._bound = BoundKernel(candidate.kernel, candidate.angles(inputs))
+    def _simulate(self, candidate: Candidate) -> _Simulated:
+        bound = BoundKernel(candidate.kernel, candidate.angles(self.training_.inputs))
+        return _Simulated(candidate, bound, bound())
+
+    def _fit_simulated(self, simulated: _Simulated, regularisation: float, **options: Any) -> Self:
+        self.candidate_, self._bound, gram = simulated
+        self.regularisation_ = regularisation
         self.kernel_: Any = self._bound.kernel
-        self.best_params_ = candidate.settings | {self._regularisation_name: regularisation}
-        gram = self._bound()
-        # Phases that are a whole period apart are not distinct.
-        positions = np.c_[np.cos(ORDER_STEP * inputs), np.sin(ORDER_STEP * inputs)] if self.phases else inputs
-        self.diagnostics_ = diagnose(gram, positions, self.training_.targets, self.task)
-        self._model: Any = self._learner.fit(gram, regularisation)
+        self.best_params_ = self.candidate_.settings | {self._regularisation_name: regularisation}
+        self.diagnostics_ = self.training_.diagnose(gram)
+        self._model: Any = self.training_.learner.fit(gram, regularisation, **options)
         return self
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -105,32 +155,35 @@ class SpinEstimator(BaseEstimator):
         return tags
 
     def _cross_kernels(self, X: ArrayLike) -> Iterator[np.ndarray]:
-        """The kernel between these rows and the training rows, a batch at a time."""
+        """Yield the kernel between these rows and the training rows, a batch of rows at a time."""
         check_is_fitted(self)
-        inputs = self._preprocessor(self._read(X, reset=False))
+        inputs = self.training_.preprocessor(self._read(X, like=self.training_.samples.features))
         for batch in batches(inputs, len(self.training_.inputs)):
             yield self._bound(self.candidate_.angles(batch))
 
-    def _read(self, X: Any, *, reset: bool) -> Features:
-        kinds = {} if reset else self._preprocessor.kinds
+    def _read(self, X: Any, like: Features) -> Features:
+        """Validate X and return its features. `like` holds the training features, and is empty in `fit`."""
+        X, reset = as_pandas(X), not like
         fewest_rows = 2 if reset else 1
-        if isinstance(X, pd.DataFrame) or set(kinds.values()) - {Kind.NUMBER}:
+        if isinstance(X, pd.DataFrame) or set(map(kind_of_values, like.values())) - {Kind.NUMBER}:
             validate_data(self, X, reset=reset, skip_check_array=True)
             frame = pd.DataFrame(X)
             check_array(np.zeros(frame.shape), ensure_min_samples=fewest_rows)
         else:
             options = {"dtype": float, "ensure_all_finite": "allow-nan", "ensure_min_samples": fewest_rows}
             frame = pd.DataFrame(validate_data(self, X, reset=reset, **options))
-        return features_of(frame, self._names(), kinds)
+        return features_of(frame, self._names(), like)
 
     def _names(self) -> list[str]:
         return list(getattr(self, "feature_names_in_", map(str, range(self.n_features_in_))))
 
     def _named_ranges(self) -> dict[str, Sequence[float]]:
+        """Return `ranges` with each feature's position replaced by its name."""
         by_position = dict(enumerate(self._names()))
         return {by_position.get(key, str(key)): given for key, given in (self.ranges or {}).items()}
 
     def _kernels(self) -> list[AnyKernel]:
+        """Return the kernels to choose among: those given, or else simulated ones with random couplings."""
         if self.kernel is None:
             if not (isinstance(self.spins, Integral) and self.spins >= 2):
                 raise InputError(f"spins must be a whole number, and 2 or more, but is {self.spins!r}")
@@ -153,14 +206,17 @@ class SpinEstimator(BaseEstimator):
     def _checked_targets(self, targets: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
-    def _make_learner(self, targets: np.ndarray, groups: np.ndarray | None) -> Learner:
+    def _task_settings(self, targets: np.ndarray) -> tuple[TuningSettings, ClassWeight]:
+        """Check the parameters of this task, and return its cross-validation settings and class weights."""
         raise NotImplementedError
 
 
 _SHARED_DOCUMENTATION = """
-    `X` is an array of numbers, or a DataFrame whose columns may also hold categories, True and False, and
-    dates. Values may be missing. The columns are standardised, and become the turns between the stages of
-    Eq. 13. `fit` cross-validates nine spans of those turns, as one would a Gaussian's width.
+    `X` is an array of numbers, or a pandas or polars DataFrame whose columns may also hold categories,
+    True and False, dates and durations. Values may be missing. Each column is standardised, with its
+    outliers clipped, and becomes the turn between two stages of Eq. 13. `fit` cross-validates nine spans
+    of those turns, as one would a Gaussian's width. With more than 1,200 rows it searches the whole grid
+    on a sample, and then the cells around the best one on all rows.
 
     Args:
         kernel: a `SpinKernel`, a measured kernel from `load_kernel`, or a list of them to choose among.
@@ -174,7 +230,7 @@ _SHARED_DOCUMENTATION = """
 
     Attributes:
         best_params_: the choice: `tau` or `N`, `span_deg`, `repeats`, and `{regularisation}`.
-        kernel_: the chosen kernel.
+        kernel_: the chosen kernel. Of a measured kernel, it holds only the terms that the data determine.
         diagnostics_: the concentration, effective rank and alignment of its Gram matrix, and the rows that
             it cannot tell apart.
         candidates_, tuning_: all that was tried; `tuning_.losses` has a row for each candidate.
@@ -214,10 +270,11 @@ class SpinRegressor(RegressorMixin, SpinEstimator):
         self.alphas = alphas
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
-        """The prediction for each row. With `return_std`, a pair: those, and their standard deviations.
+        """Return the prediction for each row or, with `return_std`, those and their standard deviations.
 
-        A deviation is that of a new target about its prediction, noise included. It grows away from the
-        training rows, as a Gaussian process's does, and is scaled to match the cross-validated errors.
+        A standard deviation is that of a new target about its prediction, noise included. It grows away from
+        the training rows, as in a Gaussian process. It is scaled to match the cross-validated errors,
+        including their trend with the size of the prediction.
         """
         if not return_std:
             return np.concatenate([self._model(cross) for cross in self._cross_kernels(X)])
@@ -230,17 +287,17 @@ class SpinRegressor(RegressorMixin, SpinEstimator):
     def _checked_targets(self, targets: np.ndarray) -> np.ndarray:
         return check_array(targets, dtype=float, ensure_2d=False, input_name="y", copy=True)
 
-    def _make_learner(self, targets: np.ndarray, groups: np.ndarray | None) -> Learner:
-        tuning = TuningSettings(ridge_lambdas=_positive(self.alphas, "alphas"))
-        return learner_for(self.task, targets, tuning, groups)
+    def _task_settings(self, targets: np.ndarray) -> tuple[TuningSettings, ClassWeight]:
+        return TuningSettings(ridge_lambdas=_positive(self.alphas, "alphas")), None
 
 
 class SpinClassifier(ClassifierMixin, SpinEstimator):
-    """A support vector machine with the spin kernel, tuned on stratified folds."""
+    """A support vector machine with the spin kernel, calibrated and tuned on stratified folds."""
 
     __doc__ = f"{__doc__}\n" + _SHARED_DOCUMENTATION.format(
-        own="""class_weight: how much an error on each class counts, in fitting, tuning and probabilities:
-            a dict by class, or "balanced", which tunes for balanced accuracy. None counts all rows alike.
+        own="""class_weight: the cost of an error on each class, in tuning and in `predict`: a dict by class,
+            or "balanced", which aims at balanced accuracy. None counts all rows alike. Probabilities always
+            follow the classes' real frequencies.
         Cs: the values of C that are tried, for a kernel scaled to unit variance.
         folds, random_state: the number of folds, and the seed that draws them.""",
         regularisation="C",
@@ -274,38 +331,73 @@ class SpinClassifier(ClassifierMixin, SpinEstimator):
         self.random_state = random_state
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The class of each row, which is also its most probable one."""
+        """Return the class of each row: the one with the largest probability times `class_weight`."""
         return np.concatenate([self._model(cross) for cross in self._cross_kernels(X)])
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """(rows, classes), in the order of `classes_`, calibrated on the folds of the cross-validation."""
+        """Return the (rows, classes) probabilities, in the order of `classes_`.
+
+        They are calibrated by cross-validation, for the frequencies that the classes have in the training
+        rows.
+        """
         return np.vstack([self._model.probabilities(cross) for cross in self._cross_kernels(X)])
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """Each class's margin against its strongest rival. For two classes, that of the second alone."""
+        """Return a score for each row and class, whose largest is that of the predicted class.
+
+        For two classes there is one score for each row, which is positive for the second class.
+        """
         margins = np.vstack([self._model.margins(cross) for cross in self._cross_kernels(X)])
         return margins[:, 1] if len(self.classes_) == 2 else margins
 
     def _checked_targets(self, targets: np.ndarray) -> np.ndarray:
         targets = check_array(targets, dtype=None, ensure_2d=False, input_name="y", copy=True)
         check_classification_targets(targets)
+        return targets
+
+    @property
+    def class_weight_(self) -> np.ndarray:
+        """The cost of an error on each class, in the order of `classes_`."""
+        return self._model.costs
+
+    @property
+    def calibration_(self) -> Calibration:
+        """The map from the machine's margins to probabilities."""
+        return self._model.calibration
+
+    def _task_settings(self, targets: np.ndarray) -> tuple[TuningSettings, ClassWeight]:
         self.classes_ = np.unique(targets)
         if len(self.classes_) < 2:
             raise InputError("y holds one class, so there is nothing to tell apart")
-        return targets
-
-    def _make_learner(self, targets: np.ndarray, groups: np.ndarray | None) -> Learner:
         if not (isinstance(self.folds, Integral) and self.folds >= 2):
             raise InputError(f"folds must be a whole number, and 2 or more, but is {self.folds!r}")
         seed: Any = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
-        tuning = TuningSettings(svm_penalties=_positive(self.Cs, "Cs"), folds=self.folds, seed=seed)
-        return learner_for(self.task, targets, tuning, groups, self.class_weight)
+        penalties = _positive(self.Cs, "Cs")
+        return TuningSettings(svm_penalties=penalties, folds=self.folds, seed=int(seed)), self.class_weight
 
 
 def _positive(values: Sequence[float], name: str) -> tuple[float, ...]:
+    """Return a grid of hyperparameters in rising order, or raise `InputError` unless all are positive."""
     numbers = np.unique(np.asarray(values, float))
     if not (len(numbers) and np.isfinite(numbers).all() and numbers[0] > 0):
         raise InputError(f"{name} must hold positive numbers, but is {values!r}")
     return tuple(numbers.tolist())
+
+
+def _checked_weights(sample_weight: ArrayLike) -> np.ndarray:
+    weights = check_array(sample_weight, dtype=None, ensure_2d=False, input_name="sample_weight")
+    # Texts of digits would be converted silently, and may well be meant as groups.
+    if weights.ndim != 1 or not all(isinstance(each, Real) for each in weights.tolist()) or weights.min() < 0:
+        raise InputError("sample_weight must hold a number of 0 or more for each row; groups go in groups=")
+    if not weights.any():
+        raise InputError("every sample_weight is zero, so there is nothing to learn from")
+    return weights.astype(float)
+
+
+def _checked_times(times: ArrayLike) -> np.ndarray:
+    values = features_of(pd.DataFrame({"times": pd.Series(times)}), ["times"], {})["times"]
+    if kind_of_values(values) is Kind.CATEGORY or missing_in(values).any():
+        raise InputError("times must hold a date or a number for each row, with none missing")
+    return values

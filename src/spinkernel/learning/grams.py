@@ -1,7 +1,6 @@
 """Gram matrices of the training rows: their scale, their factorisation, their files and their diagnostics."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy.linalg.lapack import dpstrf
@@ -13,38 +12,34 @@ from spinkernel.files.storage import load_archive, save_archive
 _MIN_VARIANCE = 1e-12
 
 
-@dataclass(frozen=True, eq=False)
 class GramScaler:
-    """Centres a kernel on the training rows, and divides it by its variance there.
+    """Centres a kernel in feature space on the training rows, and divides it by its variance there.
 
     One grid of regularisation then means the same for every kernel, and a kernel that stays near 1, as at a
-    narrow span, keeps its digits in LIBSVM's single precision.
+    narrow span, keeps its digits in LIBSVM's single precision. `gram` is the training rows' Gram matrix.
     """
 
-    means: np.ndarray
-    variance: float
-
-    @classmethod
-    def of(cls, gram: np.ndarray) -> Self:
-        means = gram.mean(axis=0)
-        variance = gram.diagonal().mean() - means.mean()
-        return cls(means, variance if variance > _MIN_VARIANCE else np.inf)
+    def __init__(self, gram: np.ndarray) -> None:
+        self._means = gram.mean(axis=0)
+        variance = gram.diagonal().mean() - self._means.mean()
+        self._variance = variance if variance > _MIN_VARIANCE else np.inf
 
     def __call__(self, cross: np.ndarray) -> np.ndarray:
-        """`cross` is the kernel between any rows and the training rows."""
-        centred = cross - self.means
+        """Return the scaled (rows, training rows) kernel."""
+        # `KernelCenterer` takes both means from the raw kernel. Their rounding then shows at a small λ.
+        centred = cross - self._means
         centred -= centred.mean(axis=1, keepdims=True)
-        centred /= self.variance
+        centred /= self._variance
         return centred
 
     def diagonal(self, cross: np.ndarray) -> np.ndarray:
-        """What k(x, x) = 1 becomes for each row of `cross`."""
-        return (1 - 2 * cross.mean(axis=1) + self.means.mean()) / self.variance
+        """Return the scaled k(x, x) of each row of `cross`, for a kernel with k(x, x) = 1."""
+        return (1 - 2 * cross.mean(axis=1) + self._means.mean()) / self._variance
 
 
 def standardised(gram: np.ndarray) -> np.ndarray:
     """Return a Gram matrix centred in feature space and divided by its variance there, so its trace is n."""
-    return GramScaler.of(gram)(gram)
+    return GramScaler(gram)(gram)
 
 
 def gram_root(gram: np.ndarray) -> np.ndarray:

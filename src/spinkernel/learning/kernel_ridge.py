@@ -1,97 +1,213 @@
-"""Kernel ridge regression on any Gram matrix, with an intercept that is not penalised."""
+"""Kernel ridge regression on any Gram matrix, with an intercept that is not penalised.
 
-from dataclasses import dataclass
-from functools import cached_property
+The model f(x) = b + Σ αᵢ k(x, xᵢ) minimises Σ wᵢ (yᵢ − f(xᵢ))² + λ αᵀKα. Its errors on rows that are left out
+have a closed form. With A = K + λ W⁻¹, u = A⁻¹1 and P = A⁻¹ − u uᵀ / Σu, the coefficients are α = P y.
+Leaving out the rows g gives the errors (P_gg)⁻¹ α_g, whose covariance in the equivalent Gaussian process is
+(P_gg)⁻¹.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
-from scipy.linalg import eigh, solve
-from sklearn.linear_model import RidgeCV
+from scipy.linalg import LinAlgError, cho_factor, cho_solve, eigh, lu_factor, lu_solve
+from scipy.special import ndtri
+from sklearn import config_context
+from sklearn.linear_model import GammaRegressor, RidgeCV
 
 from spinkernel.learning.grams import GramScaler, gram_root, standardised
+from spinkernel.learning.splits import Fold, rows_by_group
+
+# Times the number of rows, the penalty on the trend of the log variance: a prior standard deviation of 0.5.
+_TREND_PENALTY = 8
 
 
 @dataclass(frozen=True, eq=False)
 class RidgeLearner:
+    """Cross-validates and fits kernel ridge regression for one set of targets, with any Gram matrix."""
+
     targets: np.ndarray
     regularisations: list[float]
-    """The values of λ."""
+    """The values of λ, rising."""
+    weights: np.ndarray
+    """The weight w of each row. Their mean is 1."""
     groups: np.ndarray | None = None
-    """Rows of one group are left out together."""
+    """A label for each row. Rows with one label are left out together."""
+    folds: list[Fold] | None = None
+    """If given, cross-validation uses these folds, and does not leave out one row or group at a time."""
+    noise_varies: bool = False
+    """Whether the predicted standard deviation may depend on the size of the prediction."""
 
     def losses(self, gram: np.ndarray) -> np.ndarray:
-        """The mean squared error at each λ, of each row while it, or its whole group, is left out."""
+        """Return the cross-validated, weighted mean squared error at each λ.
+
+        Without groups or folds, `targets` may be (rows, outputs). The result is then (outputs, λ).
+        """
+        gram = standardised(gram)
+        if self.folds is not None:
+            return np.array([self._fold_loss(gram, each) for each in self.regularisations])
         if self.groups is not None:
-            errors, _ = self.left_out(_Spectrum(standardised(gram)), self.regularisations)
-            return np.mean(errors**2, axis=1)
-        root = gram_root(standardised(gram))
+            return np.average(self._group_errors(gram, self.groups) ** 2, axis=1, weights=self.weights)
+        root = gram_root(gram)
         rows, rank = root.shape
         # RidgeCV is far quicker on a square matrix than on a nearly square one, and needs at least a column.
         features = np.pad(root, [(0, 0), (0, rows + 1 - rank if 2 * rank > rows else 1)])
-        search = RidgeCV(self.regularisations, store_cv_results=True).fit(features, self.targets)
-        return search.cv_results_.mean(axis=0)
+        search = RidgeCV(self.regularisations, store_cv_results=True)
+        with config_context(skip_parameter_validation=True):
+            search.fit(features, self.targets, self.weights if np.ptp(self.weights) else None)
+        return search.cv_results_.mean(axis=0).reshape(*self.targets.shape[1:], -1)
+
+    def only(self, regularisation: float) -> "RidgeLearner":
+        """Return the same learner, with one value of λ."""
+        return replace(self, regularisations=[regularisation])
 
     def fit(self, gram: np.ndarray, regularisation: float) -> "FittedRidge":
+        """Fit the model to all rows, with this λ."""
         return FittedRidge(self, gram, regularisation)
 
-    def left_out(self, spectrum: "_Spectrum", regularisations: list[float]) -> tuple[np.ndarray, np.ndarray]:
-        """(regularisations, rows) errors of rows that are left out, and the variances that the model expects.
+    def fold_systems(
+        self, gram: np.ndarray, regularisation: float
+    ) -> Iterator[tuple[np.ndarray, np.ndarray, "_RidgeSystem"]]:
+        """For each fold, yield its left-out rows, their kernel with the kept rows, and the fit to those."""
+        for kept, rows in self.folds or ():
+            noise = regularisation / self.weights[kept]
+            yield (
+                rows,
+                gram[np.ix_(rows, kept)],
+                _RidgeSystem(gram[np.ix_(kept, kept)], self.targets[kept], noise),
+            )
 
-        With P = (K + λ)⁻¹ on centred vectors, a group g has the covariance (P_gg)⁻¹ and the errors
-        (P_gg)⁻¹ (P y)_g, so nothing is fitted twice.
+    def _fold_loss(self, gram: np.ndarray, regularisation: float) -> float:
+        errors, weights = [], []
+        for rows, cross, system in self.fold_systems(gram, regularisation):
+            errors.append(self.targets[rows] - system.predictions(cross))
+            weights.append(self.weights[rows])
+        return np.average(np.concatenate(errors) ** 2, weights=np.concatenate(weights))
+
+    def _group_errors(self, gram: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        """Return the (λ, rows) errors of each row while its group is left out.
+
+        One eigendecomposition serves every λ, since P = V diag(1 / (e + λ)) Vᵀ. Here e and W^−½ V are the
+        eigenvalues and eigenvectors of W^½ K W^½, with K centred on the weighted mean.
         """
-        inverses = 1 / np.add.outer(regularisations, spectrum.values)
-        weights = (inverses * (self.targets @ spectrum.vectors)) @ spectrum.vectors.T
-        if self.groups is None:
-            variances = 1 / (inverses @ spectrum.vectors.T**2)
-            return weights * variances, variances
-        errors, variances = np.empty_like(weights), np.empty_like(weights)
-        for group in np.unique(self.groups):
-            rows = self.groups == group
-            vectors = spectrum.vectors[rows]
-            for index, inverse in enumerate(inverses):
-                covariance = np.linalg.inv((vectors * inverse) @ vectors.T)
-                errors[index, rows] = covariance @ weights[index, rows]
-                variances[index, rows] = covariance.diagonal()
-        return errors, variances
+        means = gram @ self.weights / len(gram)
+        centred = gram - means - means[:, None] + means @ self.weights / len(gram)
+        # The intercept takes the constant vector. Adding a constant makes that the last eigenvector.
+        centred += 2 * centred.diagonal().max() + 1
+        roots = np.sqrt(self.weights)[:, None]
+        values, vectors = eigh(roots * centred * roots.T, driver="evd", overwrite_a=True)
+        vectors = roots * vectors[:, :-1]
+        inverses = 1 / np.add.outer(self.regularisations, np.maximum(values[:-1], 0))
+        coefficients = (inverses * ((self.targets - self.targets.mean()) @ vectors)) @ vectors.T
+        errors = np.empty_like(coefficients)
+        for rows in rows_by_group(groups):
+            blocks = (vectors[rows] * inverses[:, None]) @ vectors[rows].T
+            errors[:, rows] = np.linalg.solve(blocks, coefficients[:, rows, None])[..., 0]
+        return errors
 
 
 class FittedRidge:
-    """Call it with the kernel between new rows and the training rows, for their predictions."""
+    """A fitted model. Call it with the (new rows, training rows) kernel, for the predictions."""
 
-    def __init__(self, ridge: RidgeLearner, gram: np.ndarray, regularisation: float) -> None:
-        self._ridge, self._regularisation = ridge, regularisation
-        self._scale = GramScaler.of(gram)
-        self._gram = self._scale(gram)
-        system = self._gram + regularisation * np.eye(len(gram))
-        self._weights = solve(system, ridge.targets - ridge.targets.mean(), assume_a="sym", overwrite_a=True)
+    def __init__(self, learner: RidgeLearner, gram: np.ndarray, regularisation: float) -> None:
+        self._learner, self._regularisation = learner, regularisation
+        self._scaler = GramScaler(gram)
+        self._system = _RidgeSystem(self._scaler(gram), learner.targets, regularisation / learner.weights)
+        self._gram = None if learner.folds is None else gram
 
     def __call__(self, cross: np.ndarray) -> np.ndarray:
-        return self._ridge.targets.mean() + self._scale(cross) @ self._weights
+        return self._system.predictions(self._scaler(cross))
 
     def deviations(self, cross: np.ndarray) -> np.ndarray:
-        """The standard deviation of each new target about its prediction, for a kernel with k(x, x) = 1.
+        """Return the standard deviation of each new target about its prediction, if k(x, x) = 1.
 
-        It is that of the Gaussian process with this mean, noise included, and scaled so that the errors of
-        the training rows, each left out in turn, have unit variance.
+        It is the predictive deviation of the equivalent Gaussian process, noise included, rescaled so that
+        the cross-validated errors of the training rows have unit variance.
         """
-        spectrum, amplitude = self._process
-        explained = (self._scale(cross) @ spectrum.vectors) ** 2 @ (
-            1 / (spectrum.values + self._regularisation)
-        )
-        noise = self._regularisation * (1 + 1 / len(self._gram))
-        return np.sqrt(amplitude * (noise + np.maximum(self._scale.diagonal(cross) - explained, 0)))
+        scaled = self._scaler(cross)
+        variances = self._regularisation + self._system.variances(scaled, self._scaler.diagonal(cross))
+        return np.sqrt(variances * self._variance_factor(self._system.predictions(scaled)))
 
     @cached_property
-    def _process(self) -> tuple["_Spectrum", float]:
-        spectrum = _Spectrum(self._gram)
-        errors, variances = self._ridge.left_out(spectrum, [self._regularisation])
-        return spectrum, float(np.mean(errors**2 / variances))
+    def _variance_factor(self) -> "_VarianceFactor":
+        rows, errors, variances = self._left_one_out() if self._gram is None else self._left_folds_out()
+        predictions = self._learner.targets[rows] - errors
+        return _VarianceFactor(predictions, errors**2 / variances, self._learner.noise_varies)
+
+    def _left_one_out(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return all rows, and the error and expected variance of each while it or its group is left out."""
+        precision, coefficients = self._system.precision(), self._system.coefficients
+        variances = 1 / precision.diagonal()
+        errors = coefficients * variances
+        if self._learner.groups is not None:
+            for rows in rows_by_group(self._learner.groups):
+                covariance = np.linalg.inv(precision[np.ix_(rows, rows)])
+                errors[rows], variances[rows] = covariance @ coefficients[rows], covariance.diagonal()
+        return np.arange(len(errors)), errors, variances
+
+    def _left_folds_out(self) -> tuple[np.ndarray, ...]:
+        """Return the rows that the folds leave out, and the error and expected variance of each."""
+        assert self._gram is not None
+        learner, gram, parts = self._learner, self._scaler(self._gram), []
+        for rows, cross, system in learner.fold_systems(gram, self._regularisation):
+            noise = self._regularisation / learner.weights[rows]
+            errors = learner.targets[rows] - system.predictions(cross)
+            parts.append((rows, errors, noise + system.variances(cross, gram.diagonal()[rows])))
+        return tuple(map(np.concatenate, zip(*parts, strict=True)))
 
 
-class _Spectrum:
-    """The eigenvectors of a standardised Gram matrix, but for the constant one, which the intercept takes."""
+class _RidgeSystem:
+    """The factorised matrix A = K + diag(noise) and its solution. It overwrites the Gram matrix K."""
 
-    def __init__(self, gram: np.ndarray) -> None:
-        # The trace is n, so adding 2 to every entry lifts the constant vector above all others, to 2n.
-        values, vectors = eigh(gram + 2, driver="evd", overwrite_a=True)
-        self.values, self.vectors = np.maximum(values[:-1], 0), vectors[:, :-1]
+    def __init__(self, gram: np.ndarray, targets: np.ndarray, noise: np.ndarray) -> None:
+        # The intercept absorbs a constant in the kernel. Adding 1 keeps A well conditioned along that vector.
+        gram += 1
+        gram[np.diag_indices_from(gram)] += noise
+        try:
+            self._solve = partial(cho_solve, cho_factor(gram.T), check_finite=False)
+        except LinAlgError:
+            # At a tiny λ, rounding can leave A slightly indefinite.
+            self._solve = partial(lu_solve, lu_factor(gram.T), check_finite=False)
+        self._u, solved = self._solve(np.c_[np.ones(len(gram)), targets - targets.mean()]).T
+        offset = solved.sum() / self._u.sum()
+        self._intercept = targets.mean() + offset
+        self.coefficients = solved - offset * self._u
+
+    def predictions(self, cross: np.ndarray) -> np.ndarray:
+        return self._intercept + cross @ self.coefficients
+
+    def variances(self, cross: np.ndarray, diagonal: np.ndarray) -> np.ndarray:
+        """Return the posterior variance of f, k(x, x) − kᵀA⁻¹k + (1 − uᵀk)² / Σu, as in ordinary kriging."""
+        cross = cross + 1
+        explained = np.vecdot(cross, self._solve(cross.T).T)
+        return np.maximum(diagonal + 1 - explained + (1 - cross @ self._u) ** 2 / self._u.sum(), 0)
+
+    def precision(self) -> np.ndarray:
+        """Return P = A⁻¹ − u uᵀ / Σu."""
+        inverse = self._solve(np.eye(len(self._u), order="F"), overwrite_b=True)
+        inverse -= np.outer(self._u, self._u / self._u.sum())
+        return inverse
+
+
+class _VarianceFactor:
+    """The factor by which squared errors exceed their expected variance, as a function of the prediction.
+
+    It is the mean of `ratios`. If it `varies`, its logarithm is linear in the normal score of the prediction,
+    and is fitted by gamma regression. The errors of a skewed target usually grow with the prediction.
+    """
+
+    def __init__(self, predictions: np.ndarray, ratios: np.ndarray, varies: bool) -> None:
+        self._mean, self._predictions = ratios.mean(), np.sort(predictions)
+        self._scores = ndtri((np.arange(len(ratios)) + 0.5) / len(ratios))
+        self._trend: Callable[[np.ndarray], np.ndarray] | None = None
+        if varies and self._mean > 0:
+            positive = np.maximum(ratios / self._mean, np.finfo(float).eps)
+            model = GammaRegressor(alpha=_TREND_PENALTY / len(ratios))
+            self._trend = model.fit(self._normal_scores(predictions), positive).predict
+
+    def __call__(self, predictions: np.ndarray) -> np.ndarray:
+        return self._mean * (self._trend(self._normal_scores(predictions)) if self._trend else 1)
+
+    def _normal_scores(self, predictions: np.ndarray) -> np.ndarray:
+        return np.interp(predictions, self._predictions, self._scores)[:, None]

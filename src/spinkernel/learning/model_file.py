@@ -1,27 +1,35 @@
 """A fitted estimator as an `.npz` file that opens without pickle.
 
 A kernel model is its training rows and its tuned choice, so the file holds those. Loading simulates the rows'
-states once and solves for the weights, but tunes nothing.
+states once and solves for the coefficients, but tunes nothing.
+
+Format 2 adds the rows' weights and times, and a classifier's calibration. A model of format 1 was fitted by a
+slightly different method, which `_Format1TrainingSet` keeps so that its predictions stay the same.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
+from spinkernel.config.own_data import TuningSettings
 from spinkernel.errors import InputError
 from spinkernel.files.storage import load_archive, save_archive
 from spinkernel.kernels.identity import Source
 from spinkernel.kernels.series import FourierKernel
+from spinkernel.learning.calibration import Calibration
 from spinkernel.learning.candidates import Candidate
 from spinkernel.learning.encoding import Encoding
 from spinkernel.learning.estimators import SpinClassifier, SpinEstimator, SpinRegressor
-from spinkernel.learning.preprocessing import frame_of
+from spinkernel.learning.learners import ClassWeight, learner_for
+from spinkernel.learning.preprocessing import Preprocessor, frame_of
+from spinkernel.learning.support_vectors import CalibratedSvmLearner, SvmLearner
+from spinkernel.learning.training import Samples, TrainingSet
 from spinkernel.simulation.spin_kernel import SpinKernel
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _ESTIMATORS = {estimator.task: estimator for estimator in (SpinClassifier, SpinRegressor)}
 
 
@@ -38,13 +46,14 @@ def save_model(path: str | PathLike[str], model: SpinEstimator) -> None:
         )
     if not model.__sklearn_is_fitted__():
         raise InputError("only a fitted model can be saved; call its fit first")
-    (features, targets, groups, _), kernel = model.training_, model.kernel_
+    samples, kernel = model.training_.given, model.kernel_
     parameters = {
         name: getattr(model, name)
         for name in model.get_params(deep=False).keys() - {"kernel", "spins", "tau"}
     }
-    if not isinstance(parameters.get("random_state"), int):
-        parameters.pop("random_state", None)
+    if isinstance(model, SpinClassifier):
+        # The seed that drew the folds, whatever kind of `random_state` gave it.
+        parameters["random_state"] = model.training_.settings.seed
     fields = (
         vars(kernel.model())
         if isinstance(kernel, SpinKernel)
@@ -52,7 +61,7 @@ def save_model(path: str | PathLike[str], model: SpinEstimator) -> None:
     )
     kernel_arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
     description = {
-        "model_format_version": FORMAT_VERSION,
+        "model_format_version": 1 if isinstance(model.training_, _Format1TrainingSet) else FORMAT_VERSION,
         "task": model.task,
         # JSON would turn the keys of a dict into texts.
         "parameters": {
@@ -63,15 +72,17 @@ def save_model(path: str | PathLike[str], model: SpinEstimator) -> None:
             for name, value in sorted(parameters.items())
             if isinstance(value, Mapping)
         },
-        "features": list(features),
+        "features": list(samples.features),
         "features_are_named": hasattr(model, "feature_names_in_"),
         "kernel": {name: value for name, value in fields.items() if name not in kernel_arrays},
         "encoding": model.candidate_.encoding and vars(model.candidate_.encoding),
         "strength": model.regularisation_,
+        "calibration": vars(model.calibration_) if isinstance(model, SpinClassifier) else None,
     }
-    arrays = {f"feature_{index}": values for index, values in enumerate(features.values())}
+    arrays = {f"feature_{index}": values for index, values in enumerate(samples.features.values())}
     arrays |= {f"kernel_{name}": values for name, values in kernel_arrays.items()}
-    arrays |= {"targets": np.array(targets.tolist())} | ({} if groups is None else {"groups": groups})
+    arrays |= {"targets": np.array(samples.targets.tolist()), "weights": samples.weights}
+    arrays |= {name: each for name in ("groups", "times") if (each := getattr(samples, name)) is not None}
     save_archive(path, json.loads(json.dumps(description, default=lambda value: value.tolist())), **arrays)
 
 
@@ -98,15 +109,60 @@ def load_model(path: str | PathLike[str]) -> SpinClassifier | SpinRegressor:
         frame.columns = range(frame.shape[1])
     model: Any = _ESTIMATORS[description["task"]](kernel, **parameters)
     candidate = Candidate(kernel, description["encoding"] and Encoding(**description["encoding"]))
-    return model.prepare(frame, arrays["targets"], arrays.get("groups")).refit(
-        candidate, description["strength"]
+    model.prepare(
+        frame,
+        arrays["targets"],
+        arrays.get("weights"),
+        groups=arrays.get("groups"),
+        times=arrays.get("times"),
+        training_set=_Format1TrainingSet if version == 1 else TrainingSet,
     )
+    stored = description.get("calibration")
+    options = {"calibration": Calibration(stored["slope"], np.array(stored["offsets"]))} if stored else {}
+    return model.refit(candidate, description["strength"], **options)
 
 
 def _kernel(fields: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> SpinKernel | FourierKernel:
+    """Rebuild the kernel from its fields in the description, and from the arrays named `kernel_…`."""
     fields = fields | {
         name.removeprefix("kernel_"): values for name, values in arrays.items() if name.startswith("kernel_")
     }
     if "coefficients" in fields:
         return FourierKernel(source=Source(fields.pop("source")), **fields)
     return SpinKernel(**fields)
+
+
+class _Format1TrainingSet(TrainingSet):
+    """The rows of a model of format 1: not merged or clipped, and with the plain learner of their task."""
+
+    def __init__(
+        self,
+        given: Samples,
+        task: str,
+        settings: TuningSettings,
+        class_weight: ClassWeight,
+        ranges: Mapping[str, Sequence[float]],
+        phases: bool,
+    ) -> None:
+        self.given, self.samples, self.task, self.settings, self._phases = (
+            given,
+            given,
+            task,
+            settings,
+            phases,
+        )
+        self.rows = np.arange(len(given.targets))
+        self.preprocessor = Preprocessor(given.features, ranges, phases, limit_outliers=False)
+        self.inputs = self.preprocessor(given.features)
+        plain = learner_for(task, given.targets, settings, given.groups, class_weight)
+        if isinstance(plain, SvmLearner):
+            self.learner = _Format1SvmLearner(plain, plain.weights, costs=np.ones(len(plain.classes)))
+        else:
+            self.learner = plain
+
+
+class _Format1SvmLearner(CalibratedSvmLearner):
+    """Its class weights act in the machine and in the calibration, which has no offsets."""
+
+    def _calibration(self, rows: np.ndarray, margins: np.ndarray) -> Calibration:
+        return Calibration.fit_slope(margins, self.svm.labels[rows], self.weights[rows])

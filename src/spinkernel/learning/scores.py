@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import beta, binomtest, t, ttest_1samp
+from scipy.stats import beta, binomtest, norm, t, ttest_1samp
 
 SIGNIFICANCE = 0.05
 
@@ -32,6 +32,8 @@ class HeldOut:
     balanced: bool = False
     """Whether classes are judged by balanced accuracy, which is the mean of each class's own accuracy."""
     groups: np.ndarray | None = None
+    groups_are_periods: bool = False
+    """Whether the groups are consecutive periods of a time series, in which errors are only partly alike."""
 
     def scores(self, predicted: np.ndarray) -> dict[str, float]:
         """Return the scores of the predictions, by their names in `scores.csv`.
@@ -65,6 +67,16 @@ class HeldOut:
             return bool(gaps.sum() < 0), binomtest(int(np.sum(gaps < 0)), np.count_nonzero(gaps)).pvalue
         return bool(gaps.sum() < 0), ttest_1samp(gaps, 0).pvalue
 
+    def coverage(self, predicted: np.ndarray, deviations: np.ndarray) -> dict[str, float]:
+        """Return the share of targets within 1.96 standard deviations of their prediction, ideally 0.95.
+
+        `coverage` is that of all rows, and `coverage_highest` that of the quarter with the highest
+        predictions.
+        """
+        covered = np.abs(predicted - self.truth) <= norm.isf(SIGNIFICANCE / 2) * deviations
+        highest = predicted >= np.quantile(predicted, 0.75)
+        return {"coverage": covered.mean(), "coverage_highest": covered[highest].mean()}
+
     def _losses(self, predicted: np.ndarray) -> np.ndarray:
         """Return each row's squared error, or 1 where its class is wrong and 0 where it is right."""
         return (predicted - self.truth) ** 2 if self.task == "regression" else 1.0 * (predicted != self.truth)
@@ -75,6 +87,7 @@ class HeldOut:
         return 1 / counts[labels] if balanced else np.ones(len(labels))
 
     def _group_sums(self, values: np.ndarray) -> np.ndarray:
+        """Return the sum of the values in each group, or the values themselves if there are no groups."""
         if self.groups is None:
             return values
         return np.bincount(np.unique(self.groups, return_inverse=True)[1], values)
@@ -83,6 +96,12 @@ class HeldOut:
         """Return the weighted accuracy and its Clopper–Pearson interval, at Kish's effective sample size."""
         accuracy = np.average(1 - losses, weights=weights)
         count = weights.sum() ** 2 / np.sum(self._group_sums(weights) ** 2)
+        if self.groups_are_periods and 0 < accuracy < 1:
+            # Korn and Graubard's effective size, from the scatter between the periods.
+            sums = self._group_sums(weights * (1 - losses - accuracy)) / weights.sum()
+            independent = weights.sum() ** 2 / np.sum(weights**2)
+            variance = max(len(sums) * sums.var(ddof=1), accuracy * (1 - accuracy) / independent)
+            count = accuracy * (1 - accuracy) / variance
         right, wrong = accuracy * count, (1 - accuracy) * count
         low = beta.ppf(SIGNIFICANCE / 2, right, wrong + 1) if right > 0 else 0.0
         high = beta.isf(SIGNIFICANCE / 2, right + 1, wrong) if wrong > 0 else 1.0

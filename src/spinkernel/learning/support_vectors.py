@@ -1,19 +1,18 @@
 """The support vector machine on any Gram matrix, for two classes or more."""
 
 import warnings
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+from scipy.special import log_softmax
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
+from spinkernel.learning.calibration import UNSEEN, Calibration
 from spinkernel.learning.grams import GramScaler, standardised
+from spinkernel.learning.splits import Fold
 
 MAX_ITERATIONS = 1_000_000
 """With a large penalty and classes that overlap, the solver would otherwise run for minutes."""
@@ -24,11 +23,11 @@ def fit_machine(
     labels: np.ndarray,
     penalty: float,
     max_iterations: int = MAX_ITERATIONS,
-    class_weights: Mapping[int, float] | None = None,
+    weights: np.ndarray | None = None,
 ) -> SVC:
     """Fit scikit-learn's `SVC` with C = `penalty` to a precomputed Gram matrix, and return it.
 
-    Its `fit_status_` is 1 if it stopped at `max_iterations`. `class_weights` multiply C, by label. LIBSVM
+    Its `fit_status_` is 1 if it stopped at `max_iterations`. `weights` multiply C, row by row. LIBSVM
     rounds the kernel to single precision. Where all entries lie near one value, subtract that value first:
     the model is the same, and the digits that matter are kept.
     """
@@ -36,7 +35,6 @@ def fit_machine(
         kernel="precomputed",
         C=penalty,
         max_iter=max_iterations,
-        class_weight=class_weights,
         decision_function_shape="ovo",
     )
     with (
@@ -44,108 +42,173 @@ def fit_machine(
         # The checks take longer than a small fit does.
         config_context(assume_finite=True, skip_parameter_validation=True),
     ):
-        return machine.fit(gram, labels)
-
-
-Fold = tuple[np.ndarray, np.ndarray]
-"""The indices of the rows that are kept, and of those that are left out."""
-
-# The margin of a class that a machine has never seen: lost against every other, yet a finite number.
-_UNSEEN = -1e3
-# Margins are of order 1. This reaches from probabilities that are all equal to ones that are all but certain.
-_LOG_SHARPNESS_BOUNDS = (-7, 7)
+        return machine.fit(gram, labels, None if weights is None or (weights == 1).all() else weights)
 
 
 @dataclass(frozen=True, eq=False)
 class SvmLearner:
+    """Cross-validates and fits a support vector machine for one set of labels, with any Gram matrix."""
+
     classes: np.ndarray
     labels: np.ndarray
     """Each training row's index into `classes`."""
     regularisations: list[float]
-    """The values of C."""
+    """The values of C, rising."""
     folds: list[Fold]
-    class_weights: np.ndarray
-    """How much an error on a row of each class counts, in fitting and in tuning."""
+    weights: np.ndarray
+    """How much an error on each row counts, in fitting and in tuning."""
 
     def losses(self, gram: np.ndarray) -> np.ndarray:
-        """The weighted share of rows that are misclassified while their fold is left out, at each C."""
-        weights, errors = self.class_weights[self.labels], np.zeros(len(self.regularisations))
-        for rows, margins in self.left_out(standardised(gram), self.regularisations):
-            errors += (margins.argmax(axis=2) != self.labels[rows]) @ weights[rows]
+        """Return the cross-validated, weighted error rate at each C."""
+        rows, margins = self.held_out_margins(standardised(gram), self.regularisations)
+        errors = (margins.argmax(axis=2) != self.labels[rows]) @ self.weights[rows]
         # Rounding must not decide between choices that make the same errors.
-        return np.round(errors / weights.sum(), 12)
+        return np.round(errors / self.weights.sum(), 12)
 
     def fit(self, gram: np.ndarray, regularisation: float) -> "FittedSvm":
+        """Fit the machine to all rows, with this C."""
         return FittedSvm(self, gram, regularisation)
 
-    def left_out(self, gram: np.ndarray, penalties: list[float]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Each fold's rows, and their (penalties, rows, classes) margins from machines fitted to the rest."""
+    def held_out_margins(self, gram: np.ndarray, penalties: list[float]) -> tuple[np.ndarray, np.ndarray]:
+        """Return the rows that the folds leave out, and their (C, rows, classes) margins while left out."""
+        margins = np.zeros((len(penalties), len(gram), len(self.classes)))
+        is_held_out = np.zeros(len(gram), bool)
         for kept, left_out in self.folds:
             fitting, cross = gram[np.ix_(kept, kept)], gram[np.ix_(left_out, kept)]
-            machines = (
-                _OneVsOneSvm(fitting, self.labels[kept], each, self.class_weights) for each in penalties
-            )
-            yield left_out, np.array([machine.margins(cross) for machine in machines])
+            for index, penalty in enumerate(penalties):
+                margins[index, left_out] = _OneVsOneSvm(self, fitting, kept, penalty).margins(cross)
+            is_held_out[left_out] = True
+        return np.flatnonzero(is_held_out), margins[:, is_held_out]
 
 
 class FittedSvm:
-    """Call it with the kernel between new rows and the training rows, for their classes."""
+    """A fitted machine. Call it with the (new rows, training rows) kernel, for the classes."""
 
     def __init__(self, learner: SvmLearner, gram: np.ndarray, regularisation: float) -> None:
-        self._learner, self._regularisation = learner, regularisation
-        self._scale = GramScaler.of(gram)
-        self._gram = self._scale(gram)
-        self._machine = _OneVsOneSvm(self._gram, learner.labels, regularisation, learner.class_weights)
+        self._classes, self._scaler = learner.classes, GramScaler(gram)
+        self._machine = _OneVsOneSvm(learner, self._scaler(gram), np.arange(len(gram)), regularisation)
 
     def __call__(self, cross: np.ndarray) -> np.ndarray:
-        return self._learner.classes[self.margins(cross).argmax(axis=1)]
+        return self._classes[self.margins(cross).argmax(axis=1)]
 
     def margins(self, cross: np.ndarray) -> np.ndarray:
-        """(rows, classes): each class's margin against its strongest rival. The largest wins."""
-        return self._machine.margins(self._scale(cross))
+        """Return the (rows, classes) margin of each class against its strongest rival. The largest wins."""
+        return self._machine.margins(self._scaler(cross))
+
+
+@dataclass(frozen=True, eq=False)
+class CalibratedSvmLearner:
+    """A support vector machine that gives calibrated probabilities, and is tuned by their log loss.
+
+    The machine gives every class the same total weight. Otherwise its best solution would nearly ignore a
+    rare class, and rank the rows poorly. Calibration then restores the classes' real frequencies. The
+    predicted class is the one with the largest probability times cost, which minimises the expected cost of
+    an error.
+    """
+
+    svm: SvmLearner
+    """The machine, with balanced weights."""
+    weights: np.ndarray
+    """The weight of each row, which sets the classes' frequencies. Their mean is 1."""
+    costs: np.ndarray
+    """The cost of an error on a row of each class."""
+
+    @property
+    def regularisations(self) -> list[float]:
+        """The values of C, rising."""
+        return self.svm.regularisations
+
+    def only(self, regularisation: float) -> "CalibratedSvmLearner":
+        """Return the same learner, with one value of C."""
+        return replace(self, svm=replace(self.svm, regularisations=[regularisation]))
+
+    def losses_and_error_rates(self, gram: np.ndarray) -> np.ndarray:
+        """Return the cross-validated log loss and error rate at each C, both weighted by the costs."""
+        rows, all_margins = self.svm.held_out_margins(standardised(gram), self.regularisations)
+        labels, results = self.svm.labels[rows], []
+        weights = self.weights[rows] * self.costs[labels]
+        weights /= weights.sum()
+        for margins in all_margins:
+            scores = _cost_weighted(self._calibration(rows, margins).log_probabilities(margins), self.costs)
+            # A row whose class its fold has not seen is an error for every kernel, and has no finite loss.
+            truth = np.arange(len(rows)), labels
+            losses = np.where(margins[truth] > UNSEEN, -scores[truth], 0)
+            results.append((weights @ losses, weights @ (scores.argmax(axis=1) != labels)))
+        # The solver's tolerance must not decide between values of C that give one machine.
+        return np.transpose([(round(loss, 4), error_rate) for loss, error_rate in results])
+
+    def fit(
+        self, gram: np.ndarray, regularisation: float, calibration: Calibration | None = None
+    ) -> "CalibratedSvm":
+        """Fit the machine to all rows with this C, and calibrate it on the folds unless that is given."""
+        if calibration is None:
+            rows, (margins,) = self.svm.held_out_margins(standardised(gram), [regularisation])
+            calibration = self._calibration(rows, margins)
+        return CalibratedSvm(self.svm.fit(gram, regularisation), self.svm.classes, calibration, self.costs)
+
+    def _calibration(self, rows: np.ndarray, margins: np.ndarray) -> Calibration:
+        shares = np.bincount(self.svm.labels, self.weights) / self.weights.sum()
+        return Calibration.fit(margins, self.svm.labels[rows], self.weights[rows], shares)
+
+
+@dataclass(frozen=True, eq=False)
+class CalibratedSvm:
+    """A fitted, calibrated machine. Call it with the (new rows, training rows) kernel, for the classes."""
+
+    svm: FittedSvm
+    classes: np.ndarray
+    calibration: Calibration
+    costs: np.ndarray
+
+    def __call__(self, cross: np.ndarray) -> np.ndarray:
+        return self.classes[self.margins(cross).argmax(axis=1)]
 
     def probabilities(self, cross: np.ndarray) -> np.ndarray:
-        """(rows, classes): the softmax of the margins, as sharp as best fits the rows that were left out."""
-        return softmax(self._sharpness * self.margins(cross), axis=1)
+        """Return the (rows, classes) probabilities, at the classes' frequencies among the training rows."""
+        return np.exp(self.calibration.log_probabilities(self.svm.margins(cross)))
 
-    @cached_property
-    def _sharpness(self) -> float:
-        learner = self._learner
-        margins = np.zeros((len(learner.labels), len(learner.classes)))
-        for rows, found in learner.left_out(self._gram, [self._regularisation]):
-            margins[rows] = found[0]
-        truth = np.eye(len(learner.classes))[learner.labels]
-        seen = margins > _UNSEEN
-        weights = learner.class_weights[learner.labels] * seen[truth > 0]
-        # As in Platt's scaling, folds without an error make a class likely, but not certain.
-        doubt = 1 / (len(truth) + 2)
-        wanted = seen * ((1 - doubt) * truth + doubt * (1 - truth) / (len(learner.classes) - 1))
+    def margins(self, cross: np.ndarray) -> np.ndarray:
+        """Return the (rows, classes) margins, shifted so that the largest is that of the predicted class.
 
-        def loss(log_sharpness: float) -> float:
-            return -weights @ np.vecdot(wanted, log_softmax(np.exp(log_sharpness) * margins, axis=1))
+        Up to a constant for each row, they are log(probability × cost) over the calibration's slope. For two
+        classes, one is minus the other.
+        """
+        shifts = self.calibration.offsets + np.log(self.costs)
+        return self.svm.margins(cross) + (shifts - shifts.mean()) / self.calibration.slope
 
-        return float(np.exp(minimize_scalar(loss, bounds=_LOG_SHARPNESS_BOUNDS).x))
+
+def _cost_weighted(log_probabilities: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """Return the log probabilities that would hold if each class's frequency were multiplied by its cost."""
+    return log_softmax(log_probabilities + np.log(costs), axis=1)
 
 
 class _OneVsOneSvm:
-    """One machine for each pair of the classes that occur in `labels`."""
+    """One machine for each pair of the classes that occur in these `rows` of the learner."""
 
-    def __init__(self, gram: np.ndarray, labels: np.ndarray, penalty: float, weights: np.ndarray) -> None:
-        self._present, self._count = np.unique(labels), len(weights)
-        by_class = {label: weights[label] for label in self._present.tolist()}
+    def __init__(self, learner: SvmLearner, gram: np.ndarray, rows: np.ndarray, penalty: float) -> None:
+        labels = learner.labels[rows]
+        self._present, self._count = np.unique(labels), len(learner.classes)
         # A fit that is stopped early is judged like any other, by its errors on rows that it has not seen.
         self._pairs = (
-            fit_machine(gram, labels, penalty, class_weights=by_class) if len(by_class) > 1 else None
+            fit_machine(gram, labels, penalty, weights=learner.weights[rows])
+            if len(self._present) > 1
+            else None
         )
 
     def margins(self, cross: np.ndarray) -> np.ndarray:
-        margins = np.full((len(cross), self._count), _UNSEEN)
-        margins[:, self._present] = -_UNSEEN
+        """Return, for each row and class, the smallest of that class's decision values against the others."""
+        margins = np.full((len(cross), self._count), UNSEEN)
+        margins[:, self._present] = -UNSEEN
         if self._pairs is not None:
-            decisions = self._pairs.decision_function(cross)
-            # scikit-learn's sign favours the first class of a pair, unless there is only one pair.
-            by_pair = -decisions[None] if decisions.ndim == 1 else decisions.T
+            by_pair = self._decisions(self._pairs, cross)
             for (first, second), decision in zip(combinations(self._present, 2), by_pair, strict=True):
                 margins[:, first] = np.minimum(margins[:, first], decision)
                 margins[:, second] = np.minimum(margins[:, second], -decision)
         return margins
+
+    def _decisions(self, pairs: SVC, cross: np.ndarray) -> np.ndarray:
+        """Return the (pairs, rows) decision values, which are positive for the first class of a pair."""
+        if len(self._present) > 2:
+            return pairs.decision_function(cross).T
+        # For two classes scikit-learn's sign is the opposite, and its checks take longer than this product.
+        return -(pairs.dual_coef_ @ cross[:, pairs.support_].T + pairs.intercept_)

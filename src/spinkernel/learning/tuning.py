@@ -15,14 +15,20 @@ class Tuning:
 
     settings: np.ndarray
     """What tells the kernels apart, rising: a parameter such as τ or γ, or a running number."""
-    strengths: np.ndarray
+    regularisations: np.ndarray
     """λ or C, rising."""
     losses: np.ndarray
-    """(settings, regularisations): the mean squared error, or the weighted share misclassified."""
+    """(settings, regularisations): the mean squared error, the weighted error rate, or the log loss."""
+    error_rates: np.ndarray | None = None
+    """Where `losses` are log losses, the weighted error rate in each cell."""
+    refined: tuple[int, int] | None = None
+    """Where `losses` are those of a sample of the rows, the cell that proved best on all of them."""
 
     @property
     def best(self) -> tuple[int, int]:
-        """The (row, column) of the lowest loss. Of tied cells, the one nearest the middle of the grid."""
+        """The chosen (row, column): that of the lowest loss, and of tied cells the one nearest the middle."""
+        if self.refined is not None:
+            return self.refined
         tied = np.argwhere(self.losses == self.losses.min()).tolist()
         middle = (np.array(self.losses.shape) - 1) / 2
         row, column = min(tied, key=lambda cell: tuple(np.abs(cell - middle)))
@@ -38,20 +44,13 @@ class Tuning:
         """The chosen λ or C."""
         return self.regularisations[self.best[1]].item()
 
-    @property
-    def regularisations(self) -> np.ndarray:
-        return self.strengths
-
-    @property
-    def strength(self) -> float:
-        return self.regularisation
-
     def with_minimum(self, regularisation: float) -> "Tuning":
         """Return the same search without the values of λ or C below this one."""
         kept = (self.regularisations >= regularisation) | np.isclose(
             self.regularisations, regularisation, atol=0
         )
-        return Tuning(self.settings, self.regularisations[kept], self.losses[:, kept])
+        error_rates = None if self.error_rates is None else self.error_rates[:, kept]
+        return Tuning(self.settings, self.regularisations[kept], self.losses[:, kept], error_rates)
 
     @property
     def edges(self) -> tuple[str, str]:

@@ -28,6 +28,9 @@ _EVEN_GAPS = 0.6
 # A number that runs through the file, and stands on no more rows than this on average, is a serial one too.
 _ROWS_PER_NUMBER = 4
 _MIN_SERIAL_NUMBERS = 15
+# Two dates to test on, and three to tune on.
+_MIN_DATES = 5
+_ORDERED_SHARE = 0.75
 
 
 def at_rows(table: Table, rows: np.ndarray, cause: str) -> str:
@@ -55,18 +58,19 @@ def unlisted_feature_problems(table: Table, name: str, values: np.ndarray) -> It
         yield f"{table.path}: column {name} {cause}; {advice}"
 
 
-def letter_case_problems(table: Table, name: str, labels: np.ndarray, advice: str = "") -> Iterator[str]:
+def letter_case_problems(table: Table, name: str, labels: np.ndarray) -> Iterator[str]:
     """Yield a message for labels that differ only in letter case, since they may or may not be one."""
     spellings = defaultdict(list)
     for label, _ in Counter(labels.tolist()).most_common():
         spellings[label.casefold()].append(label)
     for usual, *others in spellings.values():
         for other in others:
-            cause = f"{other!r} and {usual!r} in column {name} differ only in letter case; use one{advice}"
+            cause = f"{other!r} and {usual!r} in column {name} differ only in letter case; use one"
+            cause += ", or list the column in own_data.categories to keep both"
             yield at_rows(table, np.flatnonzero(labels == other), cause)
 
 
-def class_problems(table: Table, name: str, labels: np.ndarray) -> Iterator[str]:
+def class_problems(table: Table, name: str, labels: np.ndarray, case_counts: bool) -> Iterator[str]:
     """Yield messages if there are too few or too many classes, or a class is misspelt or too small."""
     classes, counts = np.unique(labels[labels != ""], return_counts=True)
     if not 2 <= len(classes) <= MAX_CLASSES:
@@ -74,7 +78,7 @@ def class_problems(table: Table, name: str, labels: np.ndarray) -> Iterator[str]
             f"{table.path}: column {name} holds {len(classes)} distinct value(s), but classification takes "
             f"2 to {MAX_CLASSES} classes; for a quantity, set own_data.task to regression"
         )
-    elif misspelt := list(letter_case_problems(table, name, labels)):
+    elif not case_counts and (misspelt := list(letter_case_problems(table, name, labels))):
         yield from misspelt
     else:
         for label, count in zip(classes.tolist(), counts, strict=True):
@@ -83,13 +87,27 @@ def class_problems(table: Table, name: str, labels: np.ndarray) -> Iterator[str]
                 yield at_rows(table, np.flatnonzero(labels == label), cause)
 
 
-def group_problems(table: Table, name: str, groups: np.ndarray, used: np.ndarray) -> Iterator[str]:
+def group_problems(
+    table: Table, name: str, groups: np.ndarray, used: np.ndarray, case_counts: bool
+) -> Iterator[str]:
     """Yield messages if one of the `used` rows has no group, or groups are too few or misspelt."""
     if len(without := np.flatnonzero(used & (groups == ""))):
         yield at_rows(table, without, f"the group in column {name} is missing")
     if (count := len(np.unique(groups[used]))) < MIN_GROUPS:
         yield f"{table.path}: column {name} holds {count} group(s); tuning and testing need {MIN_GROUPS}"
-    yield from letter_case_problems(table, name, groups)
+    if not case_counts:
+        yield from letter_case_problems(table, name, groups)
+
+
+def run_in_order(dates: np.ndarray) -> bool:
+    """Return whether the dates mostly rise, or mostly fall, from one row to the next.
+
+    That holds for one time series, and for several below one another. In shuffled rows, half the steps rise.
+    """
+    if len(np.unique(dates)) < _MIN_DATES:
+        return False
+    rises, falls = np.sum(dates[1:] > dates[:-1]), np.sum(dates[1:] < dates[:-1])
+    return max(rises, falls) >= _ORDERED_SHARE * (rises + falls)
 
 
 def _is_serial(name: str, numbers: np.ndarray) -> bool:

@@ -15,6 +15,9 @@ from spinkernel.learning.scores import HeldOut
 from spinkernel.own_data.families import SPIN, Predictions, Search
 from spinkernel.own_data.prepared_rows import Rows
 
+# Errors on neighbouring days are alike, so intervals use the means over this many periods (batch means).
+_TEST_PERIODS = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
@@ -27,11 +30,20 @@ class Comparison:
 
     @cached_property
     def held_out(self) -> HeldOut:
-        """The test rows, which score predictions."""
+        """The test rows. Their independent units are groups, periods of time, or sets of copies."""
         rows, test = self.rows, ~self.rows.training
-        return HeldOut(
-            rows.task, rows.targets[test], rows.balanced, None if rows.groups is None else rows.groups[test]
-        )
+        if rows.times is not None:
+            distinct, ranks = np.unique(rows.times[test], return_inverse=True)
+            periods = ranks * _TEST_PERIODS // len(distinct)
+            return HeldOut(rows.task, rows.targets[test], rows.balanced, periods, groups_are_periods=True)
+        units = rows.copies if rows.groups is None else rows.groups
+        return HeldOut(rows.task, rows.targets[test], rows.balanced, None if units is None else units[test])
+
+    @cached_property
+    def coverage(self) -> dict[str, float]:
+        """How often `std_spin` covers the test rows' errors, as in `HeldOut.coverage`. Empty for classes."""
+        deviations = self.predictions.certainty[: len(self.held_out.truth)]
+        return {} if self.rows.classes else self.held_out.coverage(self.predicted[SPIN], deviations)
 
     @cached_property
     def predicted(self) -> dict[str, np.ndarray]:
@@ -57,8 +69,10 @@ class Comparison:
     def regularisation_symbol(self) -> str:
         return "C" if self.rows.classes else "λ"
 
-    def score_of(self, losses: np.ndarray) -> np.ndarray:
-        return 1 - losses if self.rows.classes else np.sqrt(losses)
+    def tuning_scores(self, model: str) -> np.ndarray:
+        """Return the (choices, regularisations) criterion of a model's tuning: log loss or RMS error."""
+        losses = self.searches[model].tuning.losses
+        return losses if self.rows.classes else np.sqrt(losses)
 
     def main_score(self, model: str) -> tuple[float, ...]:
         """Return the model's test score of the name `score_name`, and the ends of its 95 % interval."""
@@ -78,6 +92,7 @@ class Comparison:
             | scores
             | {"p_against_spin": None if model == SPIN else self.against_spin(model)[1]}
             | (self._cell(model, *self.searches[model].tuning.best) if model in self.searches else {})
+            | (self.coverage if model == SPIN else {})
             for model, scores in self.scores.items()
         )
 
@@ -117,7 +132,7 @@ class Comparison:
     ) -> Columns:
         """Return the rows' lines, the `given` columns, the features, and this `part` of the predictions."""
         users_columns: Columns = {}
-        for name, values in [*given, *((name, _for_writing(values)) for name, values in features.items())]:
+        for name, values in [*given, *((name, as_written(values)) for name, values in features.items())]:
             users_columns[_free_name(name, users_columns)] = values
         outside = self.rows.outside(features)
         names = np.array(list(outside))
@@ -132,14 +147,14 @@ class Comparison:
         )
 
     def _cell(self, model: str, row: int, column: int) -> dict[str, Any]:
-        """Return the hyperparameters and the cross-validated score of one cell of a model's grid."""
-        search = self.searches[model]
-        return {
-            "model": model,
-            **vars(search.choices[row]),
-            "C" if self.rows.classes else "lambda": search.tuning.regularisations[column],
-            f"cross_validated_{self.score_name}": self.score_of(search.tuning.losses[row, column]),
-        }
+        """Return the hyperparameters and the cross-validated scores of one cell of a model's grid."""
+        search, criterion = self.searches[model], self.tuning_scores(model)[row, column]
+        cell = {"model": model, **vars(search.choices[row])}
+        regularisation, error_rates = search.tuning.regularisations[column], search.tuning.error_rates
+        if error_rates is None:
+            return cell | {"lambda": regularisation, "cross_validated_rmse": criterion}
+        accuracy = {f"cross_validated_{self.score_name}": 1 - error_rates[row, column]}
+        return cell | {"C": regularisation} | accuracy | {"cross_validated_log_loss": criterion}
 
 
 def _free_name(name: str, columns: Columns) -> str:
@@ -147,7 +162,7 @@ def _free_name(name: str, columns: Columns) -> str:
     return _free_name(f"{name}_", columns) if name in columns else name
 
 
-def _for_writing(values: np.ndarray) -> np.ndarray:
+def as_written(values: np.ndarray) -> np.ndarray:
     """Return a feature's values, with dates as ISO 8601 texts."""
     if kind_of_values(values) is not Kind.DATE:
         return values

@@ -83,15 +83,17 @@ class Search:
 
 def save_search(path: str, search: Search) -> None:
     """Write a grid search to an `.npz` file."""
+    arrays = {name: value for name, value in vars(search.tuning).items() if isinstance(value, np.ndarray)}
     description = {"choices": list(map(vars, search.choices)), "left_out": search.left_out}
-    save_archive(path, description, **vars(search.tuning))
+    save_archive(path, description | {"refined": search.tuning.refined}, **arrays)
 
 
 def load_search(path: str) -> Search:
     """Return the grid search that `save_search` wrote."""
     description, arrays = load_archive(path)
     choices = [Choice(**each) for each in description["choices"]]
-    return Search(choices, Tuning(**arrays), description["left_out"])
+    refined = description["refined"] and tuple(description["refined"])
+    return Search(choices, Tuning(**arrays, refined=refined), description["left_out"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,18 +124,27 @@ def load_predictions(path: str) -> Predictions:
 # Starting Python and importing the libraries.
 _SECONDS_PER_JOB = 1.5
 _LIBRARY_BYTES = 2**28
+# Refining a choice on all rows usually tries two kernels, each at three or four regularisations.
+REFINING_KERNELS = 2
+_REFINING_FITS = 7
 
 
-def tuning_cost(training_rows: int, classes: int, tuning: TuningSettings, grams: int) -> Cost:
-    """Estimate the time and memory of cross-validating `grams` Gram matrices of full rank.
+def tuning_cost(fitted_rows: int, tuning_rows: int, classes: int, tuning: TuningSettings, grams: int) -> Cost:
+    """Estimate the time and memory of tuning over `grams` Gram matrices of full rank, apart from simulation.
 
-    `classes` is their number, and 0 for regression.
+    The grid is searched on `tuning_rows` of the `fitted_rows`. `classes` is their number, and 0 for
+    regression.
     """
+
+    def svm_seconds(rows: int) -> float:
+        return tuning.folds * (2e-3 + 1.5e-8 * rows**2)
+
     if classes:
-        seconds = tuning.folds * len(tuning.svm_penalties) * (2e-3 + 1.5e-8 * training_rows**2)
+        search, one_fit = len(tuning.svm_penalties) * svm_seconds(tuning_rows), svm_seconds(fitted_rows)
     else:
-        seconds = 8 * training_rows**3 / FLOPS
-    return Cost(grams * seconds, _LIBRARY_BYTES + tuning_bytes(training_rows))
+        search, one_fit = 8 * tuning_rows**3 / FLOPS, fitted_rows**3 / 3 / FLOPS
+    refinement = _REFINING_FITS * one_fit if fitted_rows > tuning_rows else 0
+    return Cost(grams * search + refinement, _LIBRARY_BYTES + tuning_bytes(fitted_rows))
 
 
 def prediction_cost(model: SpinModel, components: int, training_rows: int, other_rows: int) -> Cost:
@@ -144,7 +155,7 @@ def prediction_cost(model: SpinModel, components: int, training_rows: int, other
     fitting = model.cost(components, training_rows)
     # A series is simulated once, whatever the rows.
     seconds = 0 if components <= 2 else fitting.seconds * (1 + other_rows / training_rows)
-    return Cost(seconds + 10 * training_rows**3 / FLOPS, fitting.bytes + tuning_bytes(training_rows))
+    return Cost(seconds + 4 * training_rows**3 / FLOPS, fitting.bytes + tuning_bytes(training_rows))
 
 
 def forecast(jobs: Sequence[Cost]) -> str:

@@ -8,7 +8,15 @@ import numpy as np
 
 from spinkernel.files.cells import Kind, kind_of_values, missing_in
 from spinkernel.files.storage import load_archive, save_archive
-from spinkernel.learning.encoding import Encoding, Features, column_count, select_rows
+from spinkernel.learning.encoding import (
+    Encoding,
+    Features,
+    column_count,
+    date_columns,
+    outlier_fences,
+    select_rows,
+)
+from spinkernel.learning.splits import MAX_TUNING_ROWS, distinct_rows
 
 UNEQUAL_CLASSES = 1.5
 """Beyond this ratio of the largest class to the smallest, plain accuracy flatters a model."""
@@ -36,6 +44,12 @@ class Rows:
     training: np.ndarray
     """True for a training row, false for a test row."""
     groups: np.ndarray | None = None
+    time_column: str | None = None
+    """The column of dates by which the latest rows were set aside, if they were."""
+    times: np.ndarray | None = None
+    """Each row's date in that column."""
+    copies: np.ndarray | None = None
+    """If some rows are copies of others, a number for each row, which its copies share."""
 
     @cached_property
     def classes(self) -> list[Any]:
@@ -60,6 +74,18 @@ class Rows:
     @property
     def training_groups(self) -> np.ndarray | None:
         return None if self.groups is None else self.groups[self.training]
+
+    @property
+    def training_times(self) -> np.ndarray | None:
+        return None if self.times is None else self.times[self.training]
+
+    @cached_property
+    def fitted_and_tuning_counts(self) -> tuple[int, int]:
+        """How many training rows are left when copies are merged, and how many of those are tuned on."""
+        within = self.training_groups if self.times is None else self.training_times
+        columns = [*self.training_features.values(), self.targets[self.training]]
+        fitted = len(distinct_rows(columns, within)[0])
+        return fitted, min(fitted, MAX_TUNING_ROWS)
 
     @property
     def columns(self) -> int:
@@ -95,27 +121,41 @@ class Rows:
                 found[name] = (values < low) | (values > high)
         return found
 
+    def outliers(self, name: str, values: np.ndarray) -> np.ndarray:
+        """Return a mask of the values of a feature, or of the target, that lie beyond its outlier fences."""
+        training = (self.targets if name == self.target else self.features[name])[self.training]
+        if training.dtype.kind not in "fM":
+            return np.zeros(len(values), bool)
+        if training.dtype.kind == "M":
+            training, values = (date_columns(each, [])[:, 0] for each in (training, values))
+        low, high = outlier_fences(training)
+        return (values < low) | (values > high)
 
-def save_rows(path: str, rows: Rows, training_inputs: np.ndarray) -> None:
-    """`training_inputs` are the scaled columns, from which a job makes a Gram matrix."""
+
+def save_rows(path: str, rows: Rows, tuning_rows: np.ndarray, tuning_inputs: np.ndarray) -> None:
+    """Write the rows to an `.npz` file.
+
+    `tuning_rows` are the indices of the rows that are tuned on, and `tuning_inputs` their scaled columns.
+    Other jobs simulate the Gram matrices of those.
+    """
     fields = {name: getattr(rows, name) for name in rows.__dataclass_fields__} | {
         "features": list(rows.features)
     }
     arrays = {name: fields.pop(name) for name in list(fields) if isinstance(fields[name], np.ndarray)}
     arrays |= {f"feature_{index}": values for index, values in enumerate(rows.features.values())}
-    save_archive(path, fields, training_inputs=training_inputs, **arrays)
+    save_archive(path, fields, tuning_rows=tuning_rows, tuning_inputs=tuning_inputs, **arrays)
 
 
 def load_rows(path: str) -> Rows:
     """Return the rows that `save_rows` wrote."""
     description, arrays = load_archive(path)
-    del arrays["training_inputs"]
+    del arrays["tuning_rows"], arrays["tuning_inputs"]
     features = {name: arrays.pop(f"feature_{index}") for index, name in enumerate(description["features"])}
     fields: dict[str, Any] = description | arrays | {"features": features}
     return Rows(**fields)
 
 
-def load_training_angles(path: str, encoding: Encoding | None) -> np.ndarray:
-    """Phases have no encoding."""
-    inputs = load_archive(path)[1]["training_inputs"]
+def load_tuning_angles(path: str, encoding: Encoding | None) -> np.ndarray:
+    """Return the angles, in radians, of the rows that are tuned on. Phases have no `encoding`."""
+    inputs = load_archive(path)[1]["tuning_inputs"]
     return encoding.angles(inputs) if encoding else inputs

@@ -1,18 +1,19 @@
 """The report's section on the user's data: its sentences and warnings, computed from the results."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from spinkernel.engines.effort import coupling_rms
-from spinkernel.files.cells import Kind, kind_of_values, missing_in
+from spinkernel.files.cells import Kind, kind_of_values, label_number, missing_in
 from spinkernel.hamiltonian import Anisotropy
 from spinkernel.kernels.identity import Source
 from spinkernel.learning.encoding import Features, column_count, cycles_covered
 from spinkernel.learning.grams import Diagnostics
 from spinkernel.learning.scores import SIGNIFICANCE
-from spinkernel.own_data.comparison import Comparison
+from spinkernel.own_data.comparison import Comparison, as_written
 from spinkernel.own_data.families import CONSTANT, GAUSSIAN, LABELS, SPIN, Choice, Search
 from spinkernel.own_data.prepared_rows import Rows
 from spinkernel.report.sections import Exhibit, Section
@@ -41,7 +42,7 @@ def own_data_section(
         Exhibit(files["diagnostics"], "Each chosen kernel's Gram matrix of the training rows."),
         *(Exhibit(path, "Predictions for the second file.") for path in files["new"]),
     ]
-    paragraphs = [_headline(comparison), " ".join(rivals), _diagnosis(comparison)]
+    paragraphs = [_headline(comparison) + _coverage(comparison), " ".join(rivals), _diagnosis(comparison)]
     details = [" ".join(_columns(comparison.rows)), _split(comparison.rows), _choices(comparison, system)]
     return Section("Your own data", paragraphs, figures, tables, attention, details)
 
@@ -58,10 +59,24 @@ def _headline(comparison: Comparison) -> str:
     constant = f"the commonest class, {comparison.predicted[CONSTANT][0]}," if rows.classes else "the mean"
     baseline = _score(comparison, comparison.main_score(CONSTANT)[0])
     unseen = f", whose {rows.group} it has not seen" if rows.group else ""
+    if rows.times is not None:
+        first = as_written(rows.times[~rows.training].min(keepdims=True))[0]
+        unseen = f", which are the latest, from {first} on"
     return (
         f"The {LABELS[SPIN]} predicts {rows.target} in {rows.file} with {'a' if rows.balanced else 'an'} "
         f"{comparison.score_label} of {score} (95 % interval {low} to {high}) on {(~rows.training).sum():,} "
         f"test rows{unseen}. Always predicting {constant} gives {baseline}."
+    )
+
+
+def _coverage(comparison: Comparison) -> str:
+    """State how often the predicted standard deviations cover the test errors. Classes have none."""
+    if not (shares := comparison.coverage):
+        return ""
+    return (
+        f" The interval of ±1.96 std_spin about a prediction should hold 95% of the targets. It holds "
+        f"{shares['coverage']:.0%} of all test rows, and {shares['coverage_highest']:.0%} of the quarter "
+        "with the highest predictions."
     )
 
 
@@ -99,8 +114,6 @@ def _columns(rows: Rows) -> Iterator[str]:
         elif kind is Kind.DATE:
             positions = [f"its place in the {cycle}" for cycle in cycles_covered(training)]
             yield f"{name} holds dates, and each becomes {joined(['its number of days', *positions])}."
-            if not rows.group:
-                yield "The test rows lie between training rows in time, so the scores are not a forecast's."
         elif np.isin(training[~np.isnan(training)], (0, 1)).all():
             yield f"{name} is 1 for true and 0 for false."
         if missing:
@@ -109,18 +122,33 @@ def _columns(rows: Rows) -> Iterator[str]:
 
 
 def _split(rows: Rows) -> str:
-    """Describe how the rows were split and weighted."""
-    text = f"All models were scaled and tuned alike, on {rows.training.sum():,} training rows."
+    """Describe how the rows were split, merged and weighted."""
+    fitted, tuned = rows.fitted_and_tuning_counts
+    text = f"All models got the same inputs and the same folds, from {rows.training.sum():,} training rows."
+    if rows.copies is not None:
+        extra = len(rows.copies) - len(np.unique(rows.copies))
+        text += f" {extra:,} row(s) are copies of others, and stay with those on one side of every split."
+    if tuned < fitted:
+        text += f" The grids were searched on {tuned:,} of the rows, and each choice was refined on all."
     if rows.groups is not None:
         tested = len(np.unique(rows.groups[~rows.training]))
         text += (
             f" Rows with one {rows.group} stay on one side of every split. The test has {tested} of the "
             f"{len(np.unique(rows.groups))} groups, and its intervals count groups, not rows."
         )
+    if rows.times is not None:
+        text += (
+            f" The rows run in the order of the dates in column {rows.time_column}. So the test is on the "
+            "latest rows, tuning likewise predicts later rows from earlier ones, and the intervals allow for "
+            "errors that last. For a random split, set own_data.split to random."
+        )
+    elif any(kind_of_values(values) is Kind.DATE for values in rows.features.values()):
+        text += " The split ignores the dates, so the scores are not those of a forecast."
     if rows.balanced:
         text += (
-            " The classes are unequal, so each has the same weight in fitting and tuning, and the score is "
-            "the mean of the classes' own accuracies."
+            " The classes are unequal, so each has the same weight in tuning and in predicting, and "
+            "the score is the mean of the classes' own accuracies. Probabilities follow the real "
+            "frequencies, so a rare class may be predicted although its probability is low."
         )
     return text
 
@@ -152,6 +180,9 @@ def _settings(choice: Choice) -> Iterator[str]:
 
 # With more directions than this share of the rows, the Gram matrix is nearly the identity.
 _CONCENTRATED_RANK = 0.8
+_CELLS_NAMED = 5
+# The coverage of a 95 % interval below which a user should not rely on it.
+_MIN_COVERAGE = 0.85
 # In units of one over a spin's local field. Below this, neighbouring stages act almost as one.
 _MIN_SCRAMBLING_TIME = 1.5
 
@@ -168,11 +199,19 @@ def result_warnings(comparison: Comparison) -> list[str]:
         *_grid_edge_warnings(comparison, comparison.searches[SPIN]),
     ]
     if lines := rows.skipped_lines:
-        notes.append(f"{len(lines):,} row(s) without {rows.target} are left out, first on line {lines[0]}.")
+        advice = " If NA is a class, list the column in own_data.categories." * bool(rows.classes)
+        count = f"{len(lines):,} row(s) without {rows.target}"
+        notes.append(f"{count} are left out, first on line {lines[0]}.{advice}")
+    notes += _outlier_warnings(
+        rows, rows.lines, rows.features | ({} if rows.classes else {rows.target: rows.targets})
+    )
+    notes += _label_warnings(rows)
     if constant := rows.constant_features:
         notes.append(f"nothing is learnt from {joined(constant)}, which is constant in the training rows.")
     if untested := [str(label) for label in rows.classes if label not in comparison.held_out.truth]:
-        notes.append(f"no test group holds the class {joined(untested)}, so the scores say nothing of it.")
+        notes.append(f"no test row has the class {joined(untested)}, so the scores say nothing of it.")
+    if untrained := [str(label) for label in rows.classes if label not in rows.targets[rows.training]]:
+        notes.append(f"no training row has the class {joined(untrained)}, so no model can predict it.")
     return [f"In {rows.file}, {note}" for note in notes]
 
 
@@ -195,6 +234,7 @@ def new_row_warnings(rows: Rows, file: str, lines: Sequence[int], features: Feat
             f"In {file}, {affected.sum():,} row(s) are predicted without their {joined(gaps)}, first on line "
             f"{lines[affected.argmax()]}."
         )
+    yield from (f"In {file}, {note}" for note in _outlier_warnings(rows, lines, features))
     outside = {name: found for name, found in rows.outside(features).items() if found.any()}
     if outside and not rows.phases:
         affected = np.any(list(outside.values()), axis=0)
@@ -204,14 +244,53 @@ def new_row_warnings(rows: Rows, file: str, lines: Sequence[int], features: Feat
         )
 
 
+def _outlier_warnings(rows: Rows, lines: Sequence[int] | np.ndarray, columns: Features) -> Iterator[str]:
+    """Yield a warning that names the outlying cells of the features, and one for those of the target."""
+    cells: dict[bool, list[str]] = {False: [], True: []}
+    for name, values in columns.items():
+        for row in np.flatnonzero(rows.outliers(name, values)):
+            value = as_written(values[[row]])[0]
+            shown = value if isinstance(value, str) else f"{value:.12g}"
+            cells[name == rows.target].append(f"{name} = {shown} on line {lines[row]}")
+    for is_target, found in cells.items():
+        if found:
+            named = found[:_CELLS_NAMED] + [f"{len(found) - _CELLS_NAMED:,} more"] * (
+                len(found) > _CELLS_NAMED
+            )
+            effect = "Targets are used as they are" if is_target else "Every model gets them limited alike"
+            yield (
+                f"{len(found):,} value(s) lie far outside the rest of their column: {joined(named)}. "
+                f"{effect}; empty any cell that stands for a missing value."
+            )
+
+
+def _label_warnings(rows: Rows) -> Iterator[str]:
+    """Yield a warning for a column with labels such as 2 and 2.0, which are one number but are kept apart."""
+    for name, labels in (rows.features | {rows.target: rows.targets}).items():
+        if labels.dtype.kind == "U":
+            spellings = defaultdict(list)
+            for label in np.unique(labels).tolist():
+                spellings[label_number(label)].append(repr(label))
+            if alike := [each for value, each in spellings.items() if value is not None and len(each) > 1]:
+                yield f"the labels {joined(alike[0])} in {name} are one number, but are kept apart as typed."
+
+
 def _score_warnings(comparison: Comparison) -> Iterator[str]:
-    """Yield a warning if the spin kernel does not beat a constant, or loses to the Gaussian."""
+    """Yield warnings if the spin kernel loses to a constant or the Gaussian, or understates its errors."""
     constant_is_better, p_value = comparison.against_spin(CONSTANT)
     gaussian_is_better, gaussian_p_value = comparison.against_spin(GAUSSIAN)
     if constant_is_better or p_value >= SIGNIFICANCE:
         yield "the test rows do not show that the spin kernel beats a constant prediction."
     if gaussian_is_better and gaussian_p_value < SIGNIFICANCE:
         yield "the Gaussian kernel predicts better than the spin kernel."
+    tested = len(comparison.held_out.truth)
+    subsets = {"coverage": (tested, "test rows"), "coverage_highest": (tested / 4, "highest predictions")}
+    for name, share in comparison.coverage.items():
+        count, which = subsets[name]
+        # It must fall short by more than three binomial standard errors too.
+        if share < min(_MIN_COVERAGE, 0.95 - 3 * np.sqrt(0.95 * 0.05 / count)):
+            yield f"std_spin is too small: its 95 % interval holds for only {share:.0%} of the {which}."
+            break
 
 
 def _kernel_warnings(comparison: Comparison) -> Iterator[str]:
@@ -226,7 +305,7 @@ def _kernel_warnings(comparison: Comparison) -> Iterator[str]:
                 f"the {LABELS[model]} cannot tell {found['confused_rows']:,} training rows from others with "
                 f"different features, such as lines {first} and {second}."
             )
-        if found["effective_rank"] > _CONCENTRATED_RANK * len(lines):
+        if found["effective_rank"] > _CONCENTRATED_RANK * comparison.rows.fitted_and_tuning_counts[0]:
             yield f"the {LABELS[model]} is concentrated: each row resembles little but itself."
 
 

@@ -5,18 +5,18 @@ Planning imports this module, so that a bad file is refused before any job start
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
 
 from spinkernel.config.own_data import TableSettings
 from spinkernel.errors import InputError
-from spinkernel.files.cells import Kind, kind_of_texts, kind_of_values, missing_in, read_cells
+from spinkernel.files.cells import Kind, kind_of_texts, kind_of_values, missing_in, read_cells, read_labels
 from spinkernel.files.spreadsheet import read_table
-from spinkernel.files.table import Table
+from spinkernel.files.table import Table, user_name_key
 from spinkernel.learning.encoding import Features, select_rows
-from spinkernel.learning.splits import training_mask
+from spinkernel.learning.splits import chronological_mask, distinct_rows, training_mask
 from spinkernel.own_data import checks
 from spinkernel.own_data.prepared_rows import Rows
 
@@ -26,39 +26,52 @@ MAX_NEW_ROWS = 100_000
 MAX_FEATURES = 100
 MAX_MEGABYTES = 50
 
+_MIN_DISTINCT_ROWS = 8
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+# A column is tried as dates only if its first cells are.
+_SAMPLED_CELLS = 100
+
 
 def read_rows(settings: TableSettings, new_files: Iterable[str] = ()) -> tuple[Rows, int]:
-    """The rows, and how many more the files to predict for hold.
+    """Read and check the user's table, and split it into training and test rows.
 
-    Raises one `InputError` that lists all that is wrong with any of the files.
+    Args:
+        settings: the file, and what to learn from it.
+        new_files: files to predict for. They are only checked and counted.
+
+    Returns:
+        The rows that have a target, and the number of rows in `new_files`.
+
+    Raises:
+        InputError: one error that lists all that is wrong with any of the files.
     """
     if settings.file is None or settings.target is None or settings.task is None:
         raise InputError("config.yaml: own_data.file needs own_data.target and own_data.task as well")
     named = [settings.target, *(settings.features or ()), *settings.ignore, *settings.categories]
     reader = _Reader(settings.file, [*named, settings.group] if settings.group else named, MAX_ROWS)
     table = reader.table
+    reader.categories = reader.names(settings.categories)
     reader.problems += checks.summary_row_problems(table)
     target, targets = reader.targets(settings.target, settings.task)
     used = ~missing_in(targets)
     group, groups = reader.groups(settings.group, used)
     features = reader.features(settings, {target, group})
     ranges = reader.ranges(settings.ranges, features)
+    time_column, times = (None, None) if settings.group or settings.split == "random" else reader.times(used)
     if len(table) < MIN_ROWS or (used.sum() < MIN_ROWS and not reader.problems):
         count = min(len(table), used.sum() or len(table))
         reader.problems.append(f"{table.path}: {count} rows are too few to tune and test on; give {MIN_ROWS}")
     new_rows = 0
     for path in new_files:
         try:
-            new_rows += len(read_new_rows(path, features, bool(settings.phases))[0])
+            new_rows += len(read_new_rows(path, features, bool(settings.phases), table.names)[0])
         except _Problems as refusal:
             reader.problems += refusal.problems
     reader.raise_problems()
-    targets, groups = targets[used], None if groups is None else groups[used]
-    if settings.task == "classification" and all(
-        re.fullmatch(r"-?[0-9]{1,15}", label) for label in targets.tolist()
-    ):
-        targets = targets.astype(int)
-    lines = np.array(table.lines)
+
+    features, lines = select_rows(features, used), np.array(table.lines)
+    targets, groups = _whole_numbers_as_integers(targets[used]), None if groups is None else groups[used]
+    training, copies = _split(settings, features, targets, groups, times)
     rows = Rows(
         file=table.path,
         target=str(target),
@@ -67,27 +80,70 @@ def read_rows(settings: TableSettings, new_files: Iterable[str] = ()) -> tuple[R
         phases=settings.phases,
         ranges=ranges,
         skipped_lines=lines[~used].tolist(),
-        features=select_rows(features, used),
+        features=features,
         lines=lines[used],
         targets=targets,
+        training=training,
         groups=groups,
-        training=training_mask(targets, settings.task, settings.test_fraction, settings.seed, groups),
+        time_column=time_column,
+        times=times,
+        copies=copies,
     )
-    if len(np.unique(targets[rows.training])) < 2:
-        raise InputError(f"{table.path}: column {target} has one value in all the training rows")
+    if len(np.unique(targets[training])) < 2:
+        advice = ", which are the earliest; for a random split, set own_data.split to random" * bool(
+            time_column
+        )
+        raise InputError(f"{table.path}: column {target} has one value in all the training rows{advice}")
     if len(rows.constant_features) == len(features):
         raise InputError(f"{table.path}: every feature is constant in the training rows")
     return rows, new_rows
 
 
-def read_new_rows(path: str, like: Features, phases: bool = False) -> tuple[Table, Features]:
-    """The file to predict for, and its features with the names, order and kinds of those in `like`."""
-    reader = _Reader(path, list(like), MAX_NEW_ROWS)
-    features = {
-        name: reader.column(found, kind_of_values(values), complete=phases)
-        for name, values in like.items()
-        for found in reader.names([name])
-    }
+def _whole_numbers_as_integers(targets: np.ndarray) -> np.ndarray:
+    """Convert class labels to integers if that changes the spelling of none, as it would that of 007."""
+    are_integers = targets.dtype.kind == "U" and all(map(_INTEGER.fullmatch, targets.tolist()))
+    return targets.astype(int) if are_integers else targets
+
+
+def _split(
+    settings: TableSettings,
+    features: Features,
+    targets: np.ndarray,
+    groups: np.ndarray | None,
+    times: np.ndarray | None,
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """Return `Rows.training` and `Rows.copies`. Groups, dates and copies each stay on one side."""
+    task, fraction = str(settings.task), settings.test_fraction
+    first, sets = distinct_rows([*features.values(), targets], groups if times is None else times)
+    copies = sets if len(first) < len(sets) else None
+    if len(first) < _MIN_DISTINCT_ROWS:
+        raise InputError(f"{settings.file}: {len(first)} rows are too few, and the rest are copies of those")
+    if times is not None:
+        return chronological_mask(times, fraction), copies
+    if groups is not None:
+        return training_mask(targets, task, fraction, settings.seed, groups), copies
+    training, originals = np.zeros(len(targets), bool), np.sort(first)
+    training[originals] = training_mask(targets[originals], task, fraction, settings.seed)
+    return training[first[sets]], copies
+
+
+def read_new_rows(
+    path: str, like: Features, phases: bool = False, header: Collection[str] = ()
+) -> tuple[Table, Features]:
+    """Read the file to predict for, and return it with its features.
+
+    Args:
+        path: the file.
+        like: the features of the first file, whose names, order, kinds and labels the new ones get.
+        phases: whether the features are phases, of which none may be missing.
+        header: all names in the first file. If it has both `t` and `T`, neither stands in for the other.
+    """
+    reader, features = _Reader(path, list(like), MAX_NEW_ROWS), {}
+    for name, values in like.items():
+        for found in reader.names([name]):
+            if found != name and found in header:
+                reader.problems.append(f"{path}: no column {name!r}; {found!r} is another column")
+            features[name] = reader.column(found, kind_of_values(values), complete=phases, like=values)
     reader.raise_problems()
     return reader.table, features
 
@@ -107,10 +163,12 @@ class _Reader:
     def __init__(self, path: str, columns: list[str], max_rows: int) -> None:
         if Path(path).is_file() and (size := Path(path).stat().st_size / 1e6) > MAX_MEGABYTES:
             raise InputError(f"{path}: {size:,.0f} MB is more than the limit of {MAX_MEGABYTES} MB")
-        self.table = read_table(path, columns, may_lack=True)
+        self.table = read_table(path, columns, may_lack=True, key=user_name_key)
         if len(self.table) > max_rows:
             raise InputError(f"{path}: {len(self.table):,} rows are more than the limit of {max_rows:,}")
         self.problems: list[str] = []
+        self.categories: list[str] = []
+        """The columns in which every cell is a label, even NA."""
 
     def raise_problems(self) -> None:
         if self.problems:
@@ -126,9 +184,14 @@ class _Reader:
                 self.problems.append(str(error))
         return list(dict.fromkeys(found))
 
-    def column(self, name: str, kind: Kind, *, complete: bool = False) -> np.ndarray:
+    def column(
+        self, name: str, kind: Kind, *, complete: bool = False, like: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Read a column as this kind. If it must be `complete`, a missing value is a problem."""
         texts = self.table.texts(name)
-        values, faults = read_cells(texts, kind, self.table.number)
+        if kind is Kind.CATEGORY and name in self.categories:
+            return read_labels(texts, missing_marks=())
+        values, faults = read_cells(texts, kind, self.table.number, like)
         rows_by_cause = defaultdict(list)
         for row, (text, is_missing) in enumerate(zip(texts, missing_in(values), strict=True)):
             if text in faults or (complete and is_missing):
@@ -139,25 +202,51 @@ class _Reader:
         return values
 
     def targets(self, typed: str, task: str) -> tuple[str | None, np.ndarray]:
+        """Return the target's name in the header, and its numbers or labels. The name is None if it is
+        absent.
+        """
         for name in self.names([typed]):
             if task == "regression":
                 return name, self.column(name, Kind.NUMBER)
             labels = self.column(name, Kind.CATEGORY)
-            self.problems += checks.class_problems(self.table, name, labels)
+            self.problems += checks.class_problems(self.table, name, labels, name in self.categories)
             return name, labels
         return None, np.zeros(len(self.table))
 
     def groups(self, typed: str | None, used: np.ndarray) -> tuple[str | None, np.ndarray | None]:
+        """Return the group's name in the header and each row's label, or None for both if there is none."""
         for name in self.names([typed] if typed else []):
-            # As typed: the samples 1.1 and 1.10 are two.
-            groups = np.where(self.column(name, Kind.CATEGORY) == "", "", self.table.texts(name))
-            self.problems += checks.group_problems(self.table, name, groups, used)
+            groups = self.column(name, Kind.CATEGORY)
+            self.problems += checks.group_problems(self.table, name, groups, used, name in self.categories)
             return name, groups
+        return None, None
+
+    def times(self, used: np.ndarray) -> tuple[str | None, np.ndarray | None]:
+        """Return the first column of dates in whose order the `used` rows run, and those rows' dates.
+
+        It need not be a feature: neighbours in time resemble each other in any case. A missing date takes
+        that of the row above.
+        """
+        for position, name in enumerate(self.table.names):
+            texts = self.table.texts(position)
+            if name in self.categories or kind_of_texts(texts[:_SAMPLED_CELLS]) is not Kind.DATE:
+                continue
+            dates, faults = read_cells(texts, Kind.DATE, self.table.number)
+            known = np.flatnonzero(~missing_in(dates[used]))
+            if not checks.run_in_order(dates[used][known]):
+                continue
+            name = name or str(position + 1)
+            for text, cause in list(faults.items())[:1]:
+                reason = "These dates decide the split, unless own_data.split is random"
+                sentence = f"{text!r} in column {name} {cause}. {reason}"
+                self.problems.append(checks.at_rows(self.table, np.array([texts.index(text)]), sentence))
+            above = np.searchsorted(known, np.arange(used.sum()), side="right") - 1
+            return name, dates[used][known[above.clip(0)]]
         return None, None
 
     def features(self, settings: TableSettings, reserved: set[str | None]) -> Features:
         """Return the feature columns, each read as its kind. `reserved` names the target and the group."""
-        table, categories, ignored = self.table, self.names(settings.categories), self.names(settings.ignore)
+        table, categories, ignored = self.table, self.categories, set(self.names(settings.ignore))
         if settings.features:
             names = self.names(settings.features)
             for name in reserved.intersection(names):
@@ -169,7 +258,7 @@ class _Reader:
             names = self.names(name for name in table.names if name and name not in ignored)
         names = [name for name in names if name not in reserved and name not in ignored]
         if not 1 <= len(names) <= MAX_FEATURES:
-            cause = f"there are {len(names)} feature columns; name 1 to {MAX_FEATURES} in own_data.features"
+            cause = f"there are {len(names):,} feature columns; name 1 to {MAX_FEATURES} in own_data.features"
             self.problems.append(f"{table.path}: {cause}")
             self.raise_problems()
         features = {}
@@ -186,8 +275,7 @@ class _Reader:
             if not is_chosen and (doubts := list(checks.unlisted_feature_problems(table, name, values))):
                 self.problems += doubts
             elif kind is Kind.CATEGORY:
-                advice = ", or list the column in own_data.categories to keep both"
-                self.problems += checks.letter_case_problems(table, name, values, advice)
+                self.problems += checks.letter_case_problems(table, name, values)
         return features
 
     def ranges(self, typed: Mapping[str, tuple[float, float]], features: Features) -> dict[str, list[float]]:

@@ -15,6 +15,7 @@ from spinkernel.learning.encoding import SPAN_COUNT, Encoding, encodings, repeat
 from spinkernel.own_data.families import (
     GAUSSIAN,
     LINEAR,
+    REFINING_KERNELS,
     SPIN,
     ClassicalFamily,
     Family,
@@ -36,7 +37,7 @@ KERNEL = "results/own_data/kernels/{kernel}.npz"
 
 
 class GramJob(NamedTuple):
-    """The Gram matrix of the training rows for one candidate."""
+    """The job that simulates one candidate's Gram matrix of the rows that are tuned on."""
 
     encoding: Encoding | None
     chunk_plan: ChunkPlan
@@ -89,6 +90,7 @@ class ModelPlan:
         self.families: dict[str, Family] = {}
         self.gram_jobs: dict[str, GramJob] = {}
         self._rows, self._new_rows = read_rows(plan.table_settings, plan.new_files)
+        self._fitted_rows, self._tuning_rows = self._rows.fitted_and_tuning_counts
         self._plan_models(self._rows, ingest)
 
     def kernel_files(self, *models: str) -> list[str]:
@@ -134,6 +136,11 @@ class ModelPlan:
         return [OutputFamily(folder, rf"({archives})\.npz|predictions\.csv", current)]
 
     def _plan_models(self, rows: Rows, ingest: IngestPlan) -> None:
+        """Fill `families` and `gram_jobs`.
+
+        One or two columns that are not repeated need only a kernel file. Otherwise each candidate gets a Gram
+        matrix, simulated row by row.
+        """
         columns, span_deg = rows.columns, self.settings.span_deg
         self._simulated = tuple(KernelId(Source.SIMULATED, columns, tau) for tau in self.taus)
         repeat = not rows.phases and repeats_are_affordable(self.system.spins, self.system.state)
@@ -142,10 +149,8 @@ class ModelPlan:
             self.families[SPIN] = SpinFamily(SPIN, self._simulated, span_deg, paths)
         else:
             self.families[SPIN] = SpinFamily(SPIN, self._simulated, span_deg, system=self.system)
-            ladder = [None] if rows.phases else encodings(columns, widest_deg=span_deg, repeat=repeat)
-            self.gram_jobs = dict(
-                self._gram_job(kernel, each) for kernel in self._simulated for each in ladder
-            )
+            grid = [None] if rows.phases else encodings(columns, widest_deg=span_deg, repeat=repeat)
+            self.gram_jobs = dict(self._gram_job(kernel, each) for kernel in self._simulated for each in grid)
         self.families[GAUSSIAN] = ClassicalFamily(GAUSSIAN, len(self.taus) if rows.phases else SPAN_COUNT)
         self.families[LINEAR] = ClassicalFamily(LINEAR)
         if fitted := tuple(ingest.kernels(columns)):
@@ -155,29 +160,38 @@ class ModelPlan:
             )
 
     def _gram_job(self, kernel: KernelId, encoding: Encoding | None) -> tuple[str, GramJob]:
+        """Return the name of a candidate's Gram matrix, such as tau2.56_span32x1, and its job."""
         name = kernel.time_name + (f"_span{encoding.span_deg:g}x{encoding.repeats}" if encoding else "")
         stages = kernel.components * (encoding.repeats if encoding else 1)
         # A series of so few spins is too short to divide.
         seconds = self._longest_seconds if stages > 2 else math.inf
         model = self.system.model(kernel.time, stages)
-        return name, GramJob(encoding, ChunkPlan(model, stages, int(self._rows.training.sum()), seconds))
+        return name, GramJob(encoding, ChunkPlan(model, stages, self._tuning_rows, seconds))
 
     def _kernel_cost(self, kernel: KernelId) -> Cost:
         return self.system.model(kernel.time, kernel.components).file_cost(kernel.components)
 
     def tuning_cost(self, model: str) -> Cost:
+        """Return the cost of the job that tunes a model."""
         family, rows = self.families[model], self._rows
         if isinstance(family, SpinFamily):
             grams = len(family.kernels) * (1 if rows.phases else SPAN_COUNT)
         else:
             grams = family.count
-        return tuning_cost(int(rows.training.sum()), len(rows.classes), self.tuning, grams)
+        cost = tuning_cost(self._fitted_rows, self._tuning_rows, len(rows.classes), self.tuning, grams)
+        if self.grams(model) and self._fitted_rows > self._tuning_rows:
+            simulation = self.system.model(self.taus[-1], self._stages).cost(self._stages, self._fitted_rows)
+            return Cost(cost.seconds + REFINING_KERNELS * simulation.seconds, cost.bytes + simulation.bytes)
+        return cost
 
     def prediction_cost(self) -> Cost:
-        """For the dearest candidate, since the choice is not known yet."""
-        rows = self._rows
-        stages = max((job.chunk_plan.components for job in self.gram_jobs.values()), default=rows.columns)
-        others = (~rows.training).sum() + self._new_rows
+        """Return the cost of the job that fits the chosen models, and predicts with them."""
+        others = int((~self._rows.training).sum()) + self._new_rows
         return prediction_cost(
-            self.system.model(self.taus[-1], stages), stages, int(rows.training.sum()), int(others)
+            self.system.model(self.taus[-1], self._stages), self._stages, self._fitted_rows, others
         )
+
+    @property
+    def _stages(self) -> int:
+        """The stages of the most expensive candidate. Costs assume it, since the choice is not known yet."""
+        return max((job.chunk_plan.components for job in self.gram_jobs.values()), default=self._rows.columns)
