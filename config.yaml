@@ -222,9 +222,9 @@ virtual_spectrometer:
 own_data:
   # A second CSV file with the same features, to predict for.
   predict: null
-  # Features become turns of the spins. Cross-validation picks their span, and this is the widest.
+  # Each feature sets a rotation of the spins. Cross-validation picks its span, up to this one.
   span_deg: 90
-  # Turns need a long τ, and use only the longest of these. For phases, cross-validation picks one.
+  # Ordinary features use only the longest of these. For phases, cross-validation picks one.
   taus: [0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56]
   # As in `simulation`, whose couplings are used. Couplings from a file keep simulation.spins.
   spins: 10
@@ -240,10 +240,12 @@ own_data:
   features: null
   # Columns to leave out, such as names or serial numbers.
   ignore: []
-  # Features whose values are labels, although they look like numbers or differ only in letter case.
+  # Columns whose cells are all labels, even if they look like numbers, read NA, or differ only in case.
   categories: []
   # A column such as the patient or the batch. Rows with one value stay on one side of every split.
   group: null
+  # auto tests on the latest rows if the rows run in the order of a date column and there is no group.
+  split: auto
   # The share of rows, or of groups, set aside for the test, and the seed that picks them.
   test_fraction: 0.25
   seed: 0

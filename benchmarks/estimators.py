@@ -2,10 +2,10 @@
 
     python benchmarks/estimators.py [--rows 5000] [--release FOLDER] [CASE ...]
 
-The cases are gaussian, regressor, classifier and own_data. The first compares SpinRegressor with a grid search
-of scikit-learn's Gaussian KernelRidge, on 500 rows. The others learn Friedman's first function of 10 features
-from --rows rows. With --release, a checkout of another release with its own .venv does the same, which takes
-release 0.2.0 minutes. Times are CPU seconds, on one thread.
+The cases are gaussian, regressor, classifier and own_data. The first compares SpinRegressor with a grid
+search of scikit-learn's Gaussian KernelRidge, on 500 rows. The others learn Friedman's first function of 10
+features from --rows rows. With --release, a checkout of another release with its own .venv does the same,
+which takes release 0.2.0 minutes. Times are CPU seconds, on one thread.
 """
 
 import argparse

@@ -11,6 +11,8 @@ from spinkernel.learning.model_file import load_model
 from spinkernel.own_data.prepared_rows import load_rows
 from spinkernel.report.sections import load_section
 
+pytestmark = pytest.mark.slow
+
 
 def test_iris_goes_from_a_second_config_to_scores_predictions_and_a_model(tmp_path):
     iris = load_iris(as_frame=True)
@@ -23,8 +25,8 @@ def test_iris_goes_from_a_second_config_to_scores_predictions_and_a_model(tmp_pa
     (tmp_path / "iris.yaml").write_text(
         "own_data: {file: iris.csv, target: species, task: classification, predict: new.csv}"
     )
-    study = ScratchProject(tmp_path)
-    printed, results = study.run("own_data", "--configfile", "iris.yaml"), study.results / "own_data"
+    project = ScratchProject(tmp_path)
+    printed, results = project.run("own_data", "--configfile", "iris.yaml"), project.results / "own_data"
 
     scores = pd.read_csv(results / "scores.csv", index_col="model")
     tested = pd.read_csv(results / "test_rows.csv")
@@ -49,7 +51,7 @@ def test_iris_goes_from_a_second_config_to_scores_predictions_and_a_model(tmp_pa
         np.testing.assert_allclose(model.predict_proba(test).max(axis=1), tested.probability_spin, atol=1e-4)
 
     made = {path: path.read_bytes() for path in results.rglob("*.*") if path.is_file()}
-    study.run("own_data", "results/kernels/simulated/D1_tau0.02.npz")
+    project.run("own_data", "results/kernels/simulated/D1_tau0.02.npz")
     assert {path: path.read_bytes() for path in made} == made
 
 
@@ -57,41 +59,43 @@ def test_one_feature_is_learnt_with_stored_series_and_the_experiments_kernels(tm
     x = np.linspace(0, 3, 60)
     pd.DataFrame({"x": x, "y": 100 + np.sin(2 * x)}).to_csv(tmp_path / "curve.csv", index=False)
     named = {"file": "curve.csv", "target": "y", "task": "regression", "state": "thermal"}
-    study = ScratchProject(tmp_path, {"own_data": named})
-    study.run("own_data")
-    scores = pd.read_csv(study.results / "own_data/scores.csv", index_col="model")
+    project = ScratchProject(tmp_path, {"own_data": named})
+    project.run("own_data")
+    scores = pd.read_csv(project.results / "own_data/scores.csv", index_col="model")
     assert min(scores.r_squared[["spin", "virtual", "rbf"]]) > 0.9 > scores.r_squared["linear"]
-    assert "not a measurement" in " ".join(load_section(study.results / "own_data/section.json").paragraphs)
+    assert "not a measurement" in " ".join(load_section(project.results / "own_data/section.json").paragraphs)
 
-    study.configure({"own_data": {"seed": 1}})
-    planned = jobs_in(study.run("own_data", "--dry-run"))
+    project.configure({"own_data": {"seed": 1}})
+    # The jobs after the checkpoint are planned only once it has run.
+    project.run("results/own_data/rows.npz")
+    planned = jobs_in(project.run("own_data", "--dry-run"))
     assert "tune_own_model" in planned
-    assert not any("simulate" in rule or "join" in rule for rule in planned)
+    assert not any("simulate" in rule for rule in planned)
 
 
-def test_a_long_gram_matrix_of_phases_is_simulated_in_pieces(tmp_path):
+def test_a_long_gram_matrix_of_phases_is_simulated_in_chunks(tmp_path):
     phases = np.random.default_rng(0).uniform(0, 180, (40, 3))
     pd.DataFrame(phases, columns=list("abc")).assign(y=phases[:, 0]).to_csv(tmp_path / "t.csv", index=False)
     kernel = SpinKernel(random_couplings(6), 0.3)
     named = {"file": "t.csv", "target": "y", "task": "regression", "phases": "degrees"}
     minutes = kernel.model().cost(3, 30).seconds / 60 / 1.5
-    study, gram = (
+    project, gram = (
         ScratchProject(tmp_path, {"own_data": named, "jobs": {"longest_minutes": minutes}}),
         "results/own_data/grams/tau0.3.npz",
     )
-    assert jobs_in(study.run(gram))["simulate_own_gram_piece"] == 2
-    training = load_rows(study.results / "own_data/rows.npz").training
+    assert jobs_in(project.run(gram))["simulate_own_gram_chunk"] == 2
+    training = load_rows(project.results / "own_data/rows.npz").training
     np.testing.assert_allclose(load_gram(tmp_path / gram), kernel(np.radians(phases[training])), atol=1e-12)
-    assert not list(study.results.glob("own_data/pieces/*.npz"))
+    assert not list(project.results.glob("own_data/pieces/*.npz"))
 
     # Only the other τ is left to simulate.
-    assert jobs_in(study.run("own_data", "--dry-run"))["join_own_gram"] == 1
+    assert jobs_in(project.run("own_data", "--dry-run"))["simulate_own_gram"] == 1
 
 
 def test_a_bad_file_is_named_before_any_job_starts(tmp_path):
     (tmp_path / "bad.csv").write_text("x,y\n" + "1,2\n" * 30 + "low,high\n")
-    study = ScratchProject(tmp_path, {"own_data": {"file": "bad.csv", "target": "y", "task": "regression"}})
-    printed = study.run("own_data", succeeds=False)
+    project = ScratchProject(tmp_path, {"own_data": {"file": "bad.csv", "target": "y", "task": "regression"}})
+    printed = project.run("own_data", succeeds=False)
     assert "bad.csv, line 32: 'high' in column y" in printed
     assert "bad.csv, line 32: 'low' in column x" in printed
     assert not jobs_in(printed)

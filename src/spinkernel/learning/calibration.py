@@ -25,7 +25,9 @@ class Calibration:
     offsets: np.ndarray
 
     @classmethod
-    def fit(cls, margins: np.ndarray, labels: np.ndarray, weights: np.ndarray, shares: np.ndarray) -> Self:
+    def fit(
+        cls, margins: np.ndarray, labels: np.ndarray, weights: np.ndarray, shares: np.ndarray
+    ) -> "Calibration":
         """Fit the slope and the offsets by minimising the weighted cross-entropy.
 
         Args:
@@ -38,7 +40,7 @@ class Calibration:
         """
         wanted = _weighted_targets(margins, labels, weights)
 
-        def calibration(parameters: np.ndarray) -> Self:
+        def calibration(parameters: np.ndarray) -> Calibration:
             return cls(float(np.exp(parameters[0])), np.log(shares) + parameters[1:])
 
         def loss_and_gradient(parameters: np.ndarray) -> tuple[float, np.ndarray]:

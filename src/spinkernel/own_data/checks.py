@@ -107,7 +107,7 @@ def run_in_order(dates: np.ndarray) -> bool:
     if len(np.unique(dates)) < _MIN_DATES:
         return False
     rises, falls = np.sum(dates[1:] > dates[:-1]), np.sum(dates[1:] < dates[:-1])
-    return max(rises, falls) >= _ORDERED_SHARE * (rises + falls)
+    return bool(max(rises, falls) >= _ORDERED_SHARE * (rises + falls))
 
 
 def _is_serial(name: str, numbers: np.ndarray) -> bool:

@@ -248,7 +248,7 @@ def _outlier_warnings(rows: Rows, lines: Sequence[int] | np.ndarray, columns: Fe
     """Yield a warning that names the outlying cells of the features, and one for those of the target."""
     cells: dict[bool, list[str]] = {False: [], True: []}
     for name, values in columns.items():
-        for row in np.flatnonzero(rows.outliers(name, values)):
+        for row in np.flatnonzero(rows.outliers(name, values)).tolist():
             value = as_written(values[[row]])[0]
             shown = value if isinstance(value, str) else f"{value:.12g}"
             cells[name == rows.target].append(f"{name} = {shown} on line {lines[row]}")
