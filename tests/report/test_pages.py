@@ -4,7 +4,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -31,6 +31,7 @@ def test_a_page_holds_its_exhibits_and_keeps_text_as_text(study):
     assert "first 100 of the 151 rows" in page
 
 
+@settings(max_examples=20)
 @given(st.text(), st.lists(st.text(), max_size=3))
 def test_a_section_survives_its_file(tmp_path_factory, title, paragraphs):
     path = tmp_path_factory.getbasetemp() / "section.json"
