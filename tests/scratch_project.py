@@ -10,6 +10,8 @@ from pathlib import Path
 import yaml
 from snakemake.utils import update_config
 
+from spinkernel.study.project import create_project
+
 PROJECT = Path(__file__).parents[1]
 
 
@@ -40,6 +42,7 @@ class ScratchProject:
         self.raw_data = self.folder / "raw_data"
         self.results = self.folder / "results"
         self.project = project
+        self.snakefile = project / "Snakefile"
         self.environment = environment
         self.config = small_config()
         self.raw_data.mkdir(parents=True, exist_ok=True)
@@ -49,10 +52,16 @@ class ScratchProject:
         self.config = merged(self.config, changes)
         (self.folder / "config.yaml").write_text(yaml.safe_dump(self.config))
 
+    def add_rules(self, text):
+        """Run from now on as a folder from `spinkernel init`, with this text at the end of its Snakefile."""
+        self.snakefile = self.folder / "Snakefile"
+        self.snakefile.unlink(missing_ok=True)
+        list(create_project(self.folder))
+        self.snakefile.write_text(f"{self.snakefile.read_text()}\n{text}")
+
     def command(self, *arguments):
-        snakefile = self.project / "Snakefile"
         # In place of the profile's setting, so that every job is listed.
-        options = ["--quiet", "host", "--cores", "2", "--snakefile", str(snakefile)]
+        options = ["--quiet", "host", "--cores", "2", "--snakefile", str(self.snakefile)]
         return [sys.executable, "-m", "snakemake", *arguments, *options]
 
     def run(self, *arguments, succeeds=True):

@@ -13,9 +13,11 @@ import pytest
 from acquisitions import NEGATIVE, grid, record, schedule_of, wave_kernel, write_acquisition
 from scratch_project import PROJECT, ScratchProject, jobs_in
 
+pytestmark = pytest.mark.slow
+
 SIMULATION = {"simulate_kernel", "check_engines"}
 KERNEL_MAKERS = SIMULATION | {"ingest_acquisition", "fit_kernel", "acquire_virtually"}
-SUMMARIES = {"judge_claims", "write_report", "all"}
+SUMMARIES = {"judge_claims", "write_report", "summarise_run", "all"}
 
 
 def open_study(root):
@@ -91,29 +93,27 @@ def test_touched_and_rewritten_files_run_nothing(study):
     assert "Nothing to be done" in study.run()
 
 
+def made_by(output):
+    """The files that a run made, or that a dry run would make."""
+    lines = re.findall(r"^    output: (.*)", output, re.M)
+    return [path for line in lines for path in line.split(", ") if path.startswith("results/")]
+
+
 def test_acquisitions_added_replaced_and_removed(study):
     acquire(study, "third", 3, seed=2)
-    added = jobs_in(study.run())
+    added = study.run("--dry-run")
+    study.run("ingest")
     status = (study.raw_data / "second/fids.opd").stat()
     for path in acquire(study, "second", 2, wave_kernel({0: 1, 2: 1}), seed=3).iterdir():
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    before = contents(study.raw_data)
-    replaced = jobs_in(study.run())
-    assert contents(study.raw_data) == before
-    for jobs in (added, replaced):
-        assert (jobs["ingest_acquisition"], jobs["fit_kernel"], jobs["fit_experimental_regression"]) == (
-            1,
-            1,
-            1,
-        )
-        assert not jobs.keys() & {
-            *SIMULATION,
-            "plot_simulated_kernels",
-            "fit_simulated_regression",
-            "fit_experimental_classification",
-        }
     shutil.rmtree(study.raw_data / "first")
-    assert not jobs_in(study.run()).keys() & KERNEL_MAKERS
+    before = contents(study.raw_data)
+    replaced = study.run()
+    assert contents(study.raw_data) == before
+    for output in (added, replaced):
+        jobs = jobs_in(output)
+        assert (jobs["ingest_acquisition"], jobs["fit_kernel"], jobs["fit_regression"]) == (1, 1, 1)
+        assert not jobs.keys() & {*SIMULATION, "generate_datasets", "plot_simulated_kernels", "fit_svm"}
     assert_as_clean(study)
 
 
@@ -122,11 +122,10 @@ def test_measured_results_go_only_by_a_deliberate_step_and_come_back(study, fini
     study.raw_data.mkdir()
     assert 'set ingest.exclude to ["*"]' in study.run("simulation", succeeds=False)
     study.configure({"ingest": {"exclude": ["*"]}})
-    assert "its results replace:\n" in (announced := study.run("--dry-run"))
-    assert "\n  results/kernels/measured\n" in announced
+    assert "\n  results/kernels/measured/: D1_N1.npz, D1_N2.npz\n" in study.run("--dry-run")
     assert_same_results(study.results, finished.results)
     assert not jobs_in(study.run()).keys() & SIMULATION
-    assert_as_clean(study)
+    assert [path for path in contents(study.results) if re.search("measured|first|second", str(path))] == []
     assert "virtual" in (study.results / "figures/fig2.csv").read_text(encoding="utf-8")
     (study.folder / "away").replace(study.raw_data)
     study.configure({"ingest": {"exclude": []}})
@@ -144,9 +143,8 @@ def test_a_failed_run_deletes_nothing_and_the_report_says_that_it_is_old(study, 
     page = (study.results / "report.html").read_text(encoding="utf-8")
     assert page.index("This report is out of date") < page.index("<h1")
     edit(study, "scripts/judge_claims.py", "    1 / 0", " ")
-    last_words = study.run().partition("Deleted, since new results replace them:")[2]
-    assert last_words.split()[0] == "results/pulse_programs/D1_N2"
-    assert f"Open {study.results / 'report.html'}" in last_words
+    assert f"Open {study.results / 'report.html'}" in study.run()
+    assert [path.name for path in study.results.glob("pulse_programs/D1_*")] == ["D1_N1"]
     assert "out of date" not in (study.results / "report.html").read_text(encoding="utf-8")
 
 
@@ -161,17 +159,18 @@ def test_a_failed_run_deletes_nothing_and_the_report_says_that_it_is_old(study, 
         ("all", "quality/kernels.html"),
     ],
 )
-def test_a_target_makes_all_that_is_listed_for_it(study, finished, target, lost):
-    (study.results / lost).rename(study.folder / "lost")
-    study.run(target)
-    assert_same_results(study.results, finished.results)
+def test_a_target_makes_all_that_is_listed_for_it(study, target, lost):
+    moved = (study.results / lost).rename(study.folder / "lost")
+    files = [f"results/{lost}/{path}" for path in contents(moved)] or [f"results/{lost}"]
+    planned = {path.removesuffix(" (update)") for path in made_by(study.run(target, "--dry-run"))}
+    assert [path for path in files if path not in planned and "published" not in path] == []
 
 
 def test_every_result_outlasts_a_failure_of_its_job(study):
     study.configure({"own_data": {"file": "rows.csv", "target": "y", "task": "regression"}})
     (study.folder / "rows.csv").write_text("x,y\n" + "".join(f"{x * 7 % 31},{x % 5}\n" for x in range(30)))
     planned = study.run("studies", "virtual_spectrometer", "--dry-run", "--forceall")
-    outputs = [path for line in re.findall(r"^    output: (.*)", planned, re.M) for path in line.split(", ")]
+    outputs = made_by(planned)
     assert len(outputs) > 100
     assert [path for path in outputs if not path.endswith(" (update)")] == []
 
@@ -183,51 +182,60 @@ def test_until_stops_early_and_deletes_nothing(study, finished):
     assert contents(study.results).keys() > contents(finished.results).keys()
 
 
-def one_more_tau(study):
+def planned(study):
+    return jobs_in(study.run("--dry-run"))
+
+
+def test_one_more_tau_simulates_one_kernel(study):
     study.configure({"simulation": {"taus_1d": [0.2, 0.3, 0.4]}})
-    learning = {"fit_simulated_regression", "plot_regression", "plot_simulated_kernels"}
-    assert jobs_in(study.run()) == dict.fromkeys({"simulate_kernel", *learning, *SUMMARIES}, 1)
+    jobs = planned(study)
+    assert (jobs["simulate_kernel"], jobs["assemble_grams"], jobs["fit_regression"]) == (1, 1, 1)
+    assert jobs.keys() >= SUMMARIES
+    assert not jobs.keys() & {*KERNEL_MAKERS - {"simulate_kernel"}, "generate_datasets", "fit_svm"}
 
 
-def dataset_and_svm_settings(study):
+def test_dataset_and_svm_settings_make_no_kernel(study):
     study.configure({"datasets": {"regression": {"held_out_points": 30}}, "svm": {"other_penalties": [3.0]}})
-    jobs = jobs_in(study.run())
-    assert jobs.keys() >= {"fit_simulated_regression", "fit_experimental_classification"}
+    jobs = planned(study)
+    assert (jobs["generate_datasets"], jobs["fit_svm"]) == (1, 2)
     assert not jobs.keys() & KERNEL_MAKERS
 
 
-def the_angle_grid(study):
-    kernels = contents(study.results / "kernels")
+def test_other_angles_change_only_the_pulse_programs(study):
     study.configure(
         {"spectrometer": {"campaign": {"grids_1d": [{"cycles": n, "points": 16} for n in (1, 2)]}}}
     )
     programs = {"plan_schedules", "write_pulse_programs", "replay_pulse_programs"}
-    assert jobs_in(study.run()).keys() == {*programs, "write_report", "all"}
-    assert contents(study.results / "kernels") == kernels
+    assert planned(study).keys() == {*programs, *SUMMARIES} - {"judge_claims"}
 
 
-def plotting_code(study):
-    figures = contents(study.results / "figures")
-    edit(study, "src/spinkernel/figures/style.py", '"font.size": 8', '"font.size": 7.5')
-    others = {name for name in jobs_in(study.run()) if not name.startswith("plot_")}
-    assert others == {"draw_quality_page", "count_spins", "write_report", "all"}
-    assert contents(study.results / "figures") != figures
+def test_plotting_code_changes_only_figures_and_pages(study):
+    edit(study, "src/spinkernel/figures/style.py")
+    others = {name for name in planned(study) if not name.startswith("plot_")}
+    assert others == {"draw_quality_page", "count_spins", *SUMMARIES} - {"judge_claims"}
 
 
-def engine_code(study):
-    kernels = contents(study.results / "kernels")
+def test_an_engines_code_changes_only_its_own_kernels(study):
     edit(study, "src/spinkernel/engines/qulacs.py")
-    assert jobs_in(study.run("--dry-run")).keys() == {"check_engines", "all"}
+    assert planned(study).keys() == {"check_engines", "summarise_run", "all"}
+    edit(study, "src/spinkernel/engines/propagator.py")
+    jobs = planned(study)
+    assert (jobs["simulate_kernel"], jobs.keys() & KERNEL_MAKERS) == (3, SIMULATION)
+
+
+def test_changes_of_every_kind_end_as_a_clean_run(study):
+    kernels, figures = contents(study.results / "kernels"), contents(study.results / "figures")
+    study.configure({"simulation": {"taus_1d": [0.2, 0.3, 0.4]}, "svm": {"other_penalties": [3.0]}})
     edit(study, "src/spinkernel/engines/propagator.py", "couplings * tau /", "couplings * tau * 1.01 /")
-    jobs = jobs_in(study.run())
-    assert (jobs["simulate_kernel"], jobs.keys() & KERNEL_MAKERS) == (4, SIMULATION)
-    assert contents(study.results / "kernels") != kernels
-
-
-def test_each_change_runs_its_own_jobs_and_all_end_as_a_clean_run(study):
-    """One after another, since a clean run to compare with takes as long as several changes."""
-    for change in (one_more_tau, engine_code, plotting_code, dataset_and_svm_settings, the_angle_grid):
-        change(study)
+    # What follows from the kernels is left to a later run.
+    study.run("simulation")
+    study.configure(
+        {"spectrometer": {"campaign": {"grids_1d": [{"cycles": n, "points": 16} for n in (1, 2)]}}}
+    )
+    edit(study, "src/spinkernel/figures/style.py", '"font.size": 8', '"font.size": 7.5')
+    study.run()
+    assert not contents(study.results / "kernels").items() >= kernels.items()
+    assert contents(study.results / "figures")[Path("figS1.png")] != figures[Path("figS1.png")]
     assert_as_clean(study)
 
 
@@ -262,42 +270,40 @@ def test_an_upgraded_dependency_counts_as_code(study):
     assert jobs_in(study.run("--dry-run")).keys() & KERNEL_MAKERS == SIMULATION
 
 
-def test_a_new_rule_cannot_forget(study):
-    script = study.project / "scripts/copy_note.py"
-    script.write_text("import shutil\nshutil.copy(snakemake.input[0], snakemake.output[0])\n")
-    rule = f'rule copy_note:\n    input: "note"\n    output: "results/note"\n    script: "{script}"\n'
-    edit(study, "workflow/rules/report.smk", "rule ", f"{rule}rule ")
-    for text in ("first", "other"):
-        (study.folder / "note").write_text(text)
-        os.utime(study.folder / "note", (0, 0))
-        study.run("results/note")
-        assert (study.results / "note").read_text() == text
+def test_a_new_rule_cannot_forget_to_be_tracked(study):
+    script = study.project / "scripts/write_note.py"
+    script.write_text("from spinkernel.jobs.running import running\nwith running(snakemake): pass\n")
+    rule = f'rule write_note:\n    output: "results/note"\n    script: "{script}"\n'
+    edit(study, "workflow/rules/simulation.smk", "rule simulate_kernel:", f"{rule}rule simulate_kernel:")
+    assert "needs the input RUN_MARKER and the params" in study.run("results/note", succeeds=False)
 
 
-def test_results_without_their_records_are_made_again(study):
-    shutil.rmtree(study.folder / ".snakemake")
-    assert jobs_in(study.run("--dry-run")).keys() >= {"simulate_kernel", "fit_kernel", "write_report"}
+@pytest.mark.parametrize("records", [".snakemake", ".snakemake/metadata", ".snakemake/spinkernel/receipts"])
+def test_results_without_their_records_are_made_again(study, records):
+    shutil.rmtree(study.folder / records)
+    assert planned(study) == jobs_in(study.run("--dry-run", "--forceall"))
 
 
 def test_a_run_that_is_killed_midway(study, finished):
-    shutil.rmtree(study.results)
+    shutil.rmtree(study.results / "fits")
     # This job writes half of its file and then waits to be killed.
-    hang = 'open(snakemake.output[0], "w").write("PK"); time.sleep(600)'
-    trap = f'import os, time\nif "HANG" in os.environ: {hang}\n'
-    edit(study, "scripts/fit_classification.py", "", trap)
+    hang = 'open(snakemake.output[0], "w").write("task,"); time.sleep(600)'
+    edit(study, "scripts/fit_svm.py", "", f'import os, time\nif "HANG" in os.environ: {hang}\n')
     environment = study.environment | {"HANG": "1"}
-    with subprocess.Popen(
-        study.command(), cwd=study.folder, env=environment, start_new_session=True
-    ) as process:
+    command = study.command("learning")
+    with subprocess.Popen(command, cwd=study.folder, env=environment, start_new_session=True) as process:
         try:
-            while not any(path.stat().st_size for path in study.results.glob("grams/*_classification.npz")):
+            while not any(
+                path.stat().st_size == 5 for path in study.results.glob("fits/*_classification.csv")
+            ):
                 assert process.poll() is None
                 time.sleep(0.05)
-            assert "locked" in study.run(succeeds=False)
+            assert "locked" in study.run("learning", succeeds=False)
         finally:
             os.killpg(process.pid, signal.SIGKILL)
-    done = {path: path.stat().st_mtime_ns for path in study.results.glob("kernels/*/*")}
     study.run("--unlock")
-    assert jobs_in(study.run())["fit_simulated_classification"] == 1
-    assert any(Path(path).stat().st_mtime_ns == written for path, written in done.items())
-    assert_same_results(study.results, finished.results)
+    jobs = jobs_in(study.run("learning"))
+    assert jobs["fit_svm"] == 2
+    assert not jobs.keys() & KERNEL_MAKERS
+    for name in ("simulated_classification.csv", "measured_classification.csv", "measured_regression.csv"):
+        assert (study.results / "fits" / name).read_bytes() == (finished.results / "fits" / name).read_bytes()

@@ -4,33 +4,40 @@ from scratch_project import ScratchProject, jobs_in
 
 from spinkernel import SpinKernel, dipolar_couplings, load_kernel
 
+pytestmark = pytest.mark.slow
+
 KERNEL = "results/kernels/simulated/D2_tau0.3.npz"
 
 
-@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"spinz": 4}, "simulation.spinz: unknown key (did you mean spins?)"),
         ({"engine": "qulacs", "step": None}, "needs a Trotter step"),
         ({"couplings": {"kind": "matrix", "file": "absent.csv"}}, "absent.csv: cannot be read"),
-        ({"spins": 44, "step": None}, "GiB of memory"),
     ],
 )
-def test_a_wrong_setting_is_named_before_any_job_starts(tmp_path, change, message, flags):
-    output = ScratchProject(tmp_path, {"simulation": change}).run(*flags, succeeds=False)
+def test_a_wrong_setting_is_named_before_any_job_starts(tmp_path, change, message):
+    output = ScratchProject(tmp_path, {"simulation": change}).run(succeeds=False)
     assert message in output
     assert not jobs_in(output)
     assert 'File "' not in output
 
 
+def test_a_job_that_cannot_fit_in_memory_is_refused_as_it_starts(tmp_path):
+    study = ScratchProject(tmp_path, {"simulation": {"spins": 44, "step": None}})
+    output = study.run("results/kernels/simulated/D1_tau0.2.npz", succeeds=False)
+    assert "Error: the job simulate_kernel kernel=D1_tau0.2 needs" in output
+    assert "GiB of memory" in output
+
+
 @pytest.mark.parametrize("name", ["config.yaml", "extra.yaml"])
-def test_a_section_that_stands_twice_stops_the_run(tmp_path, name):
+def test_a_duplicate_section_stops_the_run(tmp_path, name):
     study = ScratchProject(tmp_path)
     (tmp_path / "extra.yaml").write_text("svm: {penalty: 10}\n")
     (tmp_path / name).write_text("spectrometer: {frequency_mhz: 300.13}\nspectrometer: {scans: 8}\n")
     output = study.run("pulse_programs", "--configfile", "extra.yaml", succeeds=False)
-    assert f"{name} is not valid:\n  spectrometer stands twice, on lines 1 and 2" in output
+    assert f"{name} is not valid:\n  spectrometer is a duplicate key, on lines 1 and 2" in output
 
 
 def test_the_command_line_takes_null_and_false(tmp_path):

@@ -4,16 +4,20 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import time
 
 import psutil
 import pytest
+from acquisitions import NEGATIVE, grid, largest_error, record, schedule_of, wave_kernel, write_acquisition
 from scratch_project import ScratchProject, jobs_in
 
 from spinkernel import load_kernel
 
+pytestmark = pytest.mark.slow
+
 KERNEL = "results/kernels/simulated/D1_tau0.2.npz"
+MEASURED = "results/kernels/measured/D1_N1.npz"
+BROAD = wave_kernel({0: 1, 2: 1})
 # Minutes of work, in one job.
 LONG = {"simulation": {"spins": 22, "step": 1e-5}, "jobs": {"longest_minutes": 1000}}
 SHORT = {"simulation": {"spins": 8, "step": 0.01}}
@@ -95,24 +99,38 @@ def test_a_job_that_does_not_finish_leaves_the_old_result(study, ending):
     assert spins(study) == 8
 
 
-def test_a_result_that_is_overwritten_during_the_run_fails_it(study, made):
-    spoiler = f'rule spoil:\n    input: "{KERNEL}"\n    shell: "cp {made.folder / KERNEL} {KERNEL}"\n'
+def test_a_result_that_is_overwritten_during_the_run_is_made_again(study, made):
     study.configure(SHORT)
-    assert "another run's job wrote" in run_with_own_rule(study, spoiler, "spoil").stderr
+    study.add_rules(f'rule spoil:\n    input: "{KERNEL}"\n    shell: "cp {made.folder / KERNEL} {KERNEL}"\n')
+    study.run("spoil")
     study.run(KERNEL)
     assert spins(study) == 8
 
 
-def test_a_study_may_add_rules_of_its_own(study):
-    (study.folder / "note.py").write_text("open(snakemake.output[0], 'a').write('once')")
-    rule = f'rule note:\n    input: "{KERNEL}"\n    output: "note.txt"\n    script: "note.py"\n'
-    assert jobs_in(run_with_own_rule(study, rule, "note").stderr) == {"note": 1}
-    assert jobs_in(run_with_own_rule(study, rule, "note").stderr) == {}
-    run_with_own_rule(study, rule, "note", "--force")
-    assert (study.folder / "note.txt").read_text() == "once"
+def test_raw_data_that_are_dated_ahead_are_used_once(study):
+    acquire(study.raw_data / "run", NEGATIVE)
+    for path in (study.raw_data / "run").iterdir():
+        os.utime(path, (time.time() + 3 * 3600,) * 2)
+    study.run(MEASURED)
+    assert "Nothing to be done" in study.run(MEASURED)
+    for path in (study.raw_data / "run").iterdir():
+        os.utime(path)
+    assert "Nothing to be done" in study.run(MEASURED)
 
 
-def run_with_own_rule(study, rule, *arguments):
-    (study.folder / "Snakefile").write_text(f'include: "{study.project / "Snakefile"}"\n{rule}')
-    command = [sys.executable, "-m", "snakemake", *arguments, "--cores", "1"]
-    return subprocess.run(command, cwd=study.folder, capture_output=True, text=True)
+def test_a_folder_that_is_swapped_after_planning_does_not_leave_its_kernel(study):
+    acquire(study.raw_data / "run", NEGATIVE)
+    acquire(study.folder / "other", BROAD)
+    swap = "mv raw_data/run away; mv other raw_data/run; mv away other"
+    study.add_rules(f'onstart:\n    shell("{swap}")\n')
+    study.run(MEASURED)
+    assert largest_error(load_kernel(study.folder / MEASURED), BROAD) < 0.01
+    study.add_rules("")
+    subprocess.run(swap, shell=True, cwd=study.folder, check=True)
+    study.run(MEASURED)
+    assert largest_error(load_kernel(study.folder / MEASURED), NEGATIVE) < 0.01
+
+
+def acquire(folder, truth):
+    schedule = schedule_of(grid(1, 5))
+    write_acquisition(folder, record(truth, schedule), schedule)

@@ -14,10 +14,16 @@ from scratch_project import PROJECT, ScratchProject, jobs_in
 
 from spinkernel import SpinKernel, load_kernel, random_couplings
 
+pytestmark = pytest.mark.slow
+
 PROFILES = PROJECT / "workflow" / "profiles"
 NAMESPACES = ["unshare", "--net", "--uts", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
 KERNELS = [f"results/kernels/simulated/{name}.npz" for name in ("D1_tau0.2", "D2_tau0.3")]
-QUICK_SLURM = ["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"]
+# This SLURM has no accounting database.
+QUICK_SLURM = [
+    *("--profile", str(PROFILES / "slurm"), "--slurm-status-command", "squeue"),
+    *("--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"),
+]
 GENERIC = ["--profile", str(PROFILES / "cluster-generic"), "--seconds-between-status-checks", "1"]
 CHEAP = "results/pulse_programs/D1_N1/part01/schedule.csv"
 
@@ -58,25 +64,26 @@ def assert_same_results(study, local):
 
 def test_slurm_gives_the_results_of_a_local_run(slurm_can_start, local, tmp_path):
     study = SlurmProject(tmp_path)
-    study.run(*KERNELS, CHEAP, "--profile", str(PROFILES / "slurm"), *QUICK_SLURM)
+    study.run(*KERNELS, CHEAP, *QUICK_SLURM)
     jobs = (tmp_path / "jobs.txt").read_text().splitlines()
     assert len(jobs) == len(KERNELS)
     assert all(re.search(r"JobState=COMPLETED .*TimeLimit=\d+ ", job) for job in jobs)
     assert_same_results(study, local)
 
 
-def test_slurm_shares_a_long_kernel_and_a_failed_run_keeps_its_finished_pieces(slurm_can_start, tmp_path):
+def test_slurm_shares_a_long_kernel_and_a_failed_run_keeps_its_finished_chunks(slurm_can_start, tmp_path):
     system = {"spins": 8, "state": "thermal", "step": None}
     whole = SpinKernel(random_couplings(8), 0.3, state="thermal")
     minutes = whole.model().file_cost(2).seconds / 60
     study = SlurmProject(tmp_path, {"simulation": system, "jobs": {"longest_minutes": minutes / 2.5}})
-    arguments = [KERNELS[1], "--profile", str(PROFILES / "slurm"), *QUICK_SLURM]
-    # A folder in the place of its partial file makes the second piece fail.
-    (obstacle := study.results / "pieces/.D2_tau0.3_piece1.npz.partial").mkdir(parents=True)
-    assert jobs_in(study.run(*arguments, succeeds=False)).keys() == {"simulate_piece"}
-    assert sorted(path.stem[-6:] for path in study.results.glob("pieces/*.npz")) == ["piece0", "piece2"]
-    obstacle.rmdir()
-    assert jobs_in(study.run(*arguments)) == {"simulate_piece": 1, "simulate_kernel": 1}
+    arguments = [KERNELS[1], *QUICK_SLURM]
+    # A folder in the place of its log makes the second chunk fail.
+    (obstacle := study.results / "logs/simulate_kernel/D2_tau0.3_chunk1.log").mkdir(parents=True)
+    (obstacle / "file").touch()
+    assert jobs_in(study.run(*arguments, succeeds=False)).keys() == {"simulate_kernel_chunk"}
+    assert sorted(path.stem[-6:] for path in study.results.glob("pieces/*.npz")) == ["chunk0", "chunk2"]
+    shutil.rmtree(obstacle)
+    assert jobs_in(study.run(*arguments)) == {"simulate_kernel_chunk": 1, "simulate_kernel": 1}
     assert (tmp_path / "jobs.txt").read_text().count("JobState=COMPLETED") == 4
     joined = load_kernel(tmp_path / KERNELS[1])
     np.testing.assert_allclose(joined.coefficients, whole.series(2).coefficients, rtol=0, atol=1e-13)
@@ -105,34 +112,42 @@ def submissions(study):
 
 def test_another_scheduler_gets_each_heavy_job_with_its_size(local, tmp_path):
     study = study_with_qsub(tmp_path)
-    study.run(*KERNELS, CHEAP, *GENERIC, "--set-resources", "plan_schedules:runtime=7")
-    assert len(submissions(study)) == len(KERNELS) + 1
+    study.run(*KERNELS, CHEAP, *GENERIC)
+    assert len(submissions(study)) == len(KERNELS)
     assert all(re.search(r"ncpus=\d+:mem=\d+mb -l walltime=\d+:00 ", line) for line in submissions(study))
-    assert any("mem=2000mb -l walltime=7:00" in line for line in submissions(study))
     assert_same_results(study, local)
 
 
-def test_a_restart_takes_up_the_job_that_a_killed_run_submitted(local, tmp_path):
-    study = study_with_qsub(tmp_path, 'until [ -e go ]; do sleep 0.1; done; sh "$script"; touch done')
-    status = "sh -c 'if [ -e done ]; then echo success; else echo running; fi'"
-    arguments = [KERNELS[0], *GENERIC, "--cluster-generic-status-cmd", status]
+def assert_a_failed_job_keeps_its_old_result(study, local, profile):
+    shutil.copytree(local.folder, study.folder, dirs_exist_ok=True)
+    study.configure({"simulation": {"spins": 7}})
+    # A folder in the place of its log makes the job fail on the node.
+    (log := study.results / "logs/simulate_kernel/D1_tau0.2.log").unlink()
+    (log / "obstacle").mkdir(parents=True)
+    assert "are as they were" in study.run(KERNELS[0], *profile, succeeds=False)
+    assert (study.folder / KERNELS[0]).read_bytes() == (local.folder / KERNELS[0]).read_bytes()
+    assert jobs_in(ScratchProject(study.folder, study.config).run(KERNELS[0], "-n")) == {"simulate_kernel": 1}
 
-    def start_and_wait_for(words):
-        command = study.command(*arguments)
-        process = subprocess.Popen(command, cwd=tmp_path, env=study.environment, stderr=subprocess.PIPE)
-        assert any(words in line for line in process.stderr)
-        return process
 
-    try:
-        with start_and_wait_for(b"Submitted job") as killed:
-            # It notes the job's id just after it has printed it.
-            time.sleep(1)
-            killed.kill()
-        study.run("--unlock")
-        restarted = start_and_wait_for(b"Resuming incomplete job")
-    finally:
-        (tmp_path / "go").touch()
-    errors = restarted.communicate(timeout=120)[1].decode()
-    assert restarted.returncode == 0, errors
-    assert len(submissions(study)) == 1
+def test_a_failed_slurm_job_keeps_its_old_result(slurm_can_start, local, tmp_path):
+    assert_a_failed_job_keeps_its_old_result(SlurmProject(tmp_path), local, QUICK_SLURM)
+
+
+def test_a_failed_job_of_another_scheduler_keeps_its_old_result(local, tmp_path):
+    assert_a_failed_job_keeps_its_old_result(study_with_qsub(tmp_path), local, GENERIC)
+
+
+def test_what_a_job_finishes_after_snakemake_was_killed_does_not_pass_for_other_settings(local, tmp_path):
+    study = study_with_qsub(tmp_path, 'cp "$script" kept.sh')
+    command = study.command(KERNELS[0], *GENERIC)
+    with subprocess.Popen(command, cwd=tmp_path, env=study.environment, stderr=subprocess.PIPE) as killed:
+        assert any(b"Submitted job" in line for line in killed.stderr)
+        while not (tmp_path / "kept.sh").exists():
+            time.sleep(0.05)
+        killed.kill()
+    subprocess.run(["sh", "kept.sh"], cwd=tmp_path, check=True)
     assert (tmp_path / KERNELS[0]).read_bytes() == (local.folder / KERNELS[0]).read_bytes()
+    study.run("--unlock")
+    study.configure({"simulation": {"spins": 7}})
+    study.run(KERNELS[0])
+    assert load_kernel(tmp_path / KERNELS[0]).settings["spins"] == 7

@@ -6,9 +6,10 @@ cluster-generic-submit-cmd: >-
   qsub -V -j oe -o results/logs/cluster/
   -l select=1:ncpus={threads}:mem={resources.mem_mb}mb -l walltime={resources.runtime}:00
 cluster-generic-cancel-cmd: qdel
-# For a rule that is given a runtime alone. Leave runtime out here: a default for it would submit every job.
+# For a rule of your own that declares none.
 default-resources:
   mem_mb: 2000
+  runtime: 60
 
 # The most jobs in the queue at once, and the cores for the cheap jobs on the login node.
 jobs: 50

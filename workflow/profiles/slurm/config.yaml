@@ -6,7 +6,9 @@ local-cores: 2
 # The seconds to wait for a finished job's files to show on the shared disk.
 latency-wait: 60
 slurm-logdir: results/logs/slurm
-# If your site needs them. Leave runtime out: a default for it would submit every job.
+# If your site has no accounting database, so that sacct fails:
+# slurm-status-command: squeue
+# If your site needs them:
 # default-resources:
 #   slurm_account: my-project
 #   slurm_partition: compute

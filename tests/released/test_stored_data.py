@@ -1,4 +1,8 @@
-"""What users stored with release 0.1.0 keeps working. That release wrote every other file in this folder."""
+"""What users stored with an earlier release keeps working.
+
+Release 0.2.0 wrote `project_0_2/`, of whose results the figures and the largest files are left out. Release
+0.1.0 wrote every other file in this folder.
+"""
 
 import json
 import shutil
@@ -7,16 +11,18 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from spinkernel import load_kernel
+from spinkernel import load_kernel, load_model
 
 STORED = Path(__file__).parent
+PROJECT_0_2 = STORED / "project_0_2"
 VALUES = json.loads((STORED / "kernel_values.json").read_text())
 
 
 def run_unchanged(folder, *targets):
-    """As its user would: with the study's own Snakefile and profile."""
+    """As its user would: with the project folder's own Snakefile and profile."""
     command = [sys.executable, "-m", "snakemake", *targets, "--cores", "2"]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr[-6000:]
@@ -41,8 +47,9 @@ def test_kernel_files_open_whole(name):
     assert kernel.settings == description["settings"]
 
 
-def test_a_study_runs_unchanged(tmp_path):
-    shutil.copytree(STORED / "study", tmp_path, dirs_exist_ok=True)
+@pytest.mark.slow
+def test_a_project_folder_of_0_1_runs_unchanged(tmp_path):
+    shutil.copytree(STORED / "project_0_1", tmp_path, dirs_exist_ok=True)
     run_unchanged(tmp_path)
     results = tmp_path / "results"
     assert "<h1" in (results / "report.html").read_text(encoding="utf-8")
@@ -56,9 +63,41 @@ def test_a_study_runs_unchanged(tmp_path):
     assert "Nothing to be done" in run_unchanged(tmp_path)
 
 
+@pytest.mark.slow
 def test_an_acquisition_gives_its_kernel_again(tmp_path):
-    shutil.copytree(STORED / "study", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(STORED / "project_0_1", tmp_path, dirs_exist_ok=True)
     shutil.copytree(STORED / "virtual_acquisition", tmp_path / "raw_data/run")
     run_unchanged(tmp_path, "ingest")
     # Two fits of the same rows, whose noise is 0.002 each.
     assert largest_difference(tmp_path / "results/kernels/virtual/D1_N6.npz", "virtual_D1_N6.npz") < 0.01
+
+
+def test_a_model_file_of_0_2_predicts_as_it_did():
+    model = load_model(PROJECT_0_2 / "results/own_data/model.npz")
+    tested = pd.read_csv(PROJECT_0_2 / "results/own_data/test_rows.csv")
+    features = tested[["width", "depth", "site"]]
+    assert list(model.predict(features)) == list(tested.predicted_spin)
+    np.testing.assert_allclose(model.predict_proba(features).max(axis=1), tested.probability_spin, atol=1e-4)
+
+
+@pytest.mark.slow
+def test_a_project_folder_of_0_2_runs_with_its_results_and_profiles_in_place(tmp_path):
+    shutil.copytree(PROJECT_0_2, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(PROJECT_0_2 / "results/virtual/acquisitions/D1_N2/part01", tmp_path / "raw_data/run")
+    run_unchanged(tmp_path)
+    old, new = PROJECT_0_2 / "results", tmp_path / "results"
+    assert "table.csv" in (new / "report.html").read_text(encoding="utf-8")
+    assert (new / "own_data/model.npz").stat().st_mtime > (tmp_path / "raw_data").stat().st_mtime
+    for path in old.glob("kernels/simulated/*"):
+        again = load_kernel(new / path.relative_to(old))
+        np.testing.assert_allclose(again.coefficients, load_kernel(path).coefficients, rtol=0, atol=1e-12)
+    # At a tiny λ the scores depend on rounding, and the SVM's on where its solver stops.
+    scores = [
+        pd.read_csv(folder / "fits/simulated_regression.csv").query("floor >= 1e-6") for folder in (old, new)
+    ]
+    pd.testing.assert_frame_equal(scores[1][scores[0].columns], scores[0], rtol=1e-4)
+    angles = np.linspace(0, np.pi, 60)[:, None]
+    fitted = [load_kernel(folder / "kernels/virtual/D1_N2.npz")(angles) for folder in (old, new)]
+    # Two fits of the same rows, whose noise is 0.002 each.
+    np.testing.assert_allclose(*fitted, atol=0.01)
+    assert "Nothing to be done" in run_unchanged(tmp_path)
