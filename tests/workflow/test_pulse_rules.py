@@ -1,6 +1,9 @@
 import csv
 
+import pytest
 from scratch_project import ScratchProject, jobs_in
+
+pytestmark = pytest.mark.slow
 
 
 def test_programs_follow_the_config_and_an_edited_one_is_written_anew(tmp_path):
@@ -16,6 +19,7 @@ def test_programs_follow_the_config_and_an_edited_one_is_written_anew(tmp_path):
     assert set(jobs_in(study.run("pulse_programs"))) == {
         "write_pulse_programs",
         "replay_pulse_programs",
+        "summarise_run",
         "pulse_programs",
     }
 

@@ -93,6 +93,11 @@ def obsolete_for(target):
     return obsolete_outputs(family for families in chosen for family in families())
 
 
+def kernel_files(kernels):
+    """Return the files of those kernels that have data, such as results/kernels/measured/D1_N3.npz."""
+    return [f"results/kernels/{each.source}/{each.name}.npz" for each in kernels if plan.paper.has_data(each)]
+
+
 def own_table(_):
     """Return the user's table. If it exists already, its faults and its cost are told before any job starts."""
     if plan.own_data.sections and plan.own_data.tables_exist:

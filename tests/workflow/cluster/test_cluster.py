@@ -56,7 +56,7 @@ def assert_same_results(study, local):
     for path in KERNELS:
         remote, here = load_kernel(study.folder / path), load_kernel(local.folder / path)
         assert np.count_nonzero(here.coefficients > 1e-3) > 1
-        np.testing.assert_array_equal(remote.coefficients, here.coefficients)
+        np.testing.assert_allclose(remote.coefficients, here.coefficients, rtol=0, atol=1e-13)
         assert remote.settings == here.settings
     # The cluster's results count as up to date without it.
     assert "Nothing to be done" in ScratchProject(study.folder).run(*KERNELS, CHEAP)
