@@ -3,9 +3,9 @@
 import json
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePath
+from typing import Any
 
 from spinkernel.jobs.receipts import receipts_of_this_run
-from spinkernel.report.sections import load_section
 
 _VERDICTS = "results/summary.json"
 _OWN_DATA = "results/own_data/section.json"
@@ -31,10 +31,10 @@ def run_summary(results: Collection[str], sections: Collection[str]) -> Iterator
     places = ", ".join(sorted(set(map(_top_level_name, made))))
     yield f"Made {len(made):,} file(s) in results/: {places}" if made else "All is up to date."
     if _VERDICTS in results:
-        yield from json.loads(Path(_VERDICTS).read_bytes())["made"]
+        yield from _read(_VERDICTS)["made"]
     if _OWN_DATA in results:
-        yield load_section(_OWN_DATA).paragraphs[0]
-    if attention := [line for path in sections if path in results for line in load_section(path).attention]:
+        yield _read(_OWN_DATA)["paragraphs"][0]
+    if attention := [line for path in sections if path in results for line in _read(path)["attention"]]:
         yield "Needs attention:"
         yield from (f"  - {line}" for line in attention[:_MOST_ATTENTION_LINES])
         if (others := len(attention) - _MOST_ATTENTION_LINES) > 0:
@@ -53,9 +53,13 @@ def failure_summary() -> Iterator[str]:
 
 def failure_cause(log: Path) -> str:
     """Return the message of the `InputError` that ended a job, or else a pointer to its log."""
-    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+    text = log.read_text(encoding="utf-8", errors="replace") if log.is_file() else ""
     _, refused, message = f"\n{text}".partition("\nError: ")
     return message.strip() if refused else f"A job did not finish; see {log}"
+
+
+def _read(path: str) -> Any:
+    return json.loads(Path(path).read_bytes())
 
 
 def _top_level_name(path: str) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from spinkernel.config.validation import check_config_files, checked_config
 from spinkernel.config.whole import Config
 from spinkernel.errors import InputError
@@ -42,7 +44,8 @@ class ProjectPlan:
 
 def plan_project(config: Mapping[str, Any], config_files: Iterable[Any]) -> ProjectPlan:
     """Check Snakemake's `config` and the files that it was read from, and return the plan for it."""
-    with exit_on_bad_input():
+    # The Trotter check has small matrices, and on a busy machine more threads only wait for each other.
+    with exit_on_bad_input(), threadpool_limits(1):
         check_config_files(dict.fromkeys(map(str, config_files)))
         return ProjectPlan(checked_config(config))
 
