@@ -1,13 +1,9 @@
 # The paper's learning tasks: datasets → Gram matrices → fits.
 # {kind} is regression (kernels of one component) or classification (of two).
 # {source} is where the kernels come from: simulated, measured, virtual or published.
+# kernel_files(), from common.smk, gives results/kernels/{source}/{kernel}.npz for the kernels that have data.
 
 KINDS = ["regression", "classification"]
-
-
-def kernel_files(kernels):
-    """Return the files of those kernels that have data, such as results/kernels/measured/D1_N3.npz."""
-    return [f"results/kernels/{each.source}/{each.name}.npz" for each in kernels if plan.paper.has_data(each)]
 
 
 rule learning:
