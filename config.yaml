@@ -276,13 +276,14 @@ studies:
     label_noise: 0.1
     # The training rows of scikit-learn's tasks. As many again are held out.
     rows: 150
+  # The real tables on which kernels are compared, each split at random `splits` times.
   real_data:
     # Any of iris, wine, diabetes and breast_cancer, which scikit-learn ships.
     datasets: [iris, wine, diabetes]
     spins: 10
     splits: 20
     test_fraction: 0.25
-  # Learning how much magnetisation the virtual lattice keeps after blocks of pulses at random phases.
+  # Learning how much magnetisation a spin system keeps after blocks of pulses at random phases.
   pulse_response:
     # The cycles N in a block, and the blocks D. The first train also serves to compare Hamiltonians.
     trains:
@@ -297,9 +298,20 @@ studies:
     training_rows: [15, 30, 60, 120, 240]
     test_rows: 120
     splits: 10
+    # Of the spin kernel, and of its rival with classical tops.
     spins: 6
-    # The spin kernel is tuned among these, and each classical kernel among as many widths.
+    # The spin kernel and the tops are tuned among these, and each Gaussian among as many widths.
     taus: [0.2, 0.28, 0.4, 0.57, 0.8, 1.1, 1.6, 2.3, 3.2]
+    # The random initial states from which the kernel of the classical tops is estimated.
+    top_states: 1000
+    # The quantum cluster whose response is learnt, beside that of the virtual lattice.
+    cluster:
+      # Each further spin takes eight times as long.
+      spins: 8
+      # Fixes its random couplings and its noise.
+      seed: 1
+      # The standard deviation of the noise on its targets. The lattice's sampling noise is about as large.
+      noise: 0.005
     # Fixes the phases, the lattice's states, the splits and the spin kernel's couplings.
     seed: 0
   # The Hamiltonians that are compared with Eq. 14, on the synthetic tasks and the first pulse train.
@@ -309,10 +321,12 @@ studies:
     anisotropies: [[-1, 0.8, 0.2], [-1, 0.5, 0.5], [-1, 0, 0]]
     # For the synthetic tasks. Ten take about ten times as long.
     spins: 8
+  # The test of whether confusing (x₁, x₂) with (x₂, x₁) explains the paper's failed moon fit.
   swap_test:
     tau: 0.03
-    # The standard deviation of the noise on each kernel value, as a share of the mean of 1 − k.
+    # The standard deviation of the noise on each kernel value, as a fraction of the mean of 1 − k.
     noise: 0.03
+  # The other spin systems on which the paper's trends are judged.
   robustness:
     # Each draw of the couplings is simulated at each size in 1-D, and at simulation.spins in 2-D.
     seeds: [1, 2, 3, 4, 5]

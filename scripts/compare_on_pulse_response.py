@@ -3,6 +3,6 @@ from spinkernel.jobs.running import running
 from spinkernel.open_questions.pulse_response import response_scores
 
 with running(snakemake):
-    params = snakemake.params
-    scores = response_scores(snakemake.input.responses, params.system, params.settings, params.tuning)
-    write_table(snakemake.output.trials, columns_of(scores))
+    params, models = snakemake.params, snakemake.wildcards.model
+    scores = response_scores(snakemake.input.responses, models, params.system, params.settings, params.tuning)
+    write_table(snakemake.output.scores, columns_of(scores))

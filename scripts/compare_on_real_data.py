@@ -5,5 +5,7 @@ from spinkernel.open_questions.problems import real_problems
 
 with running(snakemake):
     params = snakemake.params
-    scores = dataset_scores(real_problems(params.settings), params.system, params.tuning)
-    write_table(snakemake.output.trials, columns_of(scores))
+    scores = dataset_scores(
+        real_problems(params.settings), snakemake.wildcards.model, params.system, params.tuning
+    )
+    write_table(snakemake.output.scores, columns_of(scores))

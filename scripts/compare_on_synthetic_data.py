@@ -6,5 +6,5 @@ from spinkernel.open_questions.problems import synthetic_problems
 with running(snakemake):
     params = snakemake.params
     problems = synthetic_problems(params.settings, params.datasets)
-    scores = dataset_scores(problems, params.system, params.tuning)
-    write_table(snakemake.output.trials, columns_of(scores))
+    scores = dataset_scores(problems, snakemake.wildcards.model, params.system, params.tuning)
+    write_table(snakemake.output.scores, columns_of(scores))

@@ -4,7 +4,9 @@ from spinkernel.kernels.series import load_kernel
 from spinkernel.open_questions.tau_sweep import sweep_scores
 
 with running(snakemake):
-    kernel, tau = load_kernel(snakemake.input.kernel), float(snakemake.wildcards.tau)
-    params = snakemake.params
-    scores = sweep_scores(kernel, tau, params.swap_test, params.datasets, params.tuning, params.svm)
-    write_table(snakemake.output.trials, columns_of(scores))
+    params, scores = snakemake.params, []
+    for kernel in map(load_kernel, snakemake.input.kernels):
+        scores += sweep_scores(
+            kernel, kernel.settings["tau"], params.swap_test, params.datasets, params.tuning, params.svm
+        )
+    write_table(snakemake.output.scores, columns_of(scores))

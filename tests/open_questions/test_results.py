@@ -16,7 +16,8 @@ from spinkernel.open_questions import (
     swap_test,
     tau_sweep,
 )
-from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, SPIN
+from spinkernel.open_questions.comparison import GAUSSIAN, LINEAR, PAPERS_ENCODING, SPIN
+from spinkernel.open_questions.pulse_response import TOPS
 
 SEEDS = range(20)
 JITTER = np.tile([-1, 1], 10)
@@ -44,24 +45,30 @@ def scored(scores, **labels):
 )
 def test_the_better_kernel_is_the_one_that_the_interval_shows(task, lead, overlap, better):
     scores = {SPIN: 0.8 + lead + 0.01 * JITTER, GAUSSIAN: 0.8, LINEAR: 0.7}
-    found = gaussian.conclude(scored(scores, task=task, overlap=overlap))
-    assert found.table.better.item() == better
+    found = gaussian.conclude(scored(scores | {PAPERS_ENCODING: 0.8}, task=task, overlap=overlap))
+    assert found.table.better[0] == better
     assert f"linear kernel on {'d' if task == 'classification' else 'none'}." in found.details[0]
 
 
 def test_a_verdict_that_depends_on_the_minimum_lambda_is_withheld_and_named():
     floors = [
-        scored({SPIN: error + 0.01 * JITTER, GAUSSIAN: 0.8, LINEAR: 1}, minimum_shift=decades)
+        scored(
+            {SPIN: error + 0.01 * JITTER, PAPERS_ENCODING: 0.8, GAUSSIAN: 0.8, LINEAR: 1},
+            minimum_shift=decades,
+        )
         for decades, error in {0: 0.7, -3: 0.9, 3: 0.7}.items()
     ]
     found = gaussian.conclude(concat(floors))
-    assert "Neither kernel is clearly better" in found.answer
-    assert "On d the verdict changes" in found.caveats[0]
+    assert "estimators' encoding, neither kernel is clearly better" in found.answer
+    assert "On d (the encoding of the estimators) the verdict changes" in found.caveats[0]
 
 
 def test_each_hamiltonian_is_judged_against_eq_14():
     tables = scored({SPIN: 1, "a": 0.9 + 0.01 * JITTER, "b": 1 + 0.01 * JITTER, GAUSSIAN: 0.9}, source=None)
-    response = [scored({SPIN: 1, "a": 2, "b": rows}, source="virtual", rows=rows) for rows in (2, 3, 4)]
+    response = [
+        scored({SPIN: 1, "a": 2, "b": rows}, source="virtual", cycles=1, blocks=6, rows=rows)
+        for rows in (2, 3, 4)
+    ]
     found = hamiltonians.conclude(concat([tables, *response], ignore_index=True))
     assert list(found.table.verdict) == ["better", "level", "worse", "worse"]
     assert found.table.contrast.iloc[-1] == pytest.approx(3)
@@ -70,22 +77,48 @@ def test_each_hamiltonian_is_judged_against_eq_14():
     assert "2 to 3 times" in found.caveats[0]
 
 
-@pytest.mark.parametrize(("spin", "answer"), [(0.02, "has 0.2 times the error"), (0.06, "no train gives")])
-def test_a_win_is_measured_against_the_best_classical_kernel(spin, answer):
+def test_each_encoding_gets_its_own_verdict():
+    scores = {SPIN: 0.8 + 0.01 * JITTER, PAPERS_ENCODING: 1.2 + 0.01 * JITTER, GAUSSIAN: 0.8, LINEAR: 2}
+    found = gaussian.conclude(scored(scores))
+    assert dict(zip(found.table.encoding, found.table.better, strict=True)) == {
+        "estimators": "neither",
+        "paper": "Gaussian",
+    }
+    assert "paper's encoding, the spin kernel is clearly better on none of 1 datasets" in found.answer
+    assert "a Gaussian on 1 (by at most 50% in error)" in found.answer
+
+
+@pytest.mark.parametrize(
+    ("tops", "answer"),
+    [(0.04, "better in 1 and clearly worse in 1 of 2"), (0.01, "better in none and clearly worse in 2 of 2")],
+)
+def test_the_spin_kernel_is_judged_against_the_tops_and_the_best_gaussian(tops, answer):
+    labels = {"system": "cluster", "source": "simulated", "blocks": 4, "rows": 30}
     trains = [
-        scored({SPIN: error, GAUSSIAN: 0.4, "runs": 0.1}, source="virtual", cycles=cycles, blocks=4, rows=30)
-        for cycles, error in {1: spin, 2: 0.15}.items()
+        scored({SPIN: error, TOPS: tops, GAUSSIAN: 0.4, "runs": 0.1}, cycles=cycles, **labels)
+        for cycles, error in {1: 0.02, 2: 0.15}.items()
     ]
     found = pulse_response.conclude(concat(trains))
     assert set(found.table.its_features) == {"runs"}
     assert answer in found.answer
-    assert "N = 2 (D = 4) it is not" in found.caveats[0]
-    assert "no quantum advantage" in found.caveats[1]
+    assert "at N = 1 (D = 4), it has 0.2 times the best Gaussian's error" in found.caveats[0]
+    assert f"the tops have {tops / 0.1:.2g} times. Elsewhere it has 1.5 times." in found.caveats[0]
+
+
+def test_a_sweep_gives_its_cluster_size_and_its_tenth_order():
+    phases_deg = np.linspace(0, 360, 33)
+    tenth, fourth, third = (np.cos(order * np.radians(phases_deg)) for order in (10, 4, 3))
+    sweep = {"measured": 0.8 + 0.2 * tenth + 0.05 * third, "virtual": 0.5 + 0.5 * fourth}
+    (row,) = lattice.conclude_sweeps(
+        DataFrame({"cycles": 6, "phase_deg": phases_deg} | sweep)
+    ).table.itertuples()
+    assert (row.measured_cluster_size, row.measured_order_10) == pytest.approx((40, 0.1))
+    assert (row.virtual_cluster_size, row.virtual_order_10) == pytest.approx((16, 0))
 
 
 def test_the_lattice_is_judged_by_all_its_misses():
     scores = DataFrame({"axis": list("xxyy"), "measured": 0.5, "virtual": [0.5, 0.5, 0.5, 0.1]})
-    found = lattice.conclude(scores.assign(xi_x=1, xi_y=0, xi_z=-1))
+    found = lattice.conclude_decays(scores.assign(xi_x=1, xi_y=0, xi_z=-1))
     assert (
         "2 measured curves of decaying magnetisation by 0.200 (root mean square), and by 0.40" in found.answer
     )

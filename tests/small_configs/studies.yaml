@@ -11,5 +11,7 @@ studies:
     splits: 2
     spins: 4
     taus: [0.5, 1.0]
+    top_states: 100
+    cluster: {spins: 5}
   swap_test: {tau: 0.1}
   robustness: {seeds: [1], spins: [6]}

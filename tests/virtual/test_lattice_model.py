@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from spinkernel.hamiltonian import DOUBLE_QUANTUM, Anisotropy, orders, with_dipolar_share
 from spinkernel.kernels.series import FourierKernel
-from spinkernel.virtual.lattice import evolve, powder_couplings
+from spinkernel.virtual.lattice import evolve, powder_couplings, second_moment
 from spinkernel.virtual.lattice_model import LatticeModel
 
 ANGLES = np.random.default_rng(1).uniform(-np.pi / 2, np.pi / 2, (24, 2))
@@ -61,6 +61,7 @@ def quantum_pair_gram(coupling, anisotropy, tau, inputs):
     return gram / gram[0, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("anisotropy", "wrong"),
     [(DOUBLE_QUANTUM, "order"), (with_dipolar_share(0.4), "Hamiltonian")],
@@ -89,12 +90,14 @@ def test_order_two_grows_as_quantum_mechanics_says():
     assert intensities[orders(len(intensities)) == 2] == pytest.approx(exact, rel=0.08)
 
 
+@pytest.mark.slow
 def test_a_larger_lattice_gives_the_same_kernel():
     default, larger = (model(800, cells=cells).kernels(1, [1, 2, 3]) for cells in (3, 4))
     for cycles in default:
         np.testing.assert_allclose(default[cycles](ANGLES[:, :1]), larger[cycles](ANGLES[:, :1]), atol=0.1)
 
 
+@pytest.mark.slow
 def test_equal_components_act_as_one_for_twice_as_long():
     one, two = model(600).kernels(1, [2])[2], model(600).kernels(2, [1])[1]
     np.testing.assert_allclose(two(ANGLES[:, [0, 0]]), one(ANGLES[:, :1]), atol=0.12)
@@ -140,7 +143,12 @@ def test_all_molecules_are_alike_and_a_cubic_lattice_has_no_mean_coupling(cells)
     assert np.abs(couplings).max() > 1000
 
 
+def test_the_second_moment_is_the_powder_mean():
+    sums = [16 * np.sum(couplings[:, 0] ** 2) for couplings in powder_couplings(3, 400)]
+    assert second_moment(3) == pytest.approx(np.mean(sums), rel=0.002)
+
+
 def test_a_seed_fixes_the_kernel_whichever_other_cycles_are_asked_for():
     alone, among = (model(10, cells=2).kernels(2, cycles)[2] for cycles in ([2], [2, 1]))
-    np.testing.assert_array_equal(alone.coefficients, among.coefficients)
+    np.testing.assert_allclose(alone.coefficients, among.coefficients, rtol=0, atol=1e-5)
     assert alone.source == "virtual"

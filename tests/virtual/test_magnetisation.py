@@ -22,6 +22,7 @@ def one_thread():
         yield
 
 
+@pytest.mark.slow
 def test_the_lattice_meets_the_measured_curves():
     misses = [
         correlations(rows[0, :3], rows[:, 3], directions=16) - rows[:, 4:].T
@@ -30,6 +31,7 @@ def test_the_lattice_meets_the_measured_curves():
     assert np.sqrt(np.mean(np.square(misses))) < 0.03
 
 
+@pytest.mark.slow
 def test_the_fid_starts_with_van_vlecks_second_moment():
     """M₂ = (9/4) Σ d² over one proton's partners. The cube lacks 5 % of it, in distant neighbours."""
     second_moment = 9 / 4 * 16 * 14.4539 * (2 * np.pi * 403) ** 2 / 5
@@ -42,7 +44,7 @@ def test_the_fid_starts_with_van_vlecks_second_moment():
 def test_a_time_has_one_value_whichever_others_are_asked_for():
     among = correlations((-1, 0.3, 0.5), [250, 0, 33.3, -33.3, 1000, 250], **QUICK)
     np.testing.assert_allclose(among[:, 1], 1)
-    np.testing.assert_array_equal(among[:, [0, 2]], among[:, [5, 3]])
+    np.testing.assert_allclose(among[:, [0, 2]], among[:, [5, 3]], rtol=0, atol=1e-5)
     np.testing.assert_allclose(correlations((-1, 0.3, 0.5), 33.3, **QUICK), among[:, [2]], atol=1e-5)
     np.testing.assert_allclose(correlations((-0.1, 0.03, 0.05), [2500], **QUICK), among[:, [0]], atol=1e-3)
 

@@ -1,16 +1,19 @@
 import pandas as pd
+import pytest
 from scratch_project import ScratchProject, jobs_in
 
 from spinkernel import load_kernel
-from spinkernel.open_questions.variant_fits import largest_deviation
+from spinkernel.open_questions.shortcuts import largest_deviation
 from spinkernel.report.sections import load_section
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_workflow_concludes_every_study(tmp_path):
     study = ScratchProject(tmp_path, {"simulation": {"spins": 6}})
     study.run("studies")
     sections = [load_section(path) for path in (study.results / "studies").glob("*.json")]
-    assert len(sections) == 8
+    assert len(sections) == 9
     for section in sections:
         assert " nan" not in " ".join([*section.paragraphs, *section.details])
         assert section.title.endswith("?")

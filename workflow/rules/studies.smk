@@ -1,31 +1,59 @@
-# Studies of the questions that the paper leaves open.
+# Studies of the questions that the paper leaves open. Each writes the scores of its single fits under
+# results/studies/trials/, and conclude_study summarises those. A list that decides a rule's inputs is also one
+# of its params, so that a result counts as out of date once the list changes.
 
-from spinkernel.kernels.identity import Source
-from spinkernel.open_questions.variants import EXACT, KERNEL_FILE, MATCHED, kernel_file
-from spinkernel.planning.contest_plan import RESPONSE_FILE, TRIALS
-from spinkernel.planning.variant_plan import SWEEP
+import re
+
 from spinkernel.jobs.inputs import users_file
+from spinkernel.kernels.identity import Source
+from spinkernel.paper.published import SWEEP_CYCLES, SWEEPS_TABLE
+
+comparisons = plan.questions.comparisons
+variants = plan.questions.variants
+HAMILTONIANS = list(comparisons.hamiltonians)
+ANY_HAMILTONIAN = "|".join(map(re.escape, HAMILTONIANS))
+PAPERS_KERNELS = [*variants.kernels[1], *variants.kernels[2]]
+
+# The tables in results/studies/trials/ that each study is concluded from.
+STUDY_SCORES = {
+    "gaussian": expand("{data}_{model}", data=comparisons.collections, model=["classical", "spin", "paper"]),
+    "pulse_response": ["response_classical", "response_spin", "response_tops"],
+    "hamiltonians": [
+        *expand("{data}_{model}", data=["synthetic", "response"], model=HAMILTONIANS),
+        "synthetic_classical",
+    ],
+    "best_tau": ["sweep"],
+    "swap_test": ["sweep"],
+    "shortcuts": ["shortcuts"],
+    "robustness": ["robustness"],
+    "lattice_sweeps": ["lattice_sweeps"],
+    "lattice": ["lattice"],
+}
 
 
 rule studies_alone:
+    """Every study, without the report."""
     input:
         plan.questions.sections,
 
 
 rule compare_on_synthetic_data:
+    """Tune and score one model on each draw of the synthetic datasets."""
     input:
         marker=RUN_MARKER,
     output:
-        trials=f"{TRIALS}/synthetic_{{model}}.csv",
+        scores="results/studies/trials/synthetic_{model}.csv",
     log:
         "results/logs/studies/synthetic_{model}.log",
+    wildcard_constraints:
+        model=f"classical|spin|paper|{ANY_HAMILTONIAN}",
     resources:
-        mem_mb=plan.questions.contests.synthetic_size.memory_mb,
-        runtime=plan.questions.contests.synthetic_size.runtime,
+        mem_mb=comparisons.synthetic_size.memory_mb,
+        runtime=comparisons.synthetic_size.runtime,
     params:
         **tracked(
             "compare_on_synthetic_data",
-            system=plan.questions.contests.synthetic_system,
+            system=comparisons.synthetic_system,
             settings=plan.config.studies.synthetic_data,
             datasets=plan.questions.repeated_datasets,
             tuning=plan.config.tuning,
@@ -35,19 +63,22 @@ rule compare_on_synthetic_data:
 
 
 rule compare_on_real_data:
+    """Tune and score one model on each split of the real datasets."""
     input:
         marker=RUN_MARKER,
     output:
-        trials=f"{TRIALS}/real_{{model}}.csv",
+        scores="results/studies/trials/real_{model}.csv",
     log:
         "results/logs/studies/real_{model}.log",
+    wildcard_constraints:
+        model="classical|spin|paper",
     resources:
-        mem_mb=plan.questions.contests.real_size.memory_mb,
-        runtime=plan.questions.contests.real_size.runtime,
+        mem_mb=comparisons.real_size.memory_mb,
+        runtime=comparisons.real_size.runtime,
     params:
         **tracked(
             "compare_on_real_data",
-            system=plan.questions.contests.real_system,
+            system=comparisons.real_system,
             settings=plan.config.studies.real_data,
             tuning=plan.config.tuning,
         ),
@@ -55,39 +86,64 @@ rule compare_on_real_data:
         "../../scripts/compare_on_real_data.py"
 
 
-rule model_pulse_response:
+rule model_lattice_response:
+    """Compute the magnetisation that the classical lattice keeps after pulse blocks of random phases."""
     input:
         marker=RUN_MARKER,
     output:
-        response=RESPONSE_FILE,
+        response="results/studies/responses/lattice_N{cycles}_D{blocks}.npz",
     log:
-        "results/logs/studies/response_N{cycles}_D{blocks}.log",
+        "results/logs/studies/lattice_N{cycles}_D{blocks}.log",
     localrule: True
     params:
         **tracked(
-            "model_pulse_response",
-            model=plan.questions.contests.lattice,
-            rows=plan.questions.contests.response_rows,
+            "model_lattice_response",
+            model=comparisons.lattice,
+            rows=comparisons.response_rows,
         ),
     script:
-        "../../scripts/model_pulse_response.py"
+        "../../scripts/model_lattice_response.py"
+
+
+rule simulate_cluster_responses:
+    """Compute the same for a quantum cluster, for all pulse trains."""
+    input:
+        marker=RUN_MARKER,
+    output:
+        responses=expand("results/studies/responses/cluster_{train}.npz", train=comparisons.trains),
+    log:
+        "results/logs/studies/cluster_responses.log",
+    localrule: True
+    params:
+        **tracked(
+            "simulate_cluster_responses",
+            model=comparisons.lattice,
+            cluster=plan.config.studies.pulse_response.cluster,
+            trains=plan.config.studies.pulse_response.trains,
+            rows=comparisons.response_rows,
+        ),
+    script:
+        "../../scripts/simulate_cluster_responses.py"
 
 
 rule compare_on_pulse_response:
+    """Tune and score one model on the learning curve of each response."""
     input:
         marker=RUN_MARKER,
-        responses=plan.questions.contests.response_files,
+        responses=expand("results/studies/responses/{response}.npz", response=comparisons.responses),
     output:
-        trials=f"{TRIALS}/response_{{model}}.csv",
+        scores="results/studies/trials/response_{model}.csv",
     log:
-        "results/logs/studies/learn_response_{model}.log",
+        "results/logs/studies/response_{model}.log",
+    wildcard_constraints:
+        model=f"classical|spin|tops|{ANY_HAMILTONIAN}",
     resources:
-        mem_mb=plan.questions.contests.response_size.memory_mb,
-        runtime=plan.questions.contests.response_size.runtime,
+        mem_mb=comparisons.response_size.memory_mb,
+        runtime=comparisons.response_size.runtime,
     params:
         **tracked(
             "compare_on_pulse_response",
-            system=plan.questions.contests.response_system,
+            system=comparisons.response_system,
             settings=plan.config.studies.pulse_response,
             tuning=plan.config.tuning,
         ),
@@ -95,61 +151,45 @@ rule compare_on_pulse_response:
         "../../scripts/compare_on_pulse_response.py"
 
 
-rule correlate_lattice:
-    input:
-        marker=RUN_MARKER,
-    output:
-        trials=f"{TRIALS}/lattice.csv",
-    log:
-        "results/logs/studies/lattice.log",
-    localrule: True
-    params:
-        **tracked(
-            "correlate_lattice",
-            cells=plan.virtual.settings.model.cells,
-            seed=plan.virtual.settings.model.seed,
-        ),
-    script:
-        "../../scripts/correlate_lattice.py"
-
-
 rule simulate_swept_kernel:
+    """Simulate the paper's kernel of two components at one τ of the sweep, by exact evolution."""
     input:
         marker=RUN_MARKER,
         couplings=plan.simulation.couplings_file,
     output:
-        kernels=[KERNEL_FILE.replace("{variant}", SWEEP)],
+        kernel="results/studies/kernels/sweep/{kernel}.npz",
     log:
         "results/logs/studies/swept_{kernel}.log",
     wildcard_constraints:
         kernel=Source.SIMULATED.name_pattern,
-    threads: plan.questions.variants.sweep_size.threads
+    threads: variants.sweep_size.threads
     resources:
-        mem_mb=plan.questions.variants.sweep_size.memory_mb,
-        runtime=plan.questions.variants.sweep_size.runtime,
+        mem_mb=variants.sweep_size.memory_mb,
+        runtime=variants.sweep_size.runtime,
     params:
         **tracked(
             "simulate_swept_kernel",
-            script="simulate_study_kernels",
-            system=plan.questions.variants.swept,
-            unused_code=plan.questions.variants.swept.unused_code,
+            system=variants.swept,
+            unused_code=variants.swept.unused_code,
         ),
     script:
-        "../../scripts/simulate_study_kernels.py"
+        "../../scripts/simulate_swept_kernel.py"
 
 
 rule sweep_classification:
+    """Classify the circles and the moons at each τ of the sweep, and test the swap symmetry."""
     input:
         marker=RUN_MARKER,
-        kernel=lambda wildcards: kernel_file(SWEEP, 2, float(wildcards.tau)),
+        kernels=expand("results/studies/kernels/sweep/{kernel}.npz", kernel=variants.swept_kernels),
     output:
-        trials=f"{TRIALS}/sweep_tau{{tau}}.csv",
+        scores="results/studies/trials/sweep.csv",
     log:
-        "results/logs/studies/sweep_tau{tau}.log",
+        "results/logs/studies/sweep_classification.log",
     localrule: True
     params:
         **tracked(
             "sweep_classification",
+            kernels=variants.swept_kernels,
             swap_test=plan.config.studies.swap_test,
             datasets=plan.questions.repeated_datasets,
             tuning=plan.config.tuning,
@@ -160,124 +200,209 @@ rule sweep_classification:
 
 
 rule simulate_variant_1d:
+    """Simulate the paper's kernels of one component for another state, step, size or draw of the couplings."""
     input:
         marker=RUN_MARKER,
-        couplings=lambda wildcards: users_file(
-            plan.questions.variants.systems[wildcards.variant].couplings.file
-        ),
+        couplings=lambda wildcards: users_file(variants.systems[wildcards.variant].couplings.file),
     output:
-        kernels=plan.questions.variants.files(1),
+        kernels=expand("results/studies/kernels/{{variant}}/{kernel}.npz", kernel=variants.kernels[1]),
     log:
         "results/logs/studies/{variant}_D1.log",
     wildcard_constraints:
-        variant="|".join(plan.questions.variants.systems),
-    threads: plan.questions.variants.sizes[1].threads
+        variant="|".join(variants.systems),
+    threads: variants.sizes[1].threads
     resources:
-        mem_mb=plan.questions.variants.sizes[1].memory_mb,
-        runtime=plan.questions.variants.sizes[1].runtime,
+        mem_mb=variants.sizes[1].memory_mb,
+        runtime=variants.sizes[1].runtime,
     params:
         **tracked(
             "simulate_variant_1d",
-            script="simulate_study_kernels",
-            system=lambda wildcards: plan.questions.variants.systems[wildcards.variant],
-            unused_code=plan.questions.variants.swept.unused_code,
+            script="simulate_variant",
+            system=lambda wildcards: variants.systems[wildcards.variant],
+            components=1,
+            taus=plan.config.simulation.taus_1d,
+            unused_code=variants.swept.unused_code,
         ),
     script:
-        "../../scripts/simulate_study_kernels.py"
+        "../../scripts/simulate_variant.py"
 
 
 rule simulate_variant_2d:
+    """Simulate the paper's kernels of two components for another state, step, size or draw of the couplings."""
     input:
         marker=RUN_MARKER,
-        couplings=lambda wildcards: users_file(
-            plan.questions.variants.systems[wildcards.variant].couplings.file
-        ),
+        couplings=lambda wildcards: users_file(variants.systems[wildcards.variant].couplings.file),
     output:
-        kernels=plan.questions.variants.files(2),
+        kernels=expand("results/studies/kernels/{{variant}}/{kernel}.npz", kernel=variants.kernels[2]),
     log:
         "results/logs/studies/{variant}_D2.log",
     wildcard_constraints:
-        variant="|".join(plan.questions.variants.systems),
-    threads: plan.questions.variants.sizes[2].threads
+        variant="|".join(variants.systems),
+    threads: variants.sizes[2].threads
     resources:
-        mem_mb=plan.questions.variants.sizes[2].memory_mb,
-        runtime=plan.questions.variants.sizes[2].runtime,
+        mem_mb=variants.sizes[2].memory_mb,
+        runtime=variants.sizes[2].runtime,
     params:
         **tracked(
             "simulate_variant_2d",
-            script="simulate_study_kernels",
-            system=lambda wildcards: plan.questions.variants.systems[wildcards.variant],
-            unused_code=plan.questions.variants.swept.unused_code,
+            script="simulate_variant",
+            system=lambda wildcards: variants.systems[wildcards.variant],
+            components=2,
+            taus=plan.config.simulation.taus_2d,
+            unused_code=variants.swept.unused_code,
         ),
     script:
-        "../../scripts/simulate_study_kernels.py"
+        "../../scripts/simulate_variant.py"
 
 
 rule match_widths:
+    """Find the thermal kernels that are as wide as the pure ones."""
     input:
         marker=RUN_MARKER,
-        pure=plan.questions.variants.files(1, EXACT),
+        pure=expand("results/studies/kernels/exact/{kernel}.npz", kernel=variants.kernels[1]),
     output:
-        kernels=plan.questions.variants.files(1, MATCHED),
+        kernels=expand("results/studies/kernels/matched/{kernel}.npz", kernel=variants.kernels[1]),
     log:
         "results/logs/studies/match_widths.log",
-    threads: plan.questions.variants.matching_size.threads
+    threads: variants.matching_size.threads
     resources:
-        mem_mb=plan.questions.variants.matching_size.memory_mb,
-        runtime=plan.questions.variants.matching_size.runtime,
+        mem_mb=variants.matching_size.memory_mb,
+        runtime=variants.matching_size.runtime,
     params:
         **tracked(
             "match_widths",
-            system=plan.questions.variants.thermal,
-            unused_code=plan.questions.variants.swept.unused_code,
+            system=variants.systems["thermal"],
+            unused_code=variants.swept.unused_code,
         ),
     script:
         "../../scripts/match_widths.py"
 
 
-rule fit_variants:
+rule fit_shortcuts:
+    """Repeat the paper's fits with and without each of its shortcuts."""
     input:
         marker=RUN_MARKER,
-        kernels=lambda wildcards: [
-            variant.path for variant in plan.questions.variants.fitted(wildcards.study)
-        ],
+        exact=expand("results/studies/kernels/exact/{kernel}.npz", kernel=PAPERS_KERNELS),
+        trotter=expand(
+            "{folder}/{kernel}.npz",
+            folder=(
+                "results/kernels/simulated"
+                if variants.trotter_is_papers
+                else "results/studies/kernels/trotter"
+            ),
+            kernel=PAPERS_KERNELS,
+        ),
+        thermal=expand("results/studies/kernels/thermal/{kernel}.npz", kernel=PAPERS_KERNELS),
+        matched=expand("results/studies/kernels/matched/{kernel}.npz", kernel=variants.kernels[1]),
     output:
-        trials=f"{TRIALS}/{{study}}.csv",
+        scores="results/studies/trials/shortcuts.csv",
     log:
-        "results/logs/studies/fit_{study}.log",
-    wildcard_constraints:
-        study="shortcuts|robustness",
+        "results/logs/studies/fit_shortcuts.log",
     localrule: True
     params:
         **tracked(
-            "fit_variants",
-            variants=lambda wildcards: plan.questions.variants.fitted(wildcards.study),
+            "fit_shortcuts",
+            kernels=PAPERS_KERNELS,
+            trotter=variants.systems["trotter"],
             datasets=plan.config.datasets,
             ridge=plan.config.ridge,
             svm=plan.config.svm,
         ),
     script:
-        "../../scripts/fit_variants.py"
+        "../../scripts/fit_shortcuts.py"
+
+
+rule fit_other_systems:
+    """Repeat the paper's fits for other draws of the couplings and other numbers of spins."""
+    input:
+        marker=RUN_MARKER,
+        kernels=expand("results/studies/kernels/{kernel}.npz", kernel=variants.robustness_kernels),
+    output:
+        scores="results/studies/trials/robustness.csv",
+    log:
+        "results/logs/studies/fit_other_systems.log",
+    localrule: True
+    params:
+        **tracked(
+            "fit_other_systems",
+            kernels=variants.robustness_kernels,
+            datasets=plan.config.datasets,
+            ridge=plan.config.ridge,
+            svm=plan.config.svm,
+        ),
+    script:
+        "../../scripts/fit_other_systems.py"
+
+
+rule compare_lattice_with_sweeps:
+    """Tabulate the published phase sweeps with the lattice's prediction of each value."""
+    input:
+        marker=RUN_MARKER,
+        sweeps=SWEEPS_TABLE,
+        kernels=expand("results/published/lattice/D1_N{cycles}.npz", cycles=SWEEP_CYCLES),
+    output:
+        scores="results/studies/trials/lattice_sweeps.csv",
+    log:
+        "results/logs/studies/lattice_sweeps.log",
+    localrule: True
+    params:
+        **tracked(
+            "compare_lattice_with_sweeps",
+        ),
+    script:
+        "../../scripts/compare_lattice_with_sweeps.py"
+
+
+rule compare_lattice_with_decays:
+    """Tabulate the published decay curves with the lattice's prediction of each value."""
+    input:
+        marker=RUN_MARKER,
+    output:
+        scores="results/studies/trials/lattice.csv",
+    log:
+        "results/logs/studies/lattice_decays.log",
+    localrule: True
+    params:
+        **tracked(
+            "compare_lattice_with_decays",
+            cells=plan.virtual.settings.model.cells,
+            seed=plan.virtual.settings.model.seed,
+        ),
+    script:
+        "../../scripts/compare_lattice_with_decays.py"
 
 
 rule conclude_study:
+    """Summarise one study as a figure, a table and a section of the report."""
     input:
         marker=RUN_MARKER,
-        trials=lambda wildcards: plan.questions.trials[wildcards.study],
+        scores=expand(
+            "results/studies/trials/{table}.csv", table=lambda wildcards: STUDY_SCORES[wildcards.study]
+        ),
     output:
         section="results/studies/{study}.json",
-        table="results/studies/{study}.csv",
-        figures=multiext("results/studies/{study}", ".png", ".pdf"),
+        figure=report(
+            "results/studies/{study}.png",
+            caption="../report/study.rst",
+            category="Studies",
+            subcategory="{study}",
+        ),
+        pdf="results/studies/{study}.pdf",
+        table=report(
+            "results/studies/{study}.csv",
+            caption="../report/study.rst",
+            category="Studies",
+            subcategory="{study}",
+        ),
     log:
         "results/logs/studies/conclude_{study}.log",
     wildcard_constraints:
-        study="|".join(plan.questions.trials),
+        study="|".join(STUDY_SCORES),
     localrule: True
     params:
-        # The list is a param too, so that a study counts as out of date once it lacks an input.
         **tracked(
             "conclude_study",
-            trials=lambda wildcards: plan.questions.trials[wildcards.study],
+            scores=lambda wildcards: STUDY_SCORES[wildcards.study],
         ),
     script:
         "../../scripts/conclude_study.py"

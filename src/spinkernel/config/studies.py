@@ -37,6 +37,8 @@ class SyntheticDataSettings:
 
 @dataclass(frozen=True)
 class RealDataSettings:
+    """The real tables on which kernels are compared, each split at random `splits` times."""
+
     datasets: Annotated[tuple[RealDataset, ...], NO_REPEATS] = ("iris", "wine", "diabetes")
     """Any of iris, wine, diabetes and breast_cancer, which scikit-learn ships."""
     spins: LearningSpins = 10
@@ -46,13 +48,27 @@ class RealDataSettings:
 
 @dataclass(frozen=True, order=True)
 class PulseTrain:
+    """A train of `blocks` blocks, each of `cycles` pulse cycles at one phase."""
+
     cycles: Annotated[int, Interval(ge=1, le=10)]
     blocks: Annotated[int, Interval(ge=2, le=30)]
 
 
 @dataclass(frozen=True)
+class ClusterSettings:
+    """The quantum cluster whose response is learnt, beside that of the virtual lattice."""
+
+    spins: Annotated[int, Interval(ge=2, le=11)] = 8
+    """Each further spin takes eight times as long."""
+    seed: Seed = 1
+    """Fixes its random couplings and its noise."""
+    noise: NotNegative = 0.005
+    """The standard deviation of the noise on its targets. The lattice's sampling noise is about as large."""
+
+
+@dataclass(frozen=True)
 class ResponseSettings:
-    """Learning how much magnetisation the virtual lattice keeps after blocks of pulses at random phases."""
+    """Learning how much magnetisation a spin system keeps after blocks of pulses at random phases."""
 
     trains: Annotated[tuple[PulseTrain, ...], MinLen(1), NO_REPEATS] = (
         PulseTrain(1, 6), PulseTrain(1, 2), PulseTrain(1, 4), PulseTrain(1, 8),
@@ -65,8 +81,12 @@ class ResponseSettings:
     test_rows: Rows = 120
     splits: Annotated[int, Ge(2)] = 10
     spins: LearningSpins = 6
+    """Of the spin kernel, and of its rival with classical tops."""
     taus: Candidates = (0.2, 0.28, 0.4, 0.57, 0.8, 1.1, 1.6, 2.3, 3.2)
-    """The spin kernel is tuned among these, and each classical kernel among as many widths."""
+    """The spin kernel and the tops are tuned among these, and each Gaussian among as many widths."""
+    top_states: Annotated[int, Interval(ge=10, le=100_000)] = 1000
+    """The random initial states from which the kernel of the classical tops is estimated."""
+    cluster: ClusterSettings = ClusterSettings()
     seed: Seed = 0
     """Fixes the phases, the lattice's states, the splits and the spin kernel's couplings."""
 
@@ -90,13 +110,17 @@ class HamiltonianSettings:
 
 @dataclass(frozen=True)
 class SwapTestSettings:
+    """The test of whether confusing (x₁, x₂) with (x₂, x₁) explains the paper's failed moon fit."""
+
     tau: Positive = 0.03
     noise: Positive = 0.03
-    """The standard deviation of the noise on each kernel value, as a share of the mean of 1 − k."""
+    """The standard deviation of the noise on each kernel value, as a fraction of the mean of 1 − k."""
 
 
 @dataclass(frozen=True)
 class RobustnessSettings:
+    """The other spin systems on which the paper's trends are judged."""
+
     seeds: Annotated[tuple[SplitSeed, ...], MinLen(1), NO_REPEATS] = (1, 2, 3, 4, 5)
     """Each draw of the couplings is simulated at each size in 1-D, and at simulation.spins in 2-D."""
     spins: Annotated[tuple[LearningSpins, ...], MinLen(1), NO_REPEATS] = (15, 20, 25)

@@ -21,58 +21,75 @@ from spinkernel.figures.style import (
     mark_decades,
     new_figure,
 )
+from spinkernel.open_questions.comparison import GAUSSIAN, SPIN, hamiltonian_label
 from spinkernel.open_questions.lattice import ANISOTROPY
+from spinkernel.open_questions.pulse_response import TOPS
 from spinkernel.open_questions.results import MEASURES, mean_score
 from spinkernel.open_questions.shortcuts import held_out_scores
-from spinkernel.open_questions.variants import GAUSSIAN, SPIN, hamiltonian_label
 
 _MARKERS = "osD^v<>"
 
 
 def gaussian_figure(scores: DataFrame, table: DataFrame) -> Figure:
     """Draw the spin kernel's score against the Gaussian's on each dataset, with intervals."""
-    return _contrast_figure(table.assign(model="spin"), "the spin kernel", "the Gaussian's", height=2.2)
+    names = table.encoding.map({"estimators": "the estimators' encoding", "paper": "the paper's encoding"})
+    return _contrast_figure(table.assign(model=names), "the spin kernel", "the Gaussian's")
 
 
 def hamiltonian_figure(scores: DataFrame, table: DataFrame) -> Figure:
     """Draw each Hamiltonian's score against that of Eq. 14, with intervals."""
-    figure = _contrast_figure(table.assign(model=table.hamiltonian), "the other", "Eq. 14's", height=2.8)
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    return figure
+    return _contrast_figure(table.assign(model=table.hamiltonian), "the other", "Eq. 14's")
 
 
 def response_figure(scores: DataFrame, table: DataFrame) -> Figure:
-    """Draw the learning curves of all kernels, with a panel for each pulse train."""
-    trains = scores.groupby(["cycles", "blocks"])
-    figure, panels = _panels(len(trains), columns=3, row_height=1.9)
+    """Draw the learning curves of all kernels, with a panel for each system and pulse train."""
+    responses = scores.groupby(["system", "cycles", "blocks"])
+    figure, panels = _panels(len(responses), columns=3, row_height=1.7)
     styles: dict[str, dict[str, Any]] = {
-        SPIN: {"color": BLUE, "marker": "o", "label": "spin kernel", "zorder": 3},
-        GAUSSIAN: {"color": VERMILION, "marker": "s", "label": "Gaussian on the phases"},
+        SPIN: {"color": BLUE, "marker": "o", "label": "spin kernel", "zorder": 4},
+        TOPS: {"color": VERMILION, "marker": "D", "label": "the same spins as classical tops", "zorder": 3},
+        GAUSSIAN: {"color": GREY, "marker": "s", "label": "Gaussian on the phases"},
     }
-    symmetric: dict[str, Any] = {
-        "color": GREEN,
-        "linewidth": 0.7,
-        "label": "Gaussians that know the symmetry",
-    }
-    for axes, (_, train) in zip(panels, trains, strict=True):
-        for model, curve in train.groupby("model"):
+    symmetric: dict[str, Any] = {"color": GREEN, "linewidth": 0.6, "label": "Gaussians on symmetric features"}
+    for axes, (_, response) in zip(panels, responses, strict=True):
+        for model, curve in response.groupby("model"):
             errors = {rows: mean_score(each) for rows, each in curve.groupby("rows")}
             axes.loglog(list(errors), list(errors.values()), **styles.get(model, symmetric))
-        axes.axhline(train.spread.iloc[0], color=GREY, linestyle=":", linewidth=0.8)
-        axes.set_title(f"{train.dataset.iloc[0]}, virtual")
-        axes.set_xticks(sorted(set(train.rows)))
+        axes.axhline(response.spread.iloc[0], color=GREY, linestyle=":", linewidth=0.8)
+        axes.set_title(f"{response.source.iloc[0]} {response.dataset.iloc[0]}")
+        axes.set_xticks(sorted(set(response.rows)))
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter("{x:g}")
             axis.set_minor_locator(NullLocator())
     _label(panels, 3, "training rows", "held-out RMS error")
     lines = {line.get_label(): line for line in panels[0].lines[:-1]}
-    figure.legend(handles=list(lines.values()), loc="outside lower center", ncols=3)
+    figure.legend(handles=list(lines.values()), loc="outside lower center", ncols=4)
+    return figure
+
+
+def lattice_sweeps_figure(scores: DataFrame, table: DataFrame) -> Figure:
+    """Draw the measured sweeps with the lattice's, their differences, and the cluster sizes."""
+    figure = new_figure(PAGE_WIDTH, 2.6)
+    kernel, difference, size = figure.subplots(1, 3, width_ratios=[3, 3, 2])
+    for (cycles, sweep), colour in zip(scores.groupby("cycles"), COLOURS, strict=False):
+        kernel.plot(sweep.phase_deg, sweep.measured, "o", color=colour, markersize=1.8)
+        kernel.plot(sweep.phase_deg, sweep.virtual, color=colour, linewidth=0.7, label=f"N = {cycles}")
+        difference.plot(sweep.phase_deg, sweep.virtual - sweep.measured, color=colour, linewidth=0.7)
+    kernel.set(title="(a) points: measured, lines: virtual lattice", ylabel="k")
+    difference.set(title="(b)", ylabel="virtual lattice minus measured")
+    for axes in (kernel, difference):
+        axes.set(xlabel="x − x′ (degrees)", xticks=range(0, 361, 90))
+    size.plot(table.cycles, table.measured_cluster_size, "o", color="black", label="measured")
+    size.plot(table.cycles, table.virtual_cluster_size, color=GREY, label="virtual lattice")
+    size.set(title="(c)", xlabel="N", ylabel="cluster size K", xticks=table.cycles)
+    size.legend()
+    figure.legend(*kernel.get_legend_handles_labels(), loc="outside lower center", ncols=6)
     return figure
 
 
 def lattice_figure(scores: DataFrame, table: DataFrame) -> Figure:
-    """Draw the measured curves with the lattice's, with a panel for each Hamiltonian."""
+    """Draw the measured decay curves with the lattice's, with a panel for each Hamiltonian."""
     hamiltonians = scores.groupby(ANISOTROPY)
     figure, panels = _panels(len(hamiltonians), columns=4, row_height=1.8)
     for axes, (anisotropy, curves) in zip(panels, hamiltonians, strict=True):
@@ -95,10 +112,10 @@ def lattice_figure(scores: DataFrame, table: DataFrame) -> Figure:
     return figure
 
 
-def _contrast_figure(table: DataFrame, ours: str, rival: str, height: float) -> Figure:
+def _contrast_figure(table: DataFrame, ours: str, rival: str) -> Figure:
     """Draw a row for each dataset, and in it each model's contrast with its interval."""
     measures = [measure for measure in MEASURES.values() if measure in set(table.measure)]
-    figure = new_figure(PAGE_WIDTH, height)
+    figure = new_figure(PAGE_WIDTH, 2.8)
     for axes, measure in zip(figure.subplots(1, len(measures), squeeze=False)[0], measures, strict=True):
         rows, is_error = table[table.measure == measure], measure == MEASURES["regression"]
         _intervals(axes, rows, 1 if is_error else 100)
@@ -108,7 +125,8 @@ def _contrast_figure(table: DataFrame, ours: str, rival: str, height: float) -> 
             _ratio_scale(axes)
         else:
             axes.set_title(f"classification: right favours {ours}")
-            axes.set_xlabel(f"accuracy less {rival} (percentage points)")
+            axes.set_xlabel(f"accuracy minus {rival} (percentage points)")
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from pandas import DataFrame, concat
 
+from spinkernel.open_questions.comparison import GAUSSIAN, LINEAR, SPIN
 from spinkernel.open_questions.results import (
     DEPENDS_ON_MINIMUM,
     MEASURES,
@@ -17,7 +18,6 @@ from spinkernel.open_questions.results import (
     verdict,
     with_default_minimum,
 )
-from spinkernel.open_questions.variants import GAUSSIAN, LINEAR, SPIN
 
 _RESPONSE = "virtual pulse response"
 _WORDS = ("worse", "level", "better")
@@ -46,20 +46,20 @@ def conclude(scores: DataFrame) -> StudyResult:
     ]
     if unsteady := (table[["verdict", "against_gaussian"]] == DEPENDS_ON_MINIMUM).sum().sum():
         caveats.append(
-            f"Verdicts that change with the least λ tried count for no side. The table has {unsteady}."
+            f"Verdicts that change with the minimum λ count for no side. The table has {unsteady}."
         )
     details = [
         "Each Hamiltonian is Σ d (ξx IxIx + ξy IyIy + ξz IzIz) on the same random couplings, evolved "
         "exactly. Eq. 14 is ξ = (−1, 1, 0). The tasks and their encoding are the synthetic ones of the "
         "comparison with a Gaussian. The last is the virtual lattice's response to pulses, at "
-        f"{response.dataset.iloc[0]} and {rows} training rows.",
+        f"N = {response.cycles.iloc[0]:g}, D = {response.blocks.iloc[0]:g} and {rows} training rows.",
         PROTOCOL,
     ]
     return StudyResult(
         "Does another Hamiltonian give a better kernel?",
         answer,
         table,
-        "Mean held-out scores. The contrast is the error over that of Eq. 14, or the accuracy less that of "
+        "Mean held-out scores. The contrast is the error over that of Eq. 14, or the accuracy minus that of "
         "Eq. 14, with its 95 % interval. The last column is the same verdict against a tuned Gaussian.",
         "Each Hamiltonian's tuned kernel against that of Eq. 14 on held-out rows, with 95 % intervals.",
         details,

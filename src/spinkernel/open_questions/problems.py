@@ -35,18 +35,14 @@ class Split:
 class Problem:
     """The rows of one dataset, or of one draw of a synthetic dataset, with their splits."""
 
-    dataset: str
+    task: str
+    """Either "regression" or "classification"."""
     features: np.ndarray
-    targets: np.ndarray
-    """Classes count from 0."""
+    targets: dict[str, np.ndarray]
+    """The values to predict, by the name of the dataset. Datasets with the same features share a problem."""
     splits: list[Split]
     overlap: float = 0.0
-    """Where splits share rows: the test rows over the others, which widens an interval over the splits."""
-
-    @property
-    def task(self) -> str:
-        """Either "regression" or "classification"."""
-        return _task(self.dataset)
+    """If the splits share rows, the test rows over the others. It widens an interval over the splits."""
 
 
 def synthetic_problems(settings: SyntheticDataSettings, paper: DatasetSettings) -> Iterator[Problem]:
@@ -64,7 +60,7 @@ def synthetic_problems(settings: SyntheticDataSettings, paper: DatasetSettings) 
                 noise = np.random.default_rng([seed, *name.encode()]).normal(size=count)
                 targets[:count] += settings.label_noise * targets[:count].std() * noise
             split = Split(seed, *np.split(np.arange(len(targets)), [count]))
-            yield Problem(name, FeatureScale.of(features[:count])(features), targets, [split])
+            yield Problem(_task(name), FeatureScale.of(features[:count])(features), {name: targets}, [split])
 
 
 def real_problems(settings: RealDataSettings) -> Iterator[Problem]:
@@ -80,7 +76,7 @@ def real_problems(settings: RealDataSettings) -> Iterator[Problem]:
         )
         splits = [Split(seed, np.flatnonzero(mask), np.flatnonzero(~mask)) for seed, mask in enumerate(masks)]
         overlap = len(splits[0].test) / len(splits[0].training)
-        yield Problem(name, FeatureScale.of(features)(features), targets, splits, overlap)
+        yield Problem(_task(name), FeatureScale.of(features)(features), {name: targets}, splits, overlap)
 
 
 def papers_draws(kind: str, settings: DatasetSettings) -> Draws:

@@ -12,7 +12,7 @@ from spinkernel.learning.scores import mean_interval
 MEASURES = {"regression": "RMS error", "classification": "accuracy"}
 DEPENDS_ON_MINIMUM = "depends on the minimum λ"
 PROTOCOL = (
-    "All kernels meet the same rows, splits and folds, and choose among equally many widths and the same "
+    "All kernels meet the same rows, splits and folds, and choose among equally many settings and the same "
     "values of λ or C, on training rows alone. The intervals are 95 % t intervals of the paired difference, "
     "or for errors, of its logarithm. Where splits share rows, they are widened by Nadeau and Bengio's "
     "correction. They are not corrected for multiple comparisons, so one in twenty excludes a tie by "
@@ -27,7 +27,7 @@ class StudyResult:
     title: str
     """The question that the study asks."""
     answer: str
-    """The result in one sentence."""
+    """The result, in a sentence or two."""
     table: DataFrame
     table_caption: str
     figure_caption: str

@@ -1,11 +1,13 @@
 """Do the paper's trends survive other couplings and other numbers of spins?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from pandas import DataFrame
 
 from spinkernel.kernels.identity import Source
+from spinkernel.kernels.series import FourierKernel, load_kernel
 from spinkernel.open_questions.results import StudyResult, capped_note
 from spinkernel.paper.claims.printed import TASKS
 from spinkernel.paper.claims.trends import (
@@ -26,6 +28,13 @@ _FITTED = {
     "the circles' hinge loss has no trend": (("circles",), "loss", HINGE_LOSS),
     "the moons' hinge loss has no trend": (("moons",), "loss", HINGE_LOSS),
 }
+
+
+def system_kernels(paths: Iterable[str]) -> Iterator[tuple[dict[str, Any], FourierKernel]]:
+    """Load kernels from folders such as `spins20_seed1`, and yield them with labels for `variant_scores`."""
+    for path in paths:
+        kernel, seed = load_kernel(path), Path(path).parent.name.rpartition("_seed")[2]
+        yield {"coupling_seed": int(seed), "tau": kernel.settings["tau"]}, kernel
 
 
 def conclude(scores: DataFrame) -> StudyResult:

@@ -5,17 +5,25 @@ time scale, the study also finds the τ at which the thermal kernel is as wide.
 """
 
 import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
 
+import numpy as np
 from pandas import DataFrame
 
 from spinkernel.hamiltonian import PERIOD_DEG
-from spinkernel.kernels.series import FourierKernel
+from spinkernel.kernels.series import FourierKernel, load_kernel
 from spinkernel.open_questions.results import StudyResult, capped_note, value_range
-from spinkernel.open_questions.variants import MATCHED
 from spinkernel.paper.claims.shapes import width_deg
 from spinkernel.simulation.jobs import spin_kernel
 from spinkernel.simulation.spin_system import SpinSystem
 
+MATCHED = "matched"
+"""The variant whose kernels are thermal, and as wide as the pure ones of the τ in their names."""
+# Points along each component of the grid on which two kernels are compared.
+_GRID_POINTS = {1: 180, 2: 24}
 # The relative tolerance of the search, in how far the width has fallen from the period.
 _TOLERANCE = 0.005
 _MAX_ITERATIONS = 6
@@ -48,6 +56,28 @@ def matched_kernel(pure: FourierKernel, thermal: SpinSystem) -> FourierKernel:
         limit = math.log(_LARGEST_FACTOR)
         tau *= math.exp(min(max(-residual / slope, -limit), limit))
     return min(tried, key=lambda each: abs(each[1]))[2]
+
+
+def shortcut_kernels(files: Mapping[str, Sequence[str]]) -> Iterator[tuple[dict[str, Any], FourierKernel]]:
+    """Load the kernels of each variant, and yield them with their labels for `variant_scores`.
+
+    The labels include the largest `deviation` from the file of the same name in the variant "exact", which
+    is the pure state without Trotter steps.
+    """
+    exact = {Path(path).name: load_kernel(path) for path in files["exact"]}
+    for variant, paths in files.items():
+        for path in paths:
+            kernel, reference = load_kernel(path), exact[Path(path).name]
+            labels = {"variant": variant, "tau": reference.settings["tau"], "own_tau": kernel.settings["tau"]}
+            labels |= {"step": kernel.settings["step"], "deviation": largest_deviation(kernel, reference)}
+            yield labels, kernel
+
+
+def largest_deviation(kernel: FourierKernel, reference: FourierKernel) -> float:
+    """Return the largest difference in k between two kernels, on a grid over the whole period."""
+    axis = np.linspace(0, np.pi, _GRID_POINTS[kernel.components], endpoint=False)
+    x = np.array(list(product(axis, repeat=kernel.components)))
+    return np.abs(kernel(x) - reference(x)).max()
 
 
 def conclude(scores: DataFrame) -> StudyResult:

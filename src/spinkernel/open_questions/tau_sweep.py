@@ -11,8 +11,8 @@ from spinkernel.config.own_data import TuningSettings
 from spinkernel.config.paper import DatasetSettings, SvmSettings
 from spinkernel.config.studies import SwapTestSettings
 from spinkernel.learning.candidates import Kernel
-from spinkernel.learning.learners import learner_for, tune
 from spinkernel.learning.scores import mean_interval
+from spinkernel.open_questions.comparison import classifier_for, tune_classifier
 from spinkernel.open_questions.problems import papers_draws
 from spinkernel.open_questions.results import StudyResult, value_range
 from spinkernel.paper.classification import fit_svm
@@ -80,8 +80,8 @@ def _classify(
 ) -> dict[str, float]:
     """Fit one support vector machine with a cross-validated C, and one with the paper's hard margin."""
     training, held_out = np.split(gram, [len(dataset.training.y)])
-    learner = learner_for("classification", dataset.training.y, tuning)
-    predicted = learner.fit(training, tune(learner, [(0, training)]).regularisation)(held_out)
+    learner = classifier_for(dataset.training.y, tuning)
+    predicted = learner.fit(training, tune_classifier(learner, {0: training}).regularisation)(held_out)
     hard = next(fit_svm(gram, dataset, [svm.penalty], svm.max_iterations))
     return {
         "tuned_accuracy": np.mean(predicted == dataset.held_out.y),

@@ -16,6 +16,11 @@ FOLDER = "results/virtual"
 
 
 class VirtualPlan:
+    """The plan of the virtual spectrometer's campaign.
+
+    Raises `InputError` if the filter delay would leave too little of the FIDs.
+    """
+
     def __init__(self, settings: VirtualSettings, campaign: CampaignPlan) -> None:
         self.settings = settings
         self.campaign = campaign
@@ -28,7 +33,10 @@ class VirtualPlan:
         self.spectrometer = self._spectrometer()
 
     def model(self, components: int) -> LatticeModel:
-        """Nothing of the schedules or the signal, so that changing those does not repeat the model."""
+        """Return the lattice model for kernels of this many components.
+
+        It holds no setting of the schedules or the signal, so changing those does not compute it again.
+        """
         lattice = self.settings.model
         samples = lattice.samples_1d if components == 1 else lattice.samples_2d
         sequence = self.campaign.sequence
@@ -47,6 +55,7 @@ class VirtualPlan:
         return families if in_use else [replace(family, current=()) for family in families]
 
     def _spectrometer(self) -> VirtualSpectrometer:
+        """Return the virtual spectrometer, with the filter delay only for a vendor whose files record it."""
         spectrometer, signal = self.campaign.settings, self.settings.signal
         # Opencore's files have no filter delay.
         delay = signal.filter_delay_points if self.settings.vendor == "bruker" else 0

@@ -41,6 +41,12 @@ def powder_couplings(cells: int, directions: int) -> Iterator[np.ndarray]:
         yield (flat @ np.outer(field, field).ravel()).reshape(tensors.shape[:3])
 
 
+def second_moment(cells: int) -> float:
+    """Return Σⱼ d² over one proton's partners in the periodic cube, averaged over the powder, in (rad/s)²."""
+    # For a symmetric, traceless tensor T, the mean of (b·T·b)² over directions b is 2 Tr(T²) / 15.
+    return PROTONS_PER_MOLECULE * 2 / 15 * float(np.sum(_coupling_tensors(cells)[:, 0] ** 2))
+
+
 def thermal_states(molecules: int, states: int, rng: np.random.Generator) -> np.ndarray:
     """Draw random states of the molecules' spins at infinite temperature, as (3, molecules, states)."""
     return rng.normal(0, SPIN_DEVIATION, (3, molecules, states)).astype(np.float32)
@@ -102,8 +108,12 @@ def evolve(
     for start in range(0, spins.shape[2], size):
         batch = spins[:, :, start : start + size].reshape(3, parts, -1)
         for axis, weighted_signs in turns:
-            sums = (signs @ batch[axis]).reshape(*couplings.shape[:2], -1)
-            _turn(batch[axis - 2], batch[axis - 1], weighted_signs @ (blocks @ sums).reshape(parts, -1))
+            if parts == 1:
+                angles = (weighted_signs * blocks) @ batch[axis].reshape(*couplings.shape[:2], -1)
+            else:
+                sums = (signs @ batch[axis]).reshape(*couplings.shape[:2], -1)
+                angles = weighted_signs @ (blocks @ sums).reshape(parts, -1)
+            _turn(batch[axis - 2], batch[axis - 1], angles.reshape(parts, -1))
         spins[:, :, start : start + size] = batch.reshape(*spins.shape[:2], -1)
 
 

@@ -1,7 +1,7 @@
 from spinkernel.config.studies import PulseTrain
 from spinkernel.jobs.running import running
-from spinkernel.open_questions.pulse_response import save_response
+from spinkernel.open_questions.responses import save_lattice_response
 
 with running(snakemake):
     train = PulseTrain(int(snakemake.wildcards.cycles), int(snakemake.wildcards.blocks))
-    save_response(snakemake.output.response, snakemake.params.model, train, snakemake.params.rows)
+    save_lattice_response(snakemake.output.response, snakemake.params.model, train, snakemake.params.rows)

@@ -3,6 +3,5 @@ from spinkernel.jobs.running import running
 from spinkernel.open_questions.lattice import decay_curves
 
 with running(snakemake):
-    params = snakemake.params
-    scores = decay_curves(params.cells, params.seed)
-    write_table(snakemake.output.trials, columns_of(scores))
+    scores = decay_curves(snakemake.params.cells, snakemake.params.seed)
+    write_table(snakemake.output.scores, columns_of(scores))
