@@ -27,7 +27,7 @@ class Workflow:
 
     def __init__(self, scale=1, temporary=False):
         assert start_run()
-        self.tracker = Tracker(Path.cwd())
+        self.tracker = Tracker(Path.cwd(), leads_the_run=False)
         self.params = {
             "first": self.tracker.tracked("first", temporary=temporary, settings=lambda _: Settings(scale)),
             "second": self.tracker.tracked("second"),

@@ -43,3 +43,11 @@ def test_every_script_is_small_and_called_by_a_rule():
     scripts = {path.name: path.read_text(encoding="utf-8") for path in PROJECT.glob("scripts/*.py")}
     assert set(re.findall(r'"\.\./\.\./scripts/(\w+\.py)"', rules)) == scripts.keys()
     assert [name for name, text in scripts.items() if len(text.splitlines()) > 45] == []
+
+
+def test_every_job_is_local_or_says_that_it_is_submitted():
+    rules = "".join(path.read_text(encoding="utf-8") for path in PROJECT.glob("workflow/rules/*.smk"))
+    jobs = [rule for rule in re.split(r"(?m)^(?:rule|checkpoint) ", rules) if "    script:" in rule]
+    wrong = [rule for rule in jobs if ("localrule: True" in rule) == ("submitted=True" in rule)]
+    assert len(jobs) > 40
+    assert [rule.partition(":")[0] for rule in wrong] == []

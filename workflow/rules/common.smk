@@ -31,16 +31,13 @@ envvars:
     RUN_VARIABLE,
 
 
-# Snakemake backs up an old result while its job runs again, and restores it if that fails. A cluster's node
-# must not do so too: it would use up the one backup, and the leading process would then delete the result.
-if LEADS_THE_RUN:
-
-    outputflags:
-        update,
+# An old result stays in place while its job runs again, and is restored if that fails.
+outputflags:
+    update,
 
 
 plan = plan_project(config, workflow.configfiles)
-tracker = Tracker(PROJECT / "scripts")
+tracker = Tracker(PROJECT / "scripts", leads_the_run=LEADS_THE_RUN)
 tracked = tracker.tracked
 requested_targets = set()
 

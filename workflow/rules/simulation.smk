@@ -26,6 +26,7 @@ rule simulate_kernel:
     params:
         **tracked(
             "simulate_kernel",
+            submitted=True,
             system=simulation_jobs.system,
             chunk_plan=simulation_jobs.chunk_plan,
             unused_code=simulation_jobs.system.unused_code,
@@ -52,6 +53,7 @@ rule simulate_kernel_chunk:
     params:
         **tracked(
             "simulate_kernel_chunk",
+            submitted=True,
             temporary=True,
             chunk_plan=simulation_jobs.chunk_plan,
             unused_code=simulation_jobs.system.unused_code,

@@ -45,9 +45,9 @@ def run_summary(results: Collection[str], sections: Collection[str]) -> Iterator
 
 def failure_summary() -> Iterator[str]:
     """Yield the lines that end a failed run, since a cause is easily missed among the lines of many jobs."""
-    for receipt in receipts_of_this_run():
-        if not receipt.finished:
-            yield failure_cause(Path(receipt.log))
+    causes = [failure_cause(Path(receipt.log)) for receipt in receipts_of_this_run() if not receipt.finished]
+    # One refused folder fails several jobs.
+    yield from dict.fromkeys("\n".join(causes).splitlines())
     yield "The run failed. Results that it could not renew are as they were."
 
 

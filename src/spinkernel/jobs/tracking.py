@@ -27,6 +27,7 @@ from spinkernel.jobs.receipts import (
     lineage,
     read_receipt,
 )
+from spinkernel.jobs.retained import RetainedOutputs
 
 # Through Snakemake's Python interface, one process can lead several runs in turn.
 _runs_started_here: set[str] = set()
@@ -60,28 +61,48 @@ class _TrackedRule:
 
 
 class Tracker:
-    """The fingerprints and stamps of the jobs whose scripts are in the folder `scripts`."""
+    """The fingerprints and stamps of a workflow's jobs.
 
-    def __init__(self, scripts: Path) -> None:
+    Args:
+        scripts: The folder of the rules' scripts.
+        leads_the_run: What `start_run` returned.
+    """
+
+    def __init__(self, scripts: Path, *, leads_the_run: bool) -> None:
         self._scripts = scripts
         self._rules: dict[str, _TrackedRule] = {}
         self._facts = FileFacts((RECORDS / "file_facts.json").absolute())
         self._code_digest = cache(lambda script, **options: code_digest(script, self._facts, **options))
-        atexit.register(self._facts.save)
+        self._retained = RetainedOutputs()
+        if leads_the_run:
+            # Not in Snakemake's handlers, which a user's own would replace.
+            atexit.register(self._facts.save)
+            atexit.register(self._retained.restore)
 
     def tracked(
-        self, rule: str, /, *, script: str | None = None, temporary: bool = False, **params: Any
+        self,
+        rule: str,
+        /,
+        *,
+        script: str | None = None,
+        submitted: bool = False,
+        temporary: bool = False,
+        **params: Any,
     ) -> dict[str, Any]:
         """Return a rule's params, with `fingerprint` and `stamp` added.
 
         Args:
             rule: The rule's name.
             script: The name of its script without `.py`, if that is not the rule's name.
+            submitted: Whether a cluster profile submits its jobs, as it does without `localrule`.
             temporary: Whether its outputs are marked `temp`.
             params: Dataclasses and JSON's types, or functions of the wildcards that return those. The param
                 `unused_code` may list modules that the script imports but this job cannot reach.
         """
         self._rules[rule] = _TrackedRule(self._scripts / f"{script or rule}.py", params, temporary)
+        if submitted and not temporary:
+            # Snakemake evaluates params before it submits a job, and compares none that takes `output`.
+            params = params | {"retained": lambda wildcards, output: self._retained.retain(output)}
         return params | {
             "tracked_rule": rule,
             "fingerprint": lambda wildcards: self._fingerprint(rule, dict(wildcards.items())),

@@ -137,6 +137,14 @@ def test_a_failed_job_of_another_scheduler_keeps_its_old_result(local, tmp_path)
     assert_a_failed_job_keeps_its_old_result(study_with_qsub(tmp_path), local, GENERIC)
 
 
+def test_a_users_rule_that_fails_on_a_node_does_not_count_as_finished(tmp_path):
+    study = study_with_qsub(tmp_path)
+    study.add_rules('rule note:\n    output: "note.txt"\n    shell: "echo half > {output}; false"\n')
+    study.run("note", *GENERIC, succeeds=False)
+    assert len(submissions(study)) == 1
+    assert not (tmp_path / "note.txt").exists()
+
+
 def test_what_a_job_finishes_after_snakemake_was_killed_does_not_pass_for_other_settings(local, tmp_path):
     study = study_with_qsub(tmp_path, 'cp "$script" kept.sh')
     command = study.command(KERNELS[0], *GENERIC)
