@@ -164,8 +164,9 @@ ingest:
   paper_sample: null
   # Skipped at the start of every FID, after the digital filter's delay, while the probe rings down.
   dead_time_us: 4
-  # The most of each FID that is used after that. Later on, other terms than the magnetisation show.
-  window_us: 60
+  # With null, each FID is used for as long as the sample's line lasts. A number ends the window that
+  # long after the line's top, which suits a sequence without a z-filter.
+  window_us: null
   # Make each fitted kernel positive semidefinite. The unrepaired fit is stored either way.
   repair: true
   # A kernel is incomplete while its 95% band is wider than ± this at any angle.

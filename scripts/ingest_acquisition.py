@@ -1,8 +1,12 @@
-from spinkernel.ingest.discovery.folders import read_entry
-from spinkernel.ingest.projection.acquisition import save_acquisition
-from spinkernel.ingest.projection.values import kernel_values
+from spinkernel.ingest.projection.acquisition import Acquisition, save_acquisition
+from spinkernel.ingest.projection.reading import ingest_folder
+from spinkernel.ingest.quality.diagnosis import diagnose, save_diagnoses
 from spinkernel.jobs.running import running
 
 with running(snakemake):
-    for entry, path in zip(snakemake.params.entries, snakemake.output.acquisitions, strict=True):
-        save_acquisition(path, kernel_values(*read_entry(entry), entry.label, snakemake.params.settings))
+    settings = snakemake.params.settings
+    folder = ingest_folder(snakemake.params.entry, settings)
+    save_acquisition(snakemake.output.acquisition, folder)
+    save_diagnoses(
+        snakemake.output.fits, diagnose(folder, settings) if isinstance(folder, Acquisition) else []
+    )

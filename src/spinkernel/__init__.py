@@ -4,6 +4,8 @@
 `SpinKernel` is the kernel of arXiv:1911.12021, on angles in radians and for any scikit-learn kernel method.
 `random_couplings` and `dipolar_couplings` give its spins, and `AngleScaler` turns features into angles.
 `load_kernel` opens a kernel that the workflow simulated or measured, and `read_fids` a spectrometer's files.
+`count_spins` gives the cluster sizes of a multiple-quantum experiment, and `SpinCounting` its spectra,
+kernels and plots too. `published_sweeps_folder` holds measured data to try them on.
 Bad input raises `InputError`.
 """
 
@@ -17,11 +19,14 @@ __all__ = [
     "GaussianProcessKernel",
     "InputError",
     "SpinClassifier",
+    "SpinCounting",
     "SpinKernel",
     "SpinRegressor",
+    "count_spins",
     "dipolar_couplings",
     "load_kernel",
     "load_model",
+    "published_sweeps_folder",
     "random_couplings",
     "read_fids",
     "save_model",
@@ -33,11 +38,14 @@ _PUBLIC_NAMES = {
     "GaussianProcessKernel": "spinkernel.kernels.gaussian_process",
     "InputError": "spinkernel.errors",
     "SpinClassifier": "spinkernel.learning.estimators",
+    "SpinCounting": "spinkernel.spin_counting",
     "SpinKernel": "spinkernel.simulation.spin_kernel",
     "SpinRegressor": "spinkernel.learning.estimators",
+    "count_spins": "spinkernel.spin_counting",
     "dipolar_couplings": "spinkernel.hamiltonian",
     "load_kernel": "spinkernel.kernels.series",
     "load_model": "spinkernel.learning.model_file",
+    "published_sweeps_folder": "spinkernel.spin_counting",
     "random_couplings": "spinkernel.hamiltonian",
     "read_fids": "spinkernel.vendors.reading",
     "save_model": "spinkernel.learning.model_file",
@@ -52,6 +60,7 @@ if TYPE_CHECKING:
     from spinkernel.learning.model_file import load_model, save_model
     from spinkernel.learning.scaling import AngleScaler
     from spinkernel.simulation.spin_kernel import SpinKernel
+    from spinkernel.spin_counting import SpinCounting, count_spins, published_sweeps_folder
     from spinkernel.vendors.reading import read_fids
 else:
 

@@ -20,11 +20,16 @@ For N = 1 to 10, each with 128 phase steps over a full turn:
 
   spinkernel schedule --cycles 1-10 --steps 128 --span-deg 360 --cycle-us 60
 
-The phase is the shift between excitation and reconversion. It starts at 0, where the echo is
-largest, and stops one step short of the span. The 90 degrees that reverse time are no part of it."""
+For 33 phases from 0 to 360 degrees, with both ends:
+
+  spinkernel schedule --cycles 1-10 --steps 33 --span-deg 360 --include-end
+
+The phase is the shift between excitation and reconversion, and is 0 where the echo is largest.
+The 90 degrees that reverse time are no part of it."""
 
 
 def main() -> None:
+    """Run the command that the arguments name. Bad input ends it with one plain message."""
     arguments = _parser().parse_args()
     try:
         arguments.command(arguments)
@@ -41,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"spinkernel {__version__}")
     commands = parser.add_subparsers(required=True)
 
-    init = commands.add_parser("init", help="start a study; overwrites nothing")
+    init = commands.add_parser("init", help="start a project folder; overwrites nothing")
     init.set_defaults(command=_init)
     init.add_argument("folder", type=Path, help="gets config.yaml, raw_data/, a Snakefile and profiles")
 
@@ -61,9 +66,30 @@ def _parser() -> argparse.ArgumentParser:
         metavar="N",
         help="the numbers of cycles in the order acquired, such as 1 2 4 8 or 1-10; 0 is a plain FID",
     )
-    sweep.add_argument("--steps", required=True, type=int, help="the number of phase steps for each N")
     sweep.add_argument(
-        "--span-deg", required=True, type=float, choices=(180, 360), help="the angle that the steps divide"
+        "--steps", required=True, type=int, help="the number of phases, and so of FIDs, for each N"
+    )
+    sweep.add_argument(
+        "--span-deg",
+        required=True,
+        type=float,
+        metavar="DEG",
+        help="the angle that the phases cover, such as 180, 360 or several turns; negative if they fall",
+    )
+    sweep.add_argument(
+        "--start-deg", type=float, default=0, metavar="DEG", help="the first phase (default: 0)"
+    )
+    sweep.add_argument(
+        "--include-end",
+        "--endpoint",
+        action="store_true",
+        help="the last phase is the end of the span; otherwise it is one step short of it",
+    )
+    sweep.add_argument(
+        "--orders",
+        choices=("even", "all"),
+        default="even",
+        help="the coherence orders: even for a double-quantum sequence (the default), all for single-quantum",
     )
     sweep.add_argument(
         "--inner",
@@ -89,6 +115,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _cycle_counts(text: str) -> list[int]:
+    """Parse numbers and ranges of cycles, such as "1,2,4-6"."""
     counts: list[int] = []
     for entry in text.replace(",", " ").split():
         found = re.fullmatch(r"(\d{1,6})(?:(?:-|–|\.\.)(\d{1,6}))?", entry)
@@ -108,7 +135,16 @@ def _init(arguments: argparse.Namespace) -> None:
 
 def _schedule(arguments: argparse.Namespace) -> None:
     cycles = [count for counts in arguments.cycles for count in counts]
-    schedule = classic_sweep(cycles, arguments.steps, arguments.span_deg, arguments.inner, arguments.cycle_us)
+    schedule = classic_sweep(
+        cycles,
+        arguments.steps,
+        arguments.span_deg,
+        arguments.inner,
+        arguments.cycle_us,
+        start_deg=arguments.start_deg,
+        include_end=arguments.include_end,
+        orders=arguments.orders,
+    )
     path = arguments.output
     if path.suffix.lower() != ".csv":
         path /= "schedule.csv"
@@ -121,8 +157,15 @@ def _schedule(arguments: argparse.Namespace) -> None:
     except FileExistsError:
         raise InputError(f"{path} is already there, and was kept; move it or give another --output") from None
     write_schedule(path, schedule)
-    step_deg = arguments.span_deg / arguments.steps
-    print(f"wrote {path}: {len(schedule):,} rows, in steps of {step_deg:g} degrees")
+    step_deg = arguments.span_deg / (arguments.steps - arguments.include_end)
+    first, last = schedule.forward_deg[[0, -1], 0]
+    print(
+        f"wrote {path}: {len(schedule):,} rows, from {first:g} to {last:g} in steps of {step_deg:g} degrees"
+    )
+    if arguments.steps % 2 and not arguments.include_end:
+        print(
+            "An odd number of phases often holds both ends. If yours does, write it again with --include-end."
+        )
     in_place = path.name == "schedule.csv" and "raw_data" in path.absolute().parts
     move = "" if in_place else "put it beside the data, as raw_data/FOLDER/schedule.csv, and "
     print(f"Next: {move}run snakemake --cores all ingest")

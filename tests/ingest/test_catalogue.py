@@ -9,7 +9,8 @@ from acquisitions import NEGATIVE, grid, record, schedule_of, write_acquisition
 from spinkernel import InputError
 from spinkernel.config.ingest import IngestSettings
 from spinkernel.config.validation import checked_config
-from spinkernel.ingest.discovery.catalogue import catalogue, refuse_absent_data
+from spinkernel.ingest.discovery.absent_data import refuse_absent_data
+from spinkernel.ingest.discovery.catalogue import catalogue
 from spinkernel.jobs.file_facts import FileFacts
 from spinkernel.kernels.identity import KernelId, Source
 
@@ -86,7 +87,7 @@ def test_bad_folders_are_listed_with_their_fault():
 def test_a_schedule_that_awaits_its_data_is_only_noted():
     touch(ROOT / "next/schedule.csv")
     assert (listed().source, listed().entries) == ("virtual", [])
-    assert listed().notes == ["raw_data/next has a schedule.csv, but no FIDs yet."]
+    assert listed().notes == ["raw_data/next has a schedule.csv, but no FIDs yet, and no column value."]
 
 
 @pytest.mark.parametrize("pattern", ["été", "raw_data/été/", "été/*", "run [*", "été/run [2]", "run [2]"])

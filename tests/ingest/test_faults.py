@@ -19,7 +19,7 @@ from acquisitions import (
 )
 
 from spinkernel.errors import InputError
-from spinkernel.ingest.quality.folder_page import diagnose
+from spinkernel.ingest.quality.diagnosis import diagnose
 
 CLUSTERS = wave_kernel({order: np.exp(-(order**2) / 60) for order in range(-40, 41, 2)})
 SCHEDULE = schedule_of(grid(1, 2.8125))

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +25,7 @@ def test_values_are_signed_and_their_errors_are_honest(noise):
     acquisition = acquire(NEGATIVE, SCHEDULE, noise=noise, drift=0, delay=67.985)
     assert TRUTH.min() < -0.25
     assert np.std(misses(acquisition) / acquisition.errors[1:]) == pytest.approx(1, abs=0.15)
-    assert acquisition.clipped_rows == 0
+    assert acquisition.findings == []
 
 
 def test_noise_that_a_filter_has_coloured_counts_in_full():
@@ -42,14 +43,16 @@ def test_a_phase_that_drifts_through_whole_turns_is_followed():
 
 
 @pytest.mark.parametrize(("varying", "power"), [(False, 1), (True, 1), (False, 2)])
-def test_foreign_signal_is_named_and_kept_out_even_if_it_varies(varying, power):
+def test_a_background_is_named_and_kept_out_even_if_it_varies(varying, power):
     times_us = 4 * np.arange(128)
     mobile = 3e4 * np.exp(-((times_us / 400) ** power) + 2j * np.pi * 1.2e-3 * times_us)
     heights = np.where(np.arange(len(SCHEDULE)) < 150, 1 + varying, 1)
     acquisition = ingested(replace(FIDS, data=FIDS.data + np.outer(heights, mobile)), SCHEDULE)
-    [decay] = acquisition.foreign
-    assert (decay.life_us, decay.offset_khz) == pytest.approx((400, 1.2), rel=0.05)
-    assert decay.height == pytest.approx(0.03, rel=0.1)
+    [finding] = acquisition.findings
+    percent, offset_khz, decay_us = map(float, re.findall(r"\d[\d.]*", finding))
+    assert (offset_khz, decay_us) == pytest.approx((1.2, 400), rel=0.05)
+    assert percent == pytest.approx(3 * heights.mean(), rel=0.1)
+    assert "mobile phase" in finding
     assert abs(misses(acquisition).mean()) < 0.001
     assert np.abs(misses(acquisition)).max() < 0.006
 
@@ -60,7 +63,7 @@ def test_a_spike_costs_its_row_alone(height):
     data[[7, 30], [9, 50]] += height
     acquisition = ingested(replace(FIDS, data=data, full_scale=2**31), SCHEDULE)
     assert np.flatnonzero(acquisition.spiked).tolist() == [7, 30]
-    assert acquisition.window_us == ingested(FIDS, SCHEDULE).window_us
+    assert acquisition.examples.window_us == ingested(FIDS, SCHEDULE).examples.window_us
     assert np.abs(acquisition.values - TRUTH)[1:][~acquisition.spiked[1:]].max() < 0.006
 
 
@@ -73,7 +76,8 @@ def test_an_offset_and_ringing_do_not_reach_the_values():
 def test_clipped_points_are_reported_and_skipped():
     clipped = np.clip(FIDS.data.view(float), -4e5, 4e5).view(complex)
     acquisition = ingested(replace(FIDS, data=clipped), SCHEDULE)
-    assert acquisition.clipped_rows >= SCHEDULE.is_echo.sum()
+    [finding] = [each for each in acquisition.findings if "reach the receiver's limit" in each]
+    assert int(finding.split()[0]) >= SCHEDULE.is_echo.sum()
     assert np.abs(misses(acquisition)).max() < 0.015
 
 

@@ -35,6 +35,25 @@ def test_the_cycles_may_run_fastest_in_the_order_given(command, tmp_path, cycles
     assert rows_of(tmp_path / "sweep.csv") == [(n, shift, 0) for shift in (0, 60, 120) for n in (4, 0, 1, 2)]
 
 
+@pytest.mark.parametrize(
+    ("options", "phases"),
+    [
+        ("--steps 33 --span-deg 360 --include-end", [11.25 * i for i in range(33)]),
+        ("--steps 4 --span-deg 180 --start-deg -90", [-90, -45, 0, 45]),
+        ("--steps 48 --span-deg 1080", [22.5 * i for i in range(48)]),
+        ("--steps 3 --span-deg -180 --start-deg 180 --include-end", [180, 90, 0]),
+    ],
+)
+def test_a_sweep_may_hold_its_end_start_anywhere_and_take_several_turns(command, tmp_path, options, phases):
+    command(f"--cycles 1 {options}")
+    assert rows_of(tmp_path / "schedule.csv") == [(1, phase, 0) for phase in phases]
+
+
+def test_a_single_quantum_sweep_has_no_echo_at_180_degrees(command, tmp_path):
+    command("--cycles 1 --steps 5 --span-deg 360 --include-end --orders all")
+    assert read_schedule(tmp_path / "schedule.csv").is_echo.tolist() == [True, False, False, False, True]
+
+
 def test_a_folder_gets_a_schedule_that_records_the_cycle(command, tmp_path):
     (tmp_path / "run.1").mkdir()
     command("--cycles 2 --steps 7 --span-deg 180 --cycle-us 57.6 --output run.1")
@@ -62,7 +81,10 @@ def test_nothing_is_overwritten(command, tmp_path):
         ("", "an N above 0"),
         ("--cycles 1 --steps 1", "2 steps or more"),
         ("--cycles 1 --steps 9999999999", "the most is 1,000,000"),
-        ("--cycles 1 --span-deg 90", "invalid choice"),
+        ("--cycles 1 --span-deg 6.28", "90 degrees or more"),
+        ("--cycles 1 --start-deg nan", "90 degrees or more"),
+        ("--cycles 1 --start-deg 10", "no phase of this sweep is the echo"),
+        ("--cycles 1 --span-deg 1440", "every phase of this sweep is an echo"),
         ("--cycles 1 --cycle-us nan", "above 0 µs"),
         ("--cycles 1 -o absent/schedule.csv", "no folder absent"),
     ],

@@ -17,21 +17,22 @@ LAB = os.environ.get("SPINKERNEL_LAB")
 CLUSTER_SIZE = 100
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not LAB, reason="SPINKERNEL_LAB names no folder")
 def test_every_case_ends_as_its_truth_says(tmp_path):
-    """Each case is a sample of one study, which costs a fraction of a study for each."""
+    """Each case is a sample of one project, which costs a fraction of a project for each."""
     script = runpy.run_path(str(Path(LAB, "imperfect.py")))
     cases = script["cases"]()
-    study = ScratchProject(tmp_path, {"ingest": {"samples": {name: [name] for name in cases}}})
+    project = ScratchProject(tmp_path, {"ingest": {"samples": {name: [name] for name in cases}}})
     for name, case in cases.items():
-        script["write"](study.raw_data / name, case)
-    study.run("ingest", succeeds=False)
+        script["write"](project.raw_data / name, case)
+    project.run("ingest", succeeds=False)
 
     wrong, refused, counted = {}, [], []
     for name in cases:
-        truth = json.loads((study.raw_data / name / "truth.json").read_bytes())
+        truth = json.loads((project.raw_data / name / "truth.json").read_bytes())
         forward, backward = np.hsplit(np.radians(truth["forward_then_backward_deg"]), 2)
-        path = study.results / f"kernels/measured/{name}/D{forward.shape[1]}_N{truth['cycles']}.npz"
+        path = project.results / f"kernels/measured/{name}/D{forward.shape[1]}_N{truth['cycles']}.npz"
         if not path.exists():
             refused.append(name)
         if not path.exists() or (kernel := load_kernel(path)).incomplete:
@@ -43,16 +44,16 @@ def test_every_case_ends_as_its_truth_says(tmp_path):
             wrong[name] = f"complete, and off by {error:.3f}"
         counted += [name] if kernel.components == 1 else []
     assert wrong == {}
-    page = (study.results / "quality/kernels.html").read_text(encoding="utf-8")
+    page = (project.results / "quality/kernels.html").read_text(encoding="utf-8")
     for name in refused:
         assert f"raw_data/{name}/" in page
-        assert list(study.results.glob(f"quality/acquisitions/{name}-*.html"))
+        assert list(project.results.glob(f"quality/acquisitions/{name}-*.html"))
 
-    study.configure({"ingest": {"exclude": refused}})
-    study.run("ingest")
-    with (study.results / "tables/spin_counting.csv").open(encoding="utf-8") as file:
+    with (project.results / "tables/spin_counting.csv").open(encoding="utf-8") as file:
         counts = {row["sample"]: row for row in csv.DictReader(file) if row["cycles"] == "6"}
-    assert sorted(counts) == sorted(counted)
+    assert all(counts[name]["note"].startswith("refused") for name in refused)
     for name, row in counts.items():
-        allowed = min(0.1 * CLUSTER_SIZE, 3 * float(row["cluster_size_error"]))
+        if name not in counted and not row["cluster_size"]:
+            continue
+        allowed = min(0.1 * CLUSTER_SIZE if name in counted else np.inf, 3 * float(row["cluster_size_error"]))
         assert abs(float(row["cluster_size"]) - CLUSTER_SIZE) <= allowed, name

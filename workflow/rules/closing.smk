@@ -4,7 +4,6 @@
 import os
 
 from spinkernel.jobs.summary import failure_summary
-from spinkernel.planning.ingest_failures import report_refusals
 
 
 # From here on, and so in a user's own rules, outputs get Snakemake's usual handling.
@@ -46,5 +45,4 @@ rule summarise_run:
 
 
 onerror:
-    lines = [*failure_summary(), *report_refusals(plan.ingest, tracker.is_up_to_date)]
-    print("", *lines, "", sep="\n", file=sys.stderr)
+    print("", *failure_summary(), "", sep="\n", file=sys.stderr)

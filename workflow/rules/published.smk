@@ -87,19 +87,3 @@ rule compare_published_sweeps:
         ),
     script:
         "../../scripts/compare_published_sweeps.py"
-
-
-rule fit_published_sweeps:
-    """Fit a kernel to each published sweep."""
-    input:
-        marker=RUN_MARKER,
-        sweeps=SWEEPS_TABLE,
-    output:
-        kernels=expand("results/kernels/published/D1_N{cycles}.npz", cycles=SWEEP_CYCLES),
-    log:
-        "results/logs/fit_published_sweeps.log",
-    localrule: True
-    params:
-        **tracked("fit_published_sweeps", cycles=SWEEP_CYCLES),
-    script:
-        "../../scripts/fit_published_sweeps.py"

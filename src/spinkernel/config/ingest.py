@@ -12,10 +12,13 @@ from spinkernel.config.value_types import NotNegative, Positive, Text
 
 @dataclass(frozen=True)
 class FitSettings:
+    """The settings that decide a folder's values and a kernel's fit."""
+
     dead_time_us: NotNegative = 4
     """Skipped at the start of every FID, after the digital filter's delay, while the probe rings down."""
-    window_us: Positive = 60
-    """The most of each FID that is used after that. Later on, other terms than the magnetisation show."""
+    window_us: Positive | None = None
+    """With null, each FID is used for as long as the sample's line lasts. A number ends the window that
+    long after the line's top, which suits a sequence without a z-filter."""
     repair: bool = True
     """Make each fitted kernel positive semidefinite. The unrepaired fit is stored either way."""
     error_limit: Positive = 0.02

@@ -1,18 +1,14 @@
-"""Which acquisitions there are, measured or virtual, and the kernels and pages that they give."""
+"""Which acquisitions there are, and the kernels and pages that they give."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from spinkernel.config.ingest import FitSettings, IngestSettings
 from spinkernel.config.whole import part_of
-from spinkernel.ingest.discovery.catalogue import (
-    catalogue,
-    measured_folders,
-    refuse_absent_data,
-    stored_kernels,
-)
+from spinkernel.ingest.discovery.absent_data import measured_folders, refuse_absent_data, stored_kernels
+from spinkernel.ingest.discovery.catalogue import catalogue
 from spinkernel.ingest.discovery.folders import Entry
 from spinkernel.ingest.quality.kernel_states import StateSettings
 from spinkernel.jobs.file_facts import FileFacts
@@ -20,27 +16,31 @@ from spinkernel.jobs.inputs import declarable
 from spinkernel.jobs.obsolete import OutputFamily
 from spinkernel.jobs.receipts import RECORDS
 from spinkernel.kernels.identity import KernelId, Source
+from spinkernel.paper.published import SWEEPS_TABLE
 from spinkernel.planning.virtual_plan import VirtualPlan
 
-ACQUISITION = "results/acquisitions/{acquisition}.npz"
-QUALITY = "results/quality/acquisitions/{acquisition}"
-STATE_FILES = {
-    "table": "results/quality/kernels.csv",
-    "residuals": "results/quality/residuals.csv",
-    "section": "results/quality/kernels.json",
-    "page": "results/quality/kernels.html",
-}
-SPIN_COUNTING_SECTION = "results/quality/spin_counting.json"
 ENTRY_PATTERN = r"(?:[\w-]+-)?[0-9a-f]{8}"
 """A regular expression for the name of any acquisition, which ends in a digest of its path."""
+_PUBLISHED = Entry(
+    "published/adamantane",
+    schedule=str(SWEEPS_TABLE),
+    files=[str(SWEEPS_TABLE)],
+    source=Source.PUBLISHED,
+    is_table=True,
+)
 
 
 class IngestPlan:
-    """It raises `InputError` if measured results would lose data that are only absent."""
+    """The acquisitions of the user or, without any, those of the virtual spectrometer.
+
+    The published sweeps go through the same rules, but only when something asks for their kernels. They are
+    in none of this plan's lists, and keep the default settings. Raises `InputError` if measured results would
+    lose data that are only absent.
+    """
 
     def __init__(self, settings: IngestSettings, virtual: VirtualPlan) -> None:
         self._virtual = virtual
-        self.fit_settings = part_of(settings, FitSettings)
+        self._fit_settings = part_of(settings, FitSettings)
         facts = FileFacts(RECORDS / "schedule_facts.json")
         self._catalogue = found = catalogue(settings, facts)
         facts.save()
@@ -51,53 +51,61 @@ class IngestPlan:
         self.raw_files = [path for entry in raw for path in entry.files]
         self.entries = {entry.name: entry for entry in raw or _virtual_entries(virtual)}
         self.uses_virtual_campaign = not raw
-        # The names of the entries that feed each kernel.
+        self.unscheduled = {
+            name: found.sample(entry) for name, entry in self.entries.items() if not entry.kernels
+        }
+        """The sample of each folder that names no kernel, by the folder's name. All of these are refused."""
         self.pools: dict[KernelId, list[str]] = {}
+        """The names of the folders that feed each kernel."""
         for name, entry in self.entries.items():
             for components, cycles in entry.kernels or []:
                 kernel = KernelId(self.source, components, cycles, found.sample(entry))
                 self.pools.setdefault(kernel, []).append(name)
         stored = stored_kernels()
-        unlisted = set(Path().glob(ACQUISITION.format(acquisition="*"))) - set(
-            map(Path, self._each(ACQUISITION))
-        )
+        unlisted = [
+            path for path in Path("results/acquisitions").glob("*.npz") if path.stem not in self.entries
+        ]
         refuse_absent_data(stored, measured_folders(unlisted), found, settings)
+        self._listed = {*self.pools, *(replace(kernel, source=self.source) for kernel in stored)}
         self._hold_back(stored, virtual.acquisitions.values())
 
     def kernels(self, components: int) -> list[KernelId]:
-        """Those of the paper's figures: one for each N that has data. A kernel may be incomplete."""
+        """Return the kernels of the paper's figures: one for each N that has data, complete or not."""
         return [kernel for kernel in self.all_kernels(components) if kernel.sample == self.paper_sample]
 
     def all_kernels(self, *components: int) -> list[KernelId]:
-        """Of every sample, and by default of any number of components."""
+        """Return the kernels of every sample, by default with any number of components."""
         chosen = (kernel for kernel in self.pools if kernel.components in components or not components)
         return sorted(chosen, key=lambda kernel: (kernel.sample, kernel))
 
-    @property
-    def kernel_files(self) -> list[str]:
-        return [kernel.path for kernel in self.all_kernels()]
+    def listed(self, *components: int) -> list[str]:
+        """Return the names of the kernels that a schedule names, or that an earlier run made."""
+        return [kernel.name for kernel in self.all_kernels(*components) if kernel in self._listed]
 
     @property
     def summary_sections(self) -> list[str]:
         """The report's sections on all samples together."""
-        return [SPIN_COUNTING_SECTION, STATE_FILES["section"]]
+        return ["results/quality/spin_counting.json", "results/quality/kernels.json"]
 
     @property
     def acquisition_sections(self) -> list[str]:
-        return self._each(f"{QUALITY}.json")
-
-    @property
-    def quality_sections(self) -> list[str]:
-        return self.summary_sections + self.acquisition_sections
+        """The report's section on each folder."""
+        return [f"results/quality/acquisitions/{name}.json" for name in self.entries]
 
     @property
     def results(self) -> list[str]:
-        """An output of every job of the target `ingest`."""
-        return [*self._each(ACQUISITION), *self.kernel_files, *self.quality_sections]
+        """The files of the target `ingest`."""
+        kernels = [kernel.path for kernel in self.all_kernels() if kernel in self._listed]
+        checked = f"{RECORDS}/acquisitions.checked"
+        return [*kernels, *self.summary_sections, *self.acquisition_sections, checked]
 
     def entry(self, wildcards: Any) -> Entry:
         """Return the folder that a rule's wildcard `acquisition` names."""
-        return self.entries[wildcards.acquisition]
+        return _PUBLISHED if wildcards.acquisition == _PUBLISHED.name else self.entries[wildcards.acquisition]
+
+    def entry_settings(self, wildcards: Any) -> FitSettings:
+        """Return the settings for that folder."""
+        return self._settings(self.entry(wildcards).source)
 
     def sample(self, wildcards: Any) -> str:
         """Return the name of that folder's sample."""
@@ -107,51 +115,65 @@ class IngestPlan:
         """Return the kernel that a rule's wildcards `source` and `kernel` name."""
         return KernelId.named(Source(wildcards.source), wildcards.kernel)
 
+    def kernel_settings(self, wildcards: Any) -> FitSettings:
+        """Return the settings for that kernel."""
+        return self._settings(Source(wildcards.source))
+
     def pool(self, wildcards: Any) -> list[str]:
         """Return the names of the acquisitions that feed that kernel."""
-        return self.pools[self.kernel(wildcards)]
-
-    def is_scheduled(self, kernel: KernelId) -> bool:
-        """False if it is listed only because a folder with no schedule to read may feed it."""
-        return any(self.entries[name].kernels for name in self.pools[kernel])
+        kernel = self.kernel(wildcards)
+        return [_PUBLISHED.name] if kernel.source is Source.PUBLISHED else self.pools[kernel]
 
     @property
     def output_families(self) -> list[OutputFamily]:
-        suffixes = ("png", "csv", "json", "html")
-        pages = [path for suffix in suffixes for path in self._each(f"{QUALITY}.{suffix}")]
-        return [
-            *(
-                OutputFamily(source.folder, rf"{source.name_pattern}\.npz", self.kernel_files)
-                for source in (Source.MEASURED, Source.VIRTUAL)
-            ),
-            OutputFamily("results/acquisitions", rf"{ENTRY_PATTERN}\.npz", self._each(ACQUISITION)),
-            OutputFamily("results/quality/acquisitions", rf"{ENTRY_PATTERN}\.({'|'.join(suffixes)})", pages),
-            *self._virtual.output_families(in_use=self.uses_virtual_campaign),
+        """The outputs of this stage's rules, of which those of other folders and kernels are obsolete."""
+        names, kernels = [*self.entries, _PUBLISHED.name], [kernel.name for kernel in self.pools]
+        families = [
+            _family("results/acquisitions", ENTRY_PATTERN, names, ["npz"]),
+            _family("results/acquisitions/fits", ENTRY_PATTERN, names, ["npz"]),
+            _family("results/quality/acquisitions", ENTRY_PATTERN, names, ["png", "csv", "json", "html"]),
         ]
+        for source in (Source.MEASURED, Source.VIRTUAL):
+            current = kernels if source is self.source else []
+            families.append(_family(source.folder, source.name_pattern, current, ["npz"]))
+            families.append(_family(f"results/pools/{source}", source.name_pattern, current, ["npz", "json"]))
+        return [*families, *self._virtual.output_families(in_use=self.uses_virtual_campaign)]
 
-    def _each(self, pattern: str) -> list[str]:
-        return [pattern.format(acquisition=name) for name in self.entries]
+    def _settings(self, source: Source) -> FitSettings:
+        return FitSettings() if source is Source.PUBLISHED else self._fit_settings
 
     def _hold_back(self, stored: dict[KernelId, list[str]], planned: Collection[KernelId]) -> None:
-        """A folder with no schedule to read fails its job. So that nothing is made without it, it joins the
-        kernels that may be its own: those that have lost a folder, and the campaign's that have none."""
+        """Add each folder whose schedule cannot be read to the kernels that may be its own.
+
+        Nothing is then made without it. Those kernels are the stored ones that have lost a folder, and the
+        campaign's that have none.
+        """
         held: dict[KernelId, list[str]] = {}
-        unknown = [name for name, entry in self.entries.items() if entry.kernels is None]
-        for name in unknown:
-            sample = self._catalogue.sample(self.entries[name])
+        for name, sample in self.unscheduled.items():
             for kernel in {replace(each, source=self.source, sample=sample) for each in planned} - set(
                 self.pools
             ):
                 held.setdefault(kernel, []).append(name)
         for kernel, folders in stored.items():
             pool = self.pools.get(kernel, [])
-            if unknown and set(folders) - {self.entries[name].label for name in pool}:
-                held[replace(kernel, source=self.source)] = pool + unknown
+            suspects = [
+                name
+                for name, sample in self.unscheduled.items()
+                if sample == kernel.sample or self.entries[name].label in folders
+            ]
+            if suspects and set(folders) - {self.entries[name].label for name in pool}:
+                held[replace(kernel, source=self.source)] = pool + suspects
         self.pools |= held
+
+
+def _family(folder: str, pattern: str, names: Iterable[str], suffixes: list[str]) -> OutputFamily:
+    """Return the files in a folder whose stem matches the pattern, with those of these names as current."""
+    current = [f"{folder}/{name}.{suffix}" for name in names for suffix in suffixes]
+    return OutputFamily(folder, rf"{pattern}\.({'|'.join(suffixes)})", current)
 
 
 def _virtual_entries(virtual: VirtualPlan) -> Iterator[Entry]:
     for folder, kernel in virtual.acquisitions.items():
         schedule = f"{folder}/schedule.csv"
         files = [*(f"{folder}/{name}" for name in virtual.vendor_files), schedule]
-        yield Entry(folder, folder, schedule, files, [(kernel.components, int(kernel.time))], virtual=True)
+        yield Entry(folder, folder, schedule, files, [(kernel.components, int(kernel.time))], Source.VIRTUAL)

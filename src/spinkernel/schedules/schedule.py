@@ -80,6 +80,12 @@ class Schedule:
         return 360 / self.order_step
 
     @property
+    def distances_deg(self) -> np.ndarray:
+        """Each row's distance from the echo: the largest of its phase shifts, within half a period."""
+        half = self.period_deg / 2
+        return np.abs((self.forward_deg - self.backward_deg + half) % self.period_deg - half).max(axis=1)
+
+    @property
     def is_reference(self) -> np.ndarray:
         """The plain FIDs, with no evolution."""
         return self.cycles == 0
@@ -87,8 +93,7 @@ class Schedule:
     @property
     def is_echo(self) -> np.ndarray:
         """The rows that evolve forward and back at the same angles, and so measure k(x, x) = 1."""
-        turns = (self.forward_deg - self.backward_deg) / self.period_deg
-        return (np.abs(turns - np.round(turns)) < 1e-6).all(axis=1) & ~self.is_reference
+        return (self.distances_deg < 1e-6 * self.period_deg) & ~self.is_reference
 
 
 Value = TypeVar("Value")
@@ -97,7 +102,7 @@ MOST_CYCLES = 100_000
 # With the words that German and French spreadsheets save for their truth values.
 _SKIPPED = re.compile(r"x|×|✓|✔|y|yes|skip|true|wahr|vrai|1([.,]0*)?", re.IGNORECASE)
 _KEPT = re.compile(r"|n|no|keep|false|falsch|faux|0([.,]0*)?", re.IGNORECASE)
-_ORDER_STEPS = {"even": 2, "all": 1}
+ORDER_STEPS = {"even": 2, "all": 1}
 
 
 def read_schedule(path: str | PathLike[str], *, with_values: bool = True) -> Schedule:
@@ -143,7 +148,7 @@ def write_schedule(path: str | PathLike[str], schedule: Schedule) -> None:
     for name, numbers in (("value", schedule.values), ("value_error", schedule.value_errors)):
         if numbers is not None:
             columns[name] = numbers.tolist()
-    if schedule.order_step == _ORDER_STEPS["all"]:
+    if schedule.order_step == ORDER_STEPS["all"]:
         columns["orders"] = ["all"] * len(schedule)
     if schedule.skip.any():
         columns["skip"] = np.where(schedule.skip, "x", "").tolist()
@@ -224,12 +229,12 @@ def _order_step(table: Table) -> int:
         return ORDER_STEP
     words = {row: text.casefold() for row, text in enumerate(table.texts("orders")) if text}
     for row, word in words.items():
-        if word not in _ORDER_STEPS:
+        if word not in ORDER_STEPS:
             table.refuse(row, f"{word!r} in column orders is unclear; write even or all")
     word = _the_same(table, "orders", words) or "even"
     if word == "all" and _components(table) > 1:
         raise InputError(f"{table.path}: orders can be 'all' only with one component, for spin counting")
-    return _ORDER_STEPS[word]
+    return ORDER_STEPS[word]
 
 
 def _sequence(table: Table) -> RecordedSequence | None:

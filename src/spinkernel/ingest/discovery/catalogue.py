@@ -1,22 +1,16 @@
-"""Which acquisitions under raw_data/ are used, and whether data that gave earlier results are absent."""
+"""Which acquisitions under raw_data/ are used, and which sample each belongs to."""
 
-import json
-import os
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
-from zipfile import BadZipFile
-
-import numpy as np
 
 from spinkernel.config.ingest import IngestSettings
 from spinkernel.errors import InputError
-from spinkernel.ingest.discovery.folders import Entry, find_entries, labelled_path
+from spinkernel.ingest.discovery.folders import Entry, find_entries, is_value_table
 from spinkernel.jobs.file_facts import FileFacts
-from spinkernel.kernels.identity import KernelId, Source
+from spinkernel.kernels.identity import Source
 from spinkernel.schedules.schedule import scheduled_kernels
 
 RAW_DATA = Path("raw_data")
@@ -24,6 +18,8 @@ RAW_DATA = Path("raw_data")
 
 @dataclass(frozen=True)
 class Catalogue:
+    """The folders under raw_data/, and those of them that the settings choose."""
+
     source: Source
     entries: list[Entry]
     """The folders in use, which are all of that source."""
@@ -36,12 +32,20 @@ class Catalogue:
     paper_sample: str
 
     def sample(self, entry: Entry) -> str:
+        """Return the name of a folder's sample, which is empty if no sample claims it."""
         return self.samples.get(entry.label, "")
 
 
 def catalogue(settings: IngestSettings, facts: FileFacts) -> Catalogue:
-    """Raises `InputError` if two samples claim one folder. `facts` saves reading every schedule again."""
-    found = find_entries(RAW_DATA) if RAW_DATA.is_symlink() or RAW_DATA.exists() else []
+    """Search raw_data/, and apply `include`, `exclude` and `samples`.
+
+    `facts` saves reading every schedule again. Raises `InputError` if two samples claim one folder.
+    """
+
+    def is_table(schedule: Path) -> bool:
+        return schedule.exists() and facts.recall(schedule, is_value_table)
+
+    found = find_entries(RAW_DATA, is_table) if RAW_DATA.is_symlink() or RAW_DATA.exists() else []
     named = {f"samples.{name}": patterns for name, patterns in settings.samples.items()}
     notes = [
         f"ingest.{key}: the pattern {pattern!r} matches no acquisition."
@@ -56,9 +60,9 @@ def catalogue(settings: IngestSettings, facts: FileFacts) -> Catalogue:
     if len(chosen) < len(found):
         notes.append(f"ingest.include and ingest.exclude leave out {len(found) - len(chosen)} folder(s).")
     waiting = [entry for entry in chosen if not entry.data_folder and not entry.problem]
-    notes += [f"{entry.label} has a schedule.csv, but no FIDs yet." for entry in waiting]
+    notes += [f"{entry.label} has a schedule.csv, but no FIDs yet, and no column value." for entry in waiting]
     acquired = [entry for entry in chosen if entry.data_folder or entry.problem]
-    measured = [entry for entry in acquired if not entry.virtual]
+    measured = [entry for entry in acquired if entry.source is Source.MEASURED]
     if 0 < len(measured) < len(acquired):
         notes.append(
             f"{len(acquired) - len(measured)} folder(s) of virtual data are left out: there is measured data."
@@ -79,6 +83,7 @@ def catalogue(settings: IngestSettings, facts: FileFacts) -> Catalogue:
 
 
 def _with_kernels(entry: Entry, facts: FileFacts) -> Entry:
+    """Add the kernels that the folder's schedule names, if it can be read."""
     try:
         kernels = facts.recall(Path(entry.schedule), scheduled_kernels) if entry.schedule else None
     except (InputError, OSError):
@@ -98,7 +103,7 @@ def _sample_of(entry: Entry, settings: IngestSettings) -> str:
 
 
 def idle_patterns(patterns: Iterable[str], found: list[Entry]) -> list[str]:
-    """Those that match no folder: misspelt, or meant for data that are still to come."""
+    """Return the patterns that match no folder. They are misspelt, or meant for data still to come."""
     return [
         pattern
         for pattern in patterns
@@ -107,84 +112,12 @@ def idle_patterns(patterns: Iterable[str], found: list[Entry]) -> list[str]:
 
 
 def matches(folder: str, patterns: Iterable[str]) -> bool:
-    """A pattern may name the folder or one above it: by name, or by its path from raw_data/ or the study."""
+    """Return whether a pattern names the folder or one above it.
+
+    It may give the name alone, the path from raw_data/, or the path from the project folder.
+    """
     parts = unicodedata.normalize("NFC", folder).split("/")
     paths = ["/".join(parts[start:end]) for start in (0, 1) for end in range(start + 1, len(parts) + 1)]
     wanted = [Path(unicodedata.normalize("NFC", pattern)).as_posix() for pattern in patterns]
     names = {".", *parts[1:], *paths}
     return any(fnmatchcase(name, pattern.replace("[", "[[]")) for pattern in wanted for name in names)
-
-
-def stored_kernels() -> dict[KernelId, list[str]]:
-    """The measured kernels under results/, each with the folders that it was made from."""
-    folder, stored = Path(Source.MEASURED.folder), {}
-    for path in folder.rglob("D[12]_N*.npz"):
-        if path.stem.partition("_N")[2].isdecimal():
-            kernel = KernelId.named(Source.MEASURED, path.relative_to(folder).with_suffix("").as_posix())
-            record = _description(path).get("settings", {})
-            stored[kernel] = [*record.get("acquisitions", []), *record.get("copies", [])]
-    return stored
-
-
-def measured_folders(acquisition_files: Iterable[Path]) -> list[str]:
-    """The folders of measured data that these files were made from."""
-    descriptions = map(_description, acquisition_files)
-    return [each["folder"] for each in descriptions if each.get("source") == Source.MEASURED]
-
-
-def refuse_absent_data(
-    kernels: dict[KernelId, list[str]], other_folders: Iterable[str], now: Catalogue, settings: IngestSettings
-) -> None:
-    """Raise `InputError` if a folder that gave measured results has dropped out by what may be an accident.
-
-    It is no accident if `exclude` names it, or if it has gone from among other acquisitions that remain.
-    `kernels` are the stored ones, and `other_folders` have results too.
-    """
-    earlier = {*other_folders, *(folder for folders in kernels.values() for folder in folders)}
-    in_use = {entry.label for entry in now.entries if entry.data_folder and not entry.virtual}
-    lost = sorted(folder for folder in earlier - in_use if not matches(folder, settings.exclude))
-    causes = [cause for folder in lost if (cause := _accident(folder, now, settings))]
-    if lost and not causes and now.source is Source.VIRTUAL:
-        causes = [f"{lost[0]} gave measured results, and now no measured folder is in use"]
-    for kernel, folders in kernels.items():
-        strayed = any(now.samples.get(folder) != kernel.sample for folder in in_use.intersection(folders))
-        if strayed and (idle := idle_patterns(settings.samples.get(kernel.sample, ()), now.found)):
-            causes.append(_misspelt(f"samples.{kernel.sample}", idle[0]))
-    if causes:
-        advice = (
-            "Nothing was changed. Bring the data back, or mend the setting. To do without a folder, add it "
-            'to ingest.exclude. To go back to virtual data, set ingest.exclude to ["*"]. '
-            "The next run then deletes the results that came from those folders."
-        )
-        heading = "results/ holds measured results whose data are absent:"
-        raise InputError("\n  ".join([heading, *dict.fromkeys(causes)]) + f"\n{advice}")
-
-
-def _accident(folder: str, now: Catalogue, settings: IngestSettings) -> str:
-    """Why the folder seems to be missing by accident. Empty if it does not."""
-    path = labelled_path(folder)
-    nearest = next((place for place in (path, *path.parents[:-1]) if os.path.lexists(place)), None)
-    if nearest is None:
-        return f"{RAW_DATA} is missing"
-    if not nearest.exists():
-        return f"{nearest} is a link that leads nowhere; is its disk mounted?"
-    if not os.access(nearest, os.R_OK | os.X_OK):
-        return f"{nearest} cannot be read"
-    if not any(Path(entry.data_folder).is_relative_to(nearest) for entry in now.found if entry.data_folder):
-        return f"{nearest} holds no FIDs any more; is it an empty mount point? If you emptied it, remove it"
-    if not matches(folder, settings.include) and (idle := idle_patterns(settings.include, now.found)):
-        return _misspelt("include", idle[0])
-    return ""
-
-
-def _misspelt(key: str, pattern: str) -> str:
-    return f"ingest.{key}: the pattern {pattern!r} matches no acquisition; is it misspelt?"
-
-
-def _description(path: Path) -> dict[str, Any]:
-    """Without reading the arrays. A damaged file has nothing to protect."""
-    try:
-        with path.open("rb") as file:
-            return json.loads(str(np.lib.npyio.NpzFile(file)["description"]))
-    except (BadZipFile, EOFError, KeyError, OSError, ValueError):
-        return {}

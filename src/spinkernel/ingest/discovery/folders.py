@@ -4,15 +4,14 @@ import hashlib
 import os
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from spinkernel.errors import InputError
 from spinkernel.kernels.identity import Source
-from spinkernel.schedules.schedule import Schedule, read_schedule
-from spinkernel.vendors.fids import Fids
+from spinkernel.schedules.schedule import holds_values
 from spinkernel.vendors.locating import DataSet, data_sets
-from spinkernel.vendors.reading import read_fids
 
 # Spectra that the vendors' programs keep beside raw data, and what archivers and file servers leave.
 _IGNORED_FOLDERS = {"pdata", "datdir", "__macosx", "@eadir", "lost+found"}
@@ -20,19 +19,23 @@ _IGNORED_FOLDERS = {"pdata", "datdir", "__macosx", "@eadir", "lost+found"}
 
 @dataclass(frozen=True)
 class Entry:
+    """A folder that holds data, a schedule, or both. Paths that it lacks are empty."""
+
     folder: str
     data_folder: str = ""
+    """Where its data lie: in the folder itself, or in one below it."""
     schedule: str = ""
     files: list[str] = field(default_factory=list)
+    """All the files that its ingest reads."""
     kernels: list[tuple[int, int]] | None = None
     """The components and cycles of each kernel that it feeds. None if it has no schedule that can be read."""
-    virtual: bool = False
+    source: Source = Source.MEASURED
     problem: str = ""
-    """What is wrong with the folder, for its job to fail with."""
-
-    @property
-    def source(self) -> Source:
-        return Source.VIRTUAL if self.virtual else Source.MEASURED
+    """What is wrong with the folder, as far as its file names show."""
+    regions: str = ""
+    """The path of its `regions.csv`."""
+    is_table: bool = False
+    """It has no FIDs, and its schedule holds integrated values."""
 
     @property
     def label(self) -> str:
@@ -41,7 +44,7 @@ class Entry:
 
     @property
     def name(self) -> str:
-        """Safe in a path and a wildcard, and the same whichever other folders there are."""
+        """A name for its results: safe in a path and a wildcard, and independent of other folders."""
         plain = (
             unicodedata.normalize("NFKD", self.folder.partition("/")[2]).encode("ascii", "ignore").decode()
         )
@@ -49,21 +52,49 @@ class Entry:
         return "-".join([*re.findall(r"\w+", plain[-60:]), digest])
 
 
-def read_entry(entry: Entry) -> tuple[Fids, Schedule]:
-    """For the folder's jobs. Here its faults raise `InputError`."""
-    if entry.problem:
-        raise InputError(f"{entry.label}: {entry.problem}")
-    return read_fids(entry.data_folder), read_schedule(entry.schedule)
-
-
 def labelled_path(label: str) -> Path:
-    """The folder that has this `Entry.label`."""
+    """Return the folder that has this `Entry.label`."""
     escaped_byte = rb"\\x([89a-f][0-9a-f])"
     return Path(os.fsdecode(re.sub(escaped_byte, lambda byte: bytes([int(byte[1], 16)]), label.encode())))
 
 
-def find_entries(folder: Path, above: tuple[Path, ...] = ()) -> list[Entry]:
-    """`above` holds the real paths on the way here, so that no link leads in a circle."""
+def is_value_table(schedule: Path) -> bool:
+    """Return whether a schedule without FIDs is an acquisition by itself.
+
+    One that cannot be read counts as such unless it is empty, so that its fault is reported.
+    """
+    try:
+        return holds_values(schedule)
+    except InputError:
+        return schedule.exists() and schedule.stat().st_size > 0
+
+
+def only_entry(folder: Path, source: Source | None = None) -> Entry:
+    """Return the acquisition that a folder is, or the only one below it, or raise `InputError`.
+
+    `source` replaces what its files say.
+    """
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder; give the folder that holds schedule.csv")
+    entries = [entry for entry in find_entries(folder) if entry.data_folder or entry.problem]
+    entries = [entry for entry in entries if entry.folder == str(folder)] or entries
+    if not entries:
+        raise InputError(f"{folder} holds neither FIDs nor a schedule.csv with a column value")
+    if len(entries) > 1:
+        raise InputError(f"{folder} holds {len(entries)} acquisitions; give one, such as {entries[0].label}")
+    return replace(entries[0], source=source or entries[0].source)
+
+
+def find_entries(
+    folder: Path, is_table: Callable[[Path], bool] = is_value_table, above: tuple[Path, ...] = ()
+) -> list[Entry]:
+    """Return the folders with data or a schedule, at any depth.
+
+    Args:
+        folder: where to start.
+        is_table: `is_value_table`, or a version of it that remembers its answers.
+        above: the real paths on the way here, so that no link leads in a circle.
+    """
     real = Path(os.path.realpath(folder))
     if any(ancestor.is_relative_to(real) for ancestor in above):
         return []
@@ -75,35 +106,42 @@ def find_entries(folder: Path, above: tuple[Path, ...] = ()) -> list[Entry]:
             for path in children
             # A dead link may be a disk that is not mounted, whose data must not silently drop out.
             if path.name.lower() not in _IGNORED_FOLDERS and (path.is_dir() or not (own or path.exists()))
-            for entry in find_entries(path, (*above, real))
+            for entry in find_entries(path, is_table, (*above, real))
         ]
-        return _with_own(folder, own, [str(path) for path in children if _is_schedule(path)], below)
+        schedules = [str(path) for path in children if path.name.lower() == "schedule.csv"]
+        regions = next((str(path) for path in children if path.name.lower() == "regions.csv"), "")
+        sets, data_folder, others = _own_data(folder, own, bool(schedules), below)
+        if not sets and not schedules:
+            return below
+        entry = _describe(folder, sets, data_folder, schedules, regions)
+        if all(each.refusal for each in sets) and len(schedules) == 1 and is_table(Path(schedules[0])):
+            files = [*filter(os.path.exists, [*schedules, regions])]
+            entry = Entry(str(folder), str(folder), schedules[0], files, regions=regions, is_table=True)
+        return [entry, *others]
     except OSError as error:
         return [Entry(str(folder), problem=f"cannot be read ({error.strerror})")]
 
 
-def _is_schedule(path: Path) -> bool:
-    return path.name.lower() == "schedule.csv"
-
-
-def _with_own(folder: Path, own: list[DataSet], schedules: list[str], below: list[Entry]) -> list[Entry]:
-    """The folder's own entry, if it has data or a schedule, and those below that are not part of it."""
+def _own_data(
+    folder: Path, own: list[DataSet], has_schedule: bool, below: list[Entry]
+) -> tuple[list[DataSet], str, list[Entry]]:
+    """Return a folder's data sets, where they lie, and the entries below it that stay separate."""
     unscheduled = [entry for entry in below if entry.data_folder and not entry.schedule]
     # Spectra and simulations that are kept inside an acquisition's folder are no acquisitions themselves.
     extras = [entry for entry in unscheduled if data_sets(entry.data_folder)[0].refusal]
     data_folder, absorbed = str(folder), extras
-    if schedules and unscheduled and all(data_set.refusal for data_set in own):
+    if has_schedule and unscheduled and all(data_set.refusal for data_set in own):
         # The data may keep a folder of its own beside the schedule, as Bruker's 1/ and Varian's NAME.fid/ do.
         adopted = [entry for entry in unscheduled if entry not in extras] or extras[:1]
         own = [data_set for entry in adopted for data_set in data_sets(entry.data_folder)]
         data_folder, absorbed = adopted[0].data_folder, unscheduled
-    if not own and not schedules:
-        return below
-    others = [entry for entry in below if entry not in absorbed]
-    return [_describe(folder, own, schedules, data_folder), *others]
+    return own, data_folder, [entry for entry in below if entry not in absorbed]
 
 
-def _describe(folder: Path, sets: list[DataSet], schedules: list[str], data_folder: str) -> Entry:
+def _describe(
+    folder: Path, sets: list[DataSet], data_folder: str, schedules: list[str], regions: str
+) -> Entry:
+    """Return the entry of a folder with these data sets and files."""
     problem = ""
     if len(sets) > 1:
         names = ", ".join(str(data_set.data_files[0].relative_to(folder)) for data_set in sets)
@@ -117,7 +155,8 @@ def _describe(folder: Path, sets: list[DataSet], schedules: list[str], data_fold
         data_folder=data_folder if sets else "",
         schedule=schedules[0] if schedules else "",
         files=[str(path) for data_set in sets for path in data_set.files]
-        + [*filter(os.path.exists, schedules)],
-        virtual=bool(sets) and all(data_set.virtual for data_set in sets),
+        + [*filter(os.path.exists, [*schedules, regions])],
+        source=Source.VIRTUAL if sets and all(data_set.virtual for data_set in sets) else Source.MEASURED,
         problem=problem,
+        regions=regions,
     )

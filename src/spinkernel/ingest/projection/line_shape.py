@@ -1,109 +1,174 @@
-"""How FIDs vary about their mean: the sample's line shape, the noise, and spikes."""
+"""The sample's line shape: that part of the FIDs which varies with the phases of the sequence.
+
+A background is the same at every phase, so whatever varies with the phase belongs to the sample. If that has
+more than one shape, the sample has several components. A drifting field would look the same, and is corrected
+first.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import cho_solve_banded, cholesky_banded
 
-# Synthetic FIDs may have no noise at all, and weights must stay finite.
-_LEAST_RELATIVE_NOISE = 1e-6
-# Noise passes 7 standard deviations at one point in 4 × 10¹⁰.
-_SPIKE_OVER_NOISE = 7
-# A strong FID may differ from the common shape by this share of its height without holding a spike.
-_SHAPE_TOLERANCE = 0.05
-_FEWEST_ROWS_TO_COMPARE = 8
+from spinkernel.ingest.projection.background import MOST_ITERATIONS, energy, without
+from spinkernel.ingest.projection.noise import FEWEST_ROWS_TO_COMPARE, SIGNIFICANT_CHI_SQUARE, Noise
+from spinkernel.schedules.schedule import Schedule
+
+# A second line shape of less than this size, relative to the first, changes a cluster size by a few percent.
+_LEAST_SECOND_SHAPE = 0.005
+
+
+def phase_variation(rows: np.ndarray, schedule: Schedule, noise: Noise) -> np.ndarray:
+    """Return the combination of the FIDs that varies most with the distance from the echo.
+
+    The rows of each N are averaged in bins of that distance, which suppresses what varies only with time.
+    The result is the leading singular vector of the centred bin means, found where they hold signal. It has
+    the noise of one FID, and is zero if nothing varies.
+    """
+    contrasts = []
+    for cycles in np.unique(schedule.cycles[~schedule.is_reference]):
+        own = schedule.cycles == cycles
+        ranks = np.unique(schedule.distances_deg[own].round(3), return_inverse=True)[1]
+        # The bins are narrowest near the echo, where a kernel changes fastest.
+        bins = np.floor(3 * np.sqrt(ranks))
+        members = (bins[:, None] == np.unique(bins)[1:]).astype(float)
+        basis = np.linalg.qr(np.column_stack([np.ones(len(bins)), members]))[0][:, 1:]
+        contrasts.append(basis.T @ rows[own])
+    return _leading_shape(np.concatenate([rows[:0], *contrasts]), noise)
+
+
+def _leading_shape(rows: np.ndarray, noise: Noise) -> np.ndarray:
+    """Return the unit combination of the rows with the most signal, or zeros if they hold only noise."""
+    coefficients = noise.support(rows).coefficients(rows)
+    if not coefficients.size:
+        return np.zeros(rows.shape[1], complex)
+    return np.linalg.svd(coefficients, full_matrices=False)[0][:, 0].conj() @ rows
+
+
+def residuals(rows: np.ndarray, mean: np.ndarray, variation: np.ndarray) -> np.ndarray:
+    """Return each FID less the mean FID, and less its own best multiple of the variation.
+
+    The variation has the noise of one FID, which a strong row would show as its own. So each residual is
+    scaled back to that noise.
+    """
+    deviations = rows - mean
+    multiples = (deviations @ variation.conj() / max(energy(variation), 1e-300))[:, None]
+    deviations -= multiples * variation
+    deviations /= np.hypot(1, np.abs(multiples))
+    return deviations
+
+
+def shifted(rows: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """Return the FIDs moved down in frequency, each by its offset in radians per point."""
+    return rows * np.exp(-1j * np.outer(offsets, np.arange(rows.shape[1]))) if offsets.any() else rows
+
+
+def field_drift(rows: np.ndarray, schedule: Schedule, noise: Noise) -> np.ndarray:
+    """Return each FID's offset in frequency, in radians per point. All are zero if the field is steady.
+
+    A small offset δ adds i δ t × line to an FID. Gauss–Newton steps estimate δ from that term, smoothed as a
+    random walk over the rows, for as long as they bring the FIDs significantly nearer to one line shape.
+    """
+    best = offsets = np.zeros(len(rows))
+    least = np.inf
+    for _ in range(MOST_ITERATIONS if len(rows) >= FEWEST_ROWS_TO_COMPARE else 0):
+        aligned = shifted(rows, offsets)
+        variation = phase_variation(aligned, schedule, noise)
+        if not (line := noise.denoised(variation)).any():
+            break
+        left, variance = residuals(aligned, aligned.mean(axis=0), variation), noise.along(line) ** 2
+        if (misfit := energy(left) / variance) > least - SIGNIFICANT_CHI_SQUARE:
+            break
+        best, least = offsets, misfit
+        amplitudes = aligned @ line.conj() / energy(line)
+        slope = without(line[:, None], 1j * np.arange(len(line)) * line)
+        observed = aligned @ slope.conj() / max(energy(slope), 1e-300)
+        power = np.abs(amplitudes) ** 2 + 1e-300
+        # A background adds the same to every row. The weakest rows show it best, as drift hardly acts on
+        # them.
+        weakness = 1 / (power + power.max() / 100)
+        observed -= np.polyfit(amplitudes, observed, 1, w=np.sqrt(weakness))[1]
+        steps = observed * amplitudes.conj() / power
+        # An offset is real, so the imaginary parts show how much else disturbs it.
+        disturbance = max(
+            variance / max(energy(slope), 1e-300), np.average(power * steps.imag**2, weights=weakness)
+        )
+        offsets = _smoothed(offsets + steps.real, power / disturbance)
+        if not offsets.any():
+            break
+    return best
+
+
+def _smoothed(observed: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Smooth a series as a random walk (Whittaker's smoother), and centre it. `weights` are 1 / variance.
+
+    The walk's step has the size of the greatest marginal likelihood. The result is zero unless the series
+    varies significantly.
+    """
+    scale = weights.mean()
+    observed, weights = observed - np.average(observed, weights=weights), weights / scale
+    neighbours = np.r_[1, np.full(len(observed) - 2, 2), 1]
+    # Each score is −2 log likelihood, but for a constant.
+    best, least = 0 * observed, scale * weights @ observed**2 + np.log(weights.sum()) - SIGNIFICANT_CHI_SQUARE
+    for stiffness in 10.0 ** np.arange(-8, 6):
+        factor = cholesky_banded([np.full(len(observed), -stiffness), weights + stiffness * neighbours])
+        walk = cho_solve_banded((factor, False), weights * observed)
+        score = scale * (weights * observed) @ (observed - walk)
+        score += 2 * np.log(factor[1]).sum() - (len(observed) - 1) * np.log(stiffness)
+        if score < least:
+            best, least = walk, score
+    return best
 
 
 @dataclass(frozen=True, eq=False)
-class Variation:
-    """Each FID is about the centre of its N, plus a multiple of `shape`."""
+class Components:
+    """Two line shapes of a sample whose FID changes its shape with the phase."""
 
-    centres: np.ndarray
-    """(groups, points)."""
-    shape: np.ndarray
-    """Its first `width` points have a norm of 1."""
-    width: int
-    strength: float
-    """The root of the summed squares of those multiples."""
-    weights: np.ndarray
-    """From 1 down to 0, for FIDs that this describes badly."""
-
-    def residuals(self, record: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        deviations = record - self.centres[groups]
-        multiples = deviations[:, : self.width] @ self.shape[: self.width].conj()
-        # The shape has noise too, which a row far stronger than those that gave it would show as its own.
-        spreads = np.hypot(1, np.abs(multiples) / max(self.strength, 1e-150))
-        return (deviations - np.outer(multiples, self.shape)) / spreads[:, None]
+    falls_first: np.ndarray
+    """The FID that is lost just beside the echo, which is mostly that of the larger clusters."""
+    falls_last: np.ndarray
+    """The FID that is lost furthest from the echo, which is that of the smaller clusters."""
 
 
-def levelled(record: np.ndarray) -> np.ndarray:
-    """Each FID less the mean of its second half, which takes the receiver's offset away."""
-    return record - record[:, record.shape[1] // 2 :].mean(axis=1, keepdims=True, dtype=complex)
+def find_components(
+    rows: np.ndarray, schedule: Schedule, values: np.ndarray, phases: np.ndarray, noise: Noise
+) -> Components | None:
+    """Test whether the FIDs of one N have more than one line shape, and return two of them if so.
 
+    With one shape, every point of an FID is linear in the FID's signed value u. A component of another
+    cluster size adds another smooth function of the phase. So the FIDs are regressed on u and on further
+    terms: u², u³, and Gaussians of the distance from the echo. Those must stand out from the noise, be large
+    enough to matter, and explain most of what varies along their shape, which hum and a changing background
+    do not.
 
-def find_variation(record: np.ndarray, groups: np.ndarray, width: int) -> Variation:
-    """The leading principal component of the first `width` points. `groups` numbers each row's N from 0."""
-    members = groups == np.arange(groups.max() + 1)[:, None]
-    # At first no FID may count for more than a typical one, however large its spike.
-    sizes = _energies(record - np.median(record.real, axis=0) - 1j * np.median(record.imag, axis=0))
-    weights = _limited(sizes, np.median(sizes))
-    for _ in range(3):
-        centres = (members * weights**2) @ record / np.maximum(members @ weights**2, 1e-300)[:, None]
-        deviations = (record - centres[groups]) * np.sqrt(weights)[:, None]
-        direction = leading_component(deviations[:, :width])[1]
-        multiples = deviations[:, :width] @ direction.conj()
-        strength = float(np.linalg.norm(multiples))
-        shape = multiples.conj() @ deviations / max(strength**2, 1e-300)
-        variation = Variation(centres, shape, width, strength, weights)
-        misfits = _energies(variation.residuals(record, groups))
-        weights = _limited(misfits, 2 * np.median(misfits)) ** 2
-    return variation
-
-
-def leading_component(rows: np.ndarray) -> tuple[float, np.ndarray]:
-    """The most energy that the rows hold along one direction, and that direction."""
-    energies, directions = np.linalg.eigh(rows.T @ rows.conj())
-    return float(energies[-1]), directions[:, -1]
-
-
-def noise_of(record: np.ndarray, residuals: np.ndarray, width: int) -> float:
-    """The standard deviation of a point's real part, were all frequencies as noisy as the line's.
-
-    It comes from sums over stretches of the FIDs' tails, so that noise which a filter has coloured counts
-    right.
+    Args:
+        rows: the FIDs.
+        schedule: their rows.
+        values: their signed projections on the line, with the echo near 1.
+        phases: the receiver's phase at each, in radians.
+        noise: that of one FID.
     """
-    half, stretch = record.shape[1] // 2, max(width // 2, 1)
-    if len(record) < _FEWEST_ROWS_TO_COMPARE:
-        power = np.abs(np.diff(record[:, half:])) ** 2 / 4
-    else:
-        # Differences between rows, and then between stretches, leave out whatever changes slowly.
-        sums = np.cumsum(np.diff(residuals[:, half:], axis=0), axis=1)
-        power = np.abs(sums[:, 2 * stretch :] - 2 * sums[:, stretch:-stretch] + sums[:, : -2 * stretch]) ** 2
-        power /= 8 * stretch
-    # Noise exceeds twelve times its median power too rarely to matter, so what does is a spike.
-    noise = np.sqrt(power[power <= 12 * np.median(power)].mean())
-    peaks = np.abs(record).max(axis=1)
-    return float(max(noise, _LEAST_RELATIVE_NOISE * (np.median(peaks[peaks > 0]) if peaks.any() else 1)))
-
-
-def roughness(residuals: np.ndarray) -> np.ndarray:
-    """How far each point lies from the one before it. Slow differences in shape do not show in this."""
-    return np.abs(np.diff(residuals))
-
-
-def spiked(record: np.ndarray, rough: np.ndarray, typical: np.ndarray) -> np.ndarray:
-    """Which FIDs hold a spike. `typical` is the median roughness at each point."""
-    if len(record) < _FEWEST_ROWS_TO_COMPARE:
-        return np.zeros(len(record), bool)
-    # The median of a complex noise's size is 1.177 standard deviations of its real part.
-    allowed = _SPIKE_OVER_NOISE * np.maximum(typical, np.median(typical)) / 1.177
-    heights = np.minimum(np.abs(record[:, 1:]), np.abs(record[:, :-1]))
-    return (rough > allowed + _SHAPE_TOLERANCE * heights).any(axis=1)
-
-
-def _energies(rows: np.ndarray) -> np.ndarray:
-    return np.sum(rows.real**2 + rows.imag**2, axis=1)
-
-
-def _limited(sizes: np.ndarray, most: float) -> np.ndarray:
-    """The factors that bring sizes down to `most`."""
-    return np.divide(most, sizes, out=np.ones(len(sizes)), where=(sizes > most) & (most > 0))
+    if len(rows) < FEWEST_ROWS_TO_COMPARE:
+        return None
+    receiver = np.exp(1j * phases)[:, None]
+    widths_deg = schedule.period_deg / 4 / 2.25 ** np.arange(min(4, len(rows) // FEWEST_ROWS_TO_COMPARE))
+    gaussians = np.exp(-((schedule.distances_deg[:, None] / widths_deg) ** 2))
+    # A background is constant, or follows the receiver's phase and the drift of its gain.
+    terms = receiver * np.column_stack([np.arange(len(rows)), np.vander(values, 4, True), gaussians])
+    basis = np.linalg.qr(np.column_stack([np.ones(len(rows)), terms]))[0]
+    linear, further = basis[:, :4], basis[:, 4:]
+    first = linear[:, -1].conj() @ rows
+    others = without(first[:, None], rows.T @ further.conj()).T
+    second = without(first[:, None], noise.denoised(_leading_shape(others, noise)))
+    if not (first := noise.denoised(first)).any() or energy(second) <= _LEAST_SECOND_SHAPE**2 * energy(first):
+        return None
+    along = without(linear, rows @ second.conj() / np.linalg.norm(second))
+    unexplained = energy(without(basis, along))
+    freedom = len(rows) - basis.shape[1]
+    excess = unexplained - 2 * noise.along(second) ** 2 * freedom
+    # Three quarters must be explained, and more of so few rows that the terms would explain much of anything.
+    if energy(along) - unexplained < 3 * excess * (1 + (2 * further.shape[1] / freedom) ** 2):
+        return None
+    polynomial = np.polynomial.polynomial.polyfit(values, rows / receiver, 3)
+    low, third, two_thirds, high = np.vander(np.linspace(values.min(), values.max(), 4), 4, True) @ polynomial
+    return Components(high - two_thirds, third - low)

@@ -1,68 +1,106 @@
-"""From FIDs and their schedule to signed values with uncertainties."""
+"""From FIDs, or from a table of integrals, to signed values with their errors."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from spinkernel.config.ingest import FitSettings
 from spinkernel.errors import InputError
-from spinkernel.ingest.projection.acquisition import Acquisition
-from spinkernel.ingest.projection.signal import Signal, measure_signal
+from spinkernel.ingest.projection.acquisition import Acquisition, FidExamples
+from spinkernel.ingest.projection.background import energy
+from spinkernel.ingest.projection.line_shape import Components, find_components
+from spinkernel.ingest.projection.signal import (
+    Exponential,
+    MatchedFilter,
+    Record,
+    decay_time,
+    first_point,
+    matched_filter,
+    prepare_record,
+    region_shape,
+)
 from spinkernel.kernels.identity import Source
+from spinkernel.schedules.regions import Regions
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids
 
 # Signal of this many times the noise gives the phase to 1.4°, which costs a value 0.03% of its size.
 _SIGNAL_FOR_A_PHASE = 40
+# A background or a drift that is smaller than this share of the signal is not worth a sentence.
+_WORTH_REPORTING = 0.005
+# Up to this share of the echo, a background that may be part of the sample only widens the errors.
+_MOST_AMBIGUOUS_SHARE = 0.05
+# A window within this share of the line's decay time sees the whole magnetisation, whatever shapes follow.
+_START_OF_THE_LINE = 0.2
+_REMEDIES = (
+    "If the spectrum on the folder's page shows several peaks, name them in regions.csv. If the sequence has "
+    "no z-filter, set ingest.window_us to a few µs"
+)
+_SEVERAL_SHAPES = (
+    "the line shape changes with the phase, as in a sample of several components or with an overloaded "
+    f"receiver, so no one number stands for the whole sample. {_REMEDIES}"
+)
+_AMBIGUOUS_BACKGROUND = (
+    "the FIDs hold a signal that hardly varies with the phase, and decays like the sample's. It may be a "
+    f"component of the sample or the probe's background, which a phase cycle would cancel. {_REMEDIES}"
+)
 
 
-def kernel_values(fids: Fids, schedule: Schedule, folder: str, settings: FitSettings) -> Acquisition:
-    """Reduce each FID to one signed value. A stopped run is used as far as it went.
+def kernel_values(
+    fids: Fids, schedule: Schedule, folder: str, settings: FitSettings, regions: Regions | None = None
+) -> Acquisition:
+    """Reduce each FID to one signed value, by the method of docs/ingest.md.
 
-    `folder` names the acquisition. Raises `InputError` only if there is nothing to show: the FIDs outnumber
-    the rows, are too short or are noise, or some N has no echo row. All else is for the fit to judge.
+    Args:
+        fids: the FIDs, in the order of the schedule. A stopped run is used as far as it went.
+        schedule: what each FID measures.
+        folder: the acquisition's name in messages.
+        settings: the dead time and the window.
+        regions: parts of the spectrum that also get values of their own.
+
+    Raises:
+        InputError: if the FIDs outnumber the rows, are too short or hold only noise, or if some N has no echo
+            row. All else is for the fit to judge.
     """
-    acquired = schedule[: len(fids.data)]
+    acquired, regions = schedule[: len(fids.data)], regions or {}
     try:
         _check_schedule(schedule, len(fids.data))
-        signal = measure_signal(fids, acquired.cycles, settings)
+        record = prepare_record(fids, acquired, settings)
+        whole = matched_filter(record, settings.window_us, with_background=True)
     except InputError as error:
         raise InputError(f"{folder}: {error}") from error
-    values, levels = np.full((2, len(acquired)), np.nan)
-    phases_deg = np.zeros(len(acquired))
-    sound, is_echo = ~signal.spiked & ~acquired.skip, acquired.is_echo
-    for cycles in np.unique(acquired.cycles[~acquired.is_reference]):
-        rows = acquired.cycles == cycles
-        noise = float(np.median(signal.errors[rows]))
-        phases, course = _follow_phase(signal.amplitudes[rows] * sound[rows] / noise)
-        signed = (signal.amplitudes[rows] * np.exp(-1j * phases)).real
-        level = _echo_level(signed[sound[rows]], is_echo[rows & sound], noise)
-        values[rows], levels[rows], phases_deg[rows] = signed / level, abs(level), np.degrees(course)
-    times_us = (np.arange(fids.data.shape[1]) - fids.group_delay) * fids.dwell_s * 1e6
-    shown = slice(max(signal.window.start - 8, 0), 4 * signal.window.stop - 3 * signal.window.start)
-    examples = _example_rows(acquired, values, sound)
-    counted, counts = np.unique(schedule.cycles[~schedule.is_reference], return_counts=True)
-    return Acquisition(
-        folder=folder,
-        source=Source.VIRTUAL if fids.virtual else Source.MEASURED,
+    start = first_point(fids, settings)
+    empty = replace(
+        _without_values(schedule, len(acquired), folder, Source.VIRTUAL if fids.virtual else Source.MEASURED),
         frequency_mhz=float(fids.frequency_mhz),
         scans=int(fids.scans),
-        rows_scheduled=dict(zip(counted.tolist(), counts.tolist(), strict=True)),
-        clipped_rows=signal.clipped_rows,
-        window_us=times_us[signal.window][[0, -1]].tolist(),
-        foreign=signal.foreign,
-        offset_error=float(signal.offset_error),
-        schedule=acquired,
-        values=values,
-        errors=signal.errors / levels,
-        levels=levels,
-        phases_deg=phases_deg,
-        amplitudes=signal.amplitudes,
-        spiked=signal.spiked,
-        fingerprints=signal.fingerprints,
-        times_us=times_us[shown],
-        foreign_fid=signal.foreign_fid[shown],
-        example_rows=examples,
-        example_fids=fids.data[examples, shown],
-        findings=_findings(signal),
+        spiked=record.spiked,
+        fingerprints=fids.data[:, start : start + 64].astype(np.complex64).sum(axis=1, dtype=complex),
+    )
+    acquisition, phases = _projected(empty, record, whole.shape)
+    components, withheld = _components(acquisition, phases, record), ""
+    if whole.ambiguous > _MOST_AMBIGUOUS_SHARE * np.nanmax(acquisition.levels, initial=0):
+        withheld = _AMBIGUOUS_BACKGROUND
+    if components or withheld:
+        # What was taken for a background may be a component of the sample. Then it shows without one too.
+        plain = matched_filter(record, settings.window_us, with_background=False)
+        projected = _projected(empty, record, plain.shape)
+        if (components := _components(*projected, record)) or withheld:
+            whole, (acquisition, phases) = plain, projected
+            withheld = _SEVERAL_SHAPES if components else withheld
+    if withheld and whole.window.stop <= _START_OF_THE_LINE * decay_time(whole.line):
+        withheld = ""
+    shapes = {name: region_shape(record, whole, ranges) for name, ranges in regions.items()}
+    return replace(
+        acquisition,
+        offset_error=float(whole.offset_error),
+        findings=_findings(record, whole, settings, is_mixed=bool(components)),
+        withheld=withheld,
+        examples=_examples(acquisition, fids, record, whole, components, regions),
+        regions={
+            name: None if shape is None else _projected(empty, record, shape, phases)[0]
+            for name, shape in shapes.items()
+        },
     )
 
 
@@ -79,51 +117,142 @@ def tabulated_values(schedule: Schedule, folder: str, source: Source = Source.ME
         raise InputError(f"{folder}: {error}") from error
     if not schedule.values.any():
         raise InputError(f"{folder}: no signal: every value in schedule.csv is 0")
-    stated = np.full(len(schedule), np.nan) if schedule.value_errors is None else schedule.value_errors
-    levels = np.full(len(schedule), np.nan)
-    for cycles in np.unique(schedule.cycles[~schedule.is_reference]):
-        rows = schedule.cycles == cycles
-        used = rows & ~schedule.skip
-        noise = np.fmax(np.median(stated[rows]), 1e-12 * np.abs(schedule.values).max())
-        levels[rows] = _echo_level(schedule.values[used], schedule.is_echo[used], noise)
-    counted, counts = np.unique(schedule.cycles[~schedule.is_reference], return_counts=True)
+    errors = np.full(len(schedule), np.nan) if schedule.value_errors is None else schedule.value_errors
+    amplitudes = schedule.values.astype(complex)
+    empty = replace(_without_values(schedule, len(schedule), folder, source), fingerprints=amplitudes)
+    return _divided_by_echoes(empty, amplitudes, schedule.values, errors)
+
+
+def _without_values(schedule: Schedule, acquired: int, folder: str, source: Source) -> Acquisition:
+    """Return an acquisition of the schedule's first rows, whose arrays are still zero."""
+    cycles, counts = np.unique(schedule.cycles[~schedule.is_reference], return_counts=True)
+    scheduled, zeros = dict(zip(cycles.tolist(), counts.tolist(), strict=True)), np.zeros(acquired)
     return Acquisition(
-        folder=folder,
-        source=source,
-        frequency_mhz=0.0,
-        scans=0,
-        rows_scheduled=dict(zip(counted.tolist(), counts.tolist(), strict=True)),
-        clipped_rows=0,
-        window_us=[0, 0],
-        foreign=[],
-        offset_error=0.0,
-        schedule=schedule,
-        values=schedule.values / levels,
-        errors=stated / np.abs(levels),
-        levels=np.abs(levels),
-        phases_deg=np.zeros(len(schedule)),
-        amplitudes=schedule.values.astype(complex),
-        spiked=np.zeros(len(schedule), bool),
-        fingerprints=schedule.values.astype(complex),
-        times_us=np.zeros(0),
-        foreign_fid=np.zeros(0),
-        example_rows=np.zeros(0, int),
-        example_fids=np.zeros((0, 0)),
+        folder, source, schedule[:acquired], scheduled, zeros, zeros, zeros, zeros, zeros, zeros > 0, zeros
     )
 
 
-def _findings(signal: Signal) -> list[str]:
+def _projected(
+    empty: Acquisition, record: Record, shape: np.ndarray, phases: np.ndarray | None = None
+) -> tuple[Acquisition, np.ndarray]:
+    """Project each FID on a shape. Return the acquisition, and the receiver's phase at each row in radians.
+
+    A region is given the `phases` of the whole spectrum. Its own would follow its neighbours' tails wherever
+    its own signal is weak.
+    """
+    amplitudes = record.rows @ shape.conj()
+    errors, cycles = record.noise.along(shape) * record.relative_noise, empty.schedule.cycles
+    smoothed = np.zeros(len(cycles))
+    if phases is None:
+        phases = np.zeros(len(cycles))
+        for rows in (cycles == count for count in empty.rows_scheduled if count in cycles):
+            scaled = amplitudes[rows] * empty.sound[rows] / np.median(errors[rows])
+            phases[rows], smoothed[rows] = _follow_phase(scaled)
+    signed = (amplitudes * np.exp(-1j * phases)).real
+    return _divided_by_echoes(
+        replace(empty, phases_deg=np.degrees(smoothed)), amplitudes, signed, errors
+    ), phases
+
+
+def _divided_by_echoes(
+    empty: Acquisition, amplitudes: np.ndarray, signed: np.ndarray, errors: np.ndarray
+) -> Acquisition:
+    """Fill in the values: the signed amplitudes of each N over the level of its echo."""
+    schedule, levels = empty.schedule, np.full(len(signed), np.nan)
+    is_echo, least = schedule.is_echo, 1e-12 * np.abs(signed).max() + 1e-300
+    for cycles in np.unique(schedule.cycles[~schedule.is_reference]):
+        rows = schedule.cycles == cycles
+        used = rows & empty.sound
+        levels[rows] = _echo_level(signed[used], is_echo[used], np.fmax(np.median(errors[rows]), least))
+    sizes = np.abs(levels)
+    return replace(empty, values=signed / levels, errors=errors / sizes, levels=sizes, amplitudes=amplitudes)
+
+
+def _components(acquisition: Acquisition, phases: np.ndarray, record: Record) -> Components | None:
+    """Return the components that the FIDs show, at the lowest N that shows any."""
+    for cycles in acquisition.rows_scheduled:
+        rows = (acquisition.schedule.cycles == cycles) & acquisition.sound
+        fids, values = record.rows[rows], acquisition.values[rows]
+        if components := find_components(
+            fids, acquisition.schedule[rows], values, phases[rows], record.noise
+        ):
+            return components
+    return None
+
+
+def _findings(record: Record, whole: MatchedFilter, settings: FitSettings, *, is_mixed: bool) -> list[str]:
+    """Describe the background, clipping, field drift and a window that is too short.
+
+    Overlapping peaks of a mixture move its mean frequency with the phase, which is no drift to report.
+    """
     sentences = [
-        f"A background was taken out: {decay.height:.1%} of the strongest FID's height, at "
-        f"{decay.offset_khz:.3g} kHz, with a decay time of {decay.life_us:,.0f} µs."
-        for decay in signal.foreign
+        _background_finding(exponential, record, decay_time(whole.line) * record.dwell_us)
+        for exponential in whole.exponentials
+        if exponential.share > _WORTH_REPORTING
     ]
-    if signal.clipped_rows:
+    if record.clipped_rows:
         sentences.append(
-            f"{signal.clipped_rows:,} FIDs reach the receiver's limit. Their flat start was "
+            f"{record.clipped_rows:,} FIDs reach the receiver's limit. Their flat start was "
             "skipped, at a cost in noise. Lower the receiver's gain."
         )
+    drift_khz = float(np.ptp(record.offsets_khz))
+    # Half the drift turns the phase by this angle at the window's end, which costs about half its square.
+    if (
+        not is_mixed
+        and (np.pi * drift_khz * whole.window.stop * record.dwell_us / 1e3) ** 2 / 2 > _WORTH_REPORTING
+    ):
+        sentences.append(f"The field drifted over {1e3 * drift_khz:,.0f} Hz, which is corrected.")
+    if settings.window_us and (share := energy(whole.line[: whole.window.stop]) / energy(whole.line)) < 1 / 2:
+        sentences.append(
+            f"ingest.window_us ({settings.window_us:g}) cuts the line short, which makes the values "
+            f"{share**-0.5:.1f} times as noisy. With null, the window follows the line."
+        )
     return sentences
+
+
+def _background_finding(exponential: Exponential, record: Record, line_us: float) -> str:
+    """Describe a part of the background, with a likely origin from its decay time beside the line's."""
+    decay = f", with a decay time of {exponential.decay_us:,.0f} µs"
+    if exponential.decay_us > 10 * record.rows.shape[1] * record.dwell_us:
+        decay, origin = "", "It does not decay, like the receiver's offset or an interfering signal"
+    elif exponential.is_like_the_line:
+        origin = "It may come from the probe or from the sample, and the errors allow for both"
+    elif exponential.decay_us > line_us:
+        origin = "It outlasts the sample's line, as a mobile phase such as moisture does"
+    else:
+        origin = "It is shorter than the sample's line, as ring-down and the probe's own signal are"
+    return (
+        f"A background that does not vary with the phase was taken out: {exponential.share:.1%} of the "
+        f"strongest FID's height, at {exponential.offset_khz:z.1f} kHz{decay}. {origin}."
+    )
+
+
+def _examples(
+    acquisition: Acquisition,
+    fids: Fids,
+    record: Record,
+    whole: MatchedFilter,
+    components: Components | None,
+    regions: Regions,
+) -> FidExamples:
+    times_us = (np.arange(fids.data.shape[1]) - fids.group_delay) * record.dwell_us
+    shown = slice(max(record.start - 8, 0), record.start + min(3 * whole.window.stop, len(whole.line)))
+    background = np.zeros(len(times_us), complex)
+    background[record.start :][: len(whole.line)] = whole.background_fid
+    lines = np.array([whole.line, *(vars(components).values() if components else [])])
+    lines = lines[:, : 2 * whole.window.stop] if components else lines
+    points = max(2 * lines.shape[1], 2048)
+    rows = _example_rows(acquisition.schedule, acquisition.values, acquisition.sound)
+    return FidExamples(
+        times_us=times_us[shown],
+        rows=rows,
+        fids=fids.data[rows, shown],
+        background=background[shown],
+        window_us=times_us[record.start :][whole.window][[0, -1]].tolist(),
+        frequencies_khz=np.fft.fftshift(np.fft.fftfreq(points, record.dwell_us / 1e3)),
+        spectra=np.abs(np.fft.fftshift(np.fft.fft(lines, points), axes=1)).astype(np.float32),
+        regions=regions,
+    )
 
 
 def _check_schedule(schedule: Schedule, fids: int) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from spinkernel.files.spreadsheet import columns_of, write_table
+from spinkernel.files.storage import atomic_write
+from spinkernel.ingest.quality.outcomes import KernelOutcome, State
 from spinkernel.kernels.identity import KernelId, Source
-from spinkernel.kernels.series import FourierKernel
 from spinkernel.report.page import write_page
 from spinkernel.report.sections import Exhibit, Section, save_section
 
@@ -19,6 +20,8 @@ _FIGURES = ("worst_error", "predicted_error", "noise", "repair", "lowest_eigenva
 
 @dataclass(frozen=True)
 class StateSettings:
+    """What the kernels' page needs besides the fits."""
+
     source: Source
     notes: list[str]
     """On the folders that were left out."""
@@ -27,39 +30,47 @@ class StateSettings:
 
 
 def write_kernel_states(
-    kernels: Mapping[KernelId, FourierKernel | str],
+    outcomes: Sequence[KernelOutcome],
     settings: StateSettings,
     files: Mapping[str, str],
-    refusals: Sequence[str] = (),
+    folder_refusals: Sequence[str] = (),
 ) -> None:
-    """Write the `table`, `residuals`, `section` and `page` of `files`.
+    """Write the state of every kernel.
 
-    After a failed run, a kernel that was not made is given as the words for its state, and `refusals` has
-    the causes.
+    Args:
+        outcomes: the fit of each kernel.
+        settings: what the page says besides.
+        files: the paths of the `table`, the `residuals`, the list of `refusals`, the `section` and the
+            `page`.
+        folder_refusals: why folders were refused that may feed none of these kernels.
     """
-    made = {name: kernel for name, kernel in kernels.items() if not isinstance(kernel, str)}
-    states = [_identity(name) | _state(kernel, settings) for name, kernel in kernels.items()]
+    made = [outcome for outcome in outcomes if outcome.has_kernel]
+    causes = [*folder_refusals, *(outcome.reason for outcome in outcomes if not outcome.has_kernel)]
+    refusals = list(dict.fromkeys(line for cause in causes for line in cause.splitlines()))
+    with atomic_write(files["refusals"]) as partial:
+        partial.write_text("".join(f"{line}\n" for line in refusals), "utf-8", errors="backslashreplace")
+    states = [_identity(outcome.kernel) | _state(outcome, settings) for outcome in outcomes]
     residuals = [
-        _identity(name) | {"acquisition": folder, "residual_over_noise": ratio}
-        for name, kernel in made.items()
-        for folder, ratio in kernel.settings.get("residual_over_noise", {}).items()
+        _identity(outcome.kernel) | {"acquisition": folder, "residual_over_noise": ratio}
+        for outcome in made
+        for folder, ratio in outcome.record.get("residual_over_noise", {}).items()
     ]
     write_table(files["table"], columns_of(states) or {"state": ["not acquired"]})
     write_table(files["residuals"], columns_of(residuals) or {"acquisition": ["none"]})
 
     virtual = settings.source is Source.VIRTUAL
-    complete = sum(not kernel.incomplete for kernel in made.values())
+    complete = sum(outcome.state is State.COMPLETE for outcome in made)
     paragraphs = [VIRTUAL_NOTICE] if virtual else []
-    paragraphs.append(f"{complete} of {len(kernels)} kernels are complete.")
+    paragraphs.append(f"{complete} of {len(outcomes)} kernels are complete.")
     if hours := sum(state.get("hours_needed") or 0 for state in states):
         paragraphs.append(f"Those that only lack rows need about {duration(hours)} more on the spectrometer.")
     if refusals:
         paragraphs.append(
-            "The run failed. A kernel that was refused, held back or not reached keeps its file from the "
-            "last good run, if there was one, and so does all that depends on it."
+            "The run failed. A kernel that is refused or held back keeps its file from the last good run, if "
+            "there was one, and so does all that is learnt or drawn from it."
         )
-    shortfalls = [_shortfall(name, kernel, settings) for name, kernel in made.items() if kernel.incomplete]
-    findings = named_findings({name.name: _findings(kernel) for name, kernel in made.items()})
+    incomplete = [_why_incomplete(outcome, settings) for outcome in made if outcome.state is State.INCOMPLETE]
+    findings = named_findings({outcome.kernel.name: _findings(outcome) for outcome in made})
     section = Section(
         f"State of the {settings.source} kernels",
         paragraphs + settings.notes,
@@ -70,7 +81,7 @@ def write_kernel_states(
             ),
         ],
         # The virtual spectrometer's faults are made on purpose, so they ask for no action.
-        attention=[*refusals, *shortfalls, *([] if virtual else _in_brief(findings))],
+        attention=[*refusals, *incomplete, *([] if virtual else _in_brief(findings))],
         details=[*findings, *_method(settings)],
     )
     save_section(files["section"], section)
@@ -78,7 +89,7 @@ def write_kernel_states(
 
 
 def named_findings(found: Mapping[str, Sequence[str]]) -> list[str]:
-    """Each finding once, after the names of the kernels that have it, unless all of them do."""
+    """Return each finding once, after the names of the kernels that have it, unless all of them do."""
     holders: dict[str, list[str]] = {}
     for name, texts in found.items():
         for text in dict.fromkeys(texts):
@@ -89,6 +100,7 @@ def named_findings(found: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def duration(hours: float) -> str:
+    """Format a time in hours or, if it is short, in minutes."""
     return f"{hours:,.1f} hours" if hours >= 1.5 else f"{max(1, round(60 * hours))} min"
 
 
@@ -96,42 +108,44 @@ def _identity(kernel: KernelId) -> dict[str, Any]:
     return {"source": kernel.source, "sample": kernel.sample, "D": kernel.components, "N": kernel.time}
 
 
-def _state(kernel: FourierKernel | str, settings: StateSettings) -> dict[str, Any]:
-    if isinstance(kernel, str):
-        return {"state": kernel}
-    record = kernel.settings
+def _state(outcome: KernelOutcome, settings: StateSettings) -> dict[str, Any]:
+    """Return a kernel's cells of the table."""
+    if not outcome.has_kernel:
+        return {"state": outcome.state}
+    record = outcome.record
     return {
-        "state": "incomplete" if kernel.incomplete else "complete",
+        "state": outcome.state,
         "rows_acquired": record["rows_acquired"],
         "rows_scheduled": record["rows_scheduled"],
         "rows_needed": record.get("rows_needed"),
-        "hours_needed": _hours_needed(kernel, settings),
+        "hours_needed": _hours_needed(outcome, settings),
         **{key: record.get(key) for key in _FIGURES},
         "highest_order": (record.get("highest_orders") or {}).get("q"),
     }
 
 
-def _hours_needed(kernel: FourierKernel, settings: StateSettings) -> float | None:
-    """None where more rows would not help."""
-    rows = kernel.settings.get("rows_needed")
-    return None if rows is None else rows * kernel.settings["scans"] * settings.recovery_s / 3600
+def _hours_needed(outcome: KernelOutcome, settings: StateSettings) -> float | None:
+    """Return the time for the rows needed. None if more rows would not help, or the scans are unknown."""
+    rows, scans = outcome.record.get("rows_needed"), outcome.record["scans"]
+    return None if rows is None or not scans else rows * scans * settings.recovery_s / 3600
 
 
-def _shortfall(name: KernelId, kernel: FourierKernel, settings: StateSettings) -> str:
+def _why_incomplete(outcome: KernelOutcome, settings: StateSettings) -> str:
+    name = outcome.kernel
     title = f"{name.sample}{', ' if name.sample else ''}D = {name.components}, {name.label}"
-    sentence = f"{title} is incomplete, and nothing is learnt from it: {kernel.incomplete.rstrip('.')}."
-    if hours := _hours_needed(kernel, settings):
+    sentence = f"{title} is incomplete, and nothing is learnt from it: {outcome.reason.rstrip('.')}."
+    if hours := _hours_needed(outcome, settings):
         sentence += f" It needs about {duration(hours)} more on the spectrometer."
     return sentence
 
 
-def _findings(kernel: FourierKernel) -> list[str]:
-    copies = [f"{folder} is a copy, and is not counted." for folder in kernel.settings["copies"]]
-    return [*kernel.settings.get("findings", []), *copies]
+def _findings(outcome: KernelOutcome) -> list[str]:
+    copies = [f"{folder} is a copy, and is not counted." for folder in outcome.record["copies"]]
+    return [*outcome.record.get("findings", []), *copies]
 
 
 def _in_brief(findings: list[str]) -> list[str]:
-    """A campaign has several for each folder, which must not bury a refusal or an incomplete kernel."""
+    """Replace many findings by one sentence, since they must not bury a refusal or an incomplete kernel."""
     if len(findings) <= _MOST_FINDINGS_SHOWN:
         return findings
     return [
@@ -144,8 +158,8 @@ def _method(settings: StateSettings) -> list[str]:
     return [
         "Noise is the standard deviation of one row. The predicted error is the root mean square of the "
         "standard error of k over all angles. The worst error is half the width of the 95% band at the worst "
-        "angle, and ingest.error_limit bounds it. Repair is the largest change of k that making it a valid "
-        "kernel took.",
+        "angle, and ingest.error_limit bounds it. Repair is the largest change of k by the projection onto "
+        "positive semidefinite kernels.",
         "The time needed is the rows needed, times the scans of a row, times spectrometer.recovery_s "
         f"({settings.recovery_s:g} s).",
         "Each folder has a page of its own in results/quality/acquisitions/.",
