@@ -51,7 +51,7 @@ class RunArtefacts:
         slopes: its (rows, 3) derivatives per degree.
     """
 
-    def __init__(self, run: Run, *, runs: int, trial_shift_deg: float) -> None:
+    def __init__(self, run: Run, *, runs: int) -> None:
         self.run = run
         progress = (run.rows - run.rows[0]) / max(run.rows[-1] - run.rows[0], 1)
         most = min(max(_DRIFT_TERMS_OF_A_POOL // runs, 3), _MOST_DRIFT_TERMS)
@@ -66,7 +66,6 @@ class RunArtefacts:
         self.gain = np.ones(len(run))
         self.gain_steps: dict[int, float] = {}
         self._prior_shift_deg = _prior_shift_deg(run)
-        self.coefficients[self.kinds == Unknown.SHIFT] = trial_shift_deg * run.is_one_sided
         self.kernel, self.slopes = np.zeros(len(run)), np.zeros((len(run), 3))
 
     def of_kind(self, kind: Unknown) -> np.ndarray:

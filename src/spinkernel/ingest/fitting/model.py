@@ -43,7 +43,6 @@ _FEW_ROWS = 400
 _CLEARLY_BETTER = 2
 # An iteration that changes nothing by more than this share of its error is the last.
 _TOLERANCE = 0.15
-_TRIAL_SHIFTS_DEG = [0, -4, -1.5, 1.5, 4]
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,14 +110,7 @@ class Fit:
 
 def fit_runs(runs: list[Run]) -> Fit:
     """Fit one kernel to runs of the same N and number of components, all of which have begun."""
-    # Rows on one side of the echo fit more than one shift, so the search starts from several.
-    shifts_deg = _TRIAL_SHIFTS_DEG if all(run.is_one_sided for run in runs) else [0]
-    fits = (_fit_from(runs, shift_deg) for shift_deg in shifts_deg)
-    return min(fits, key=lambda fit: fit.negative_log_evidence)
-
-
-def _fit_from(runs: list[Run], shift_deg: float) -> Fit:
-    solver = _GaussNewton(runs, shift_deg)
+    solver = _GaussNewton(runs)
     first = solver.converge(_WITHOUT_ANOMALIES)
     # Among few rows, an anomaly can pass for scatter, drift or high orders, which then mask it.
     has_scatter = (solver.scatter.variances > solver.noise_variances).any()
@@ -136,8 +128,8 @@ def _fit_from(runs: list[Run], shift_deg: float) -> Fit:
 class _GaussNewton:
     """The state of the iteration in this module's docstring. Arrays run over the rows of all runs in turn."""
 
-    def __init__(self, runs: list[Run], shift_deg: float) -> None:
-        self.artefacts = [RunArtefacts(run, runs=len(runs), trial_shift_deg=shift_deg) for run in runs]
+    def __init__(self, runs: list[Run]) -> None:
+        self.artefacts = [RunArtefacts(run, runs=len(runs)) for run in runs]
         self.families = {
             Unknown.DRIFT: drift_family(self.artefacts),
             Unknown.RANDOM_EFFECT: random_effect_family(self.artefacts),
@@ -232,7 +224,6 @@ class _GaussNewton:
             unit=1 / row_stds,
             peak=design[:, 1 : len(terms)] @ terms.is_intensity[1:],
             noise=np.sqrt(known_variances) / row_stds,
-            noise_share=(self.noise_variances + self.scatter.variances) / row_stds**2,
             is_sole_echo=self.is_sole_echo,
         )
 

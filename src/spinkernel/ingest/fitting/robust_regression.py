@@ -16,12 +16,8 @@ import numpy as np
 from scipy.linalg.blas import dtrmm
 from scipy.linalg.lapack import dtrtri
 
-# A row that the others predict to within this much of k counts as scatter, however low the noise.
-_LEAST_MISS = 0.02
 # The prior probability of an anomaly at any one row, and its size in units of k. For the evidence only.
 _ANOMALY_PROBABILITY, _ANOMALY_SIZE = 0.01, 0.3
-# The prior is as rough everywhere, but a kernel is several times rougher at its peak than on average.
-_PEAK_ROUGHNESS = 4
 # Fewer rows than this after or between gain steps are treated as outliers.
 _SHORTEST_STRETCH = 3
 # The search stops here, since a run with more anomalies does not follow the model at all.
@@ -67,8 +63,6 @@ class RowFacts:
     prior has a mean of zero, so the fit misses a part of it, and such a miss is no evidence of an anomaly."""
     noise: np.ndarray
     """The standard deviation of each row without the fitted scatter."""
-    noise_share: np.ndarray
-    """The share of each row's variance that is not due to the truncation of the series."""
     is_sole_echo: np.ndarray
     """A run's only echo is never dropped for being too high, since no other row gives the peak's height."""
 
@@ -147,18 +141,12 @@ def _select_anomalies(
     may_step = np.zeros(count, bool)
     for run in rows.runs:
         may_step[run.start + _SHORTEST_STRETCH : max(run.stop - _SHORTEST_STRETCH + 1, 0)] = True
-    peak_weights = _PEAK_ROUGHNESS**2 * np.minimum((rows.signal / rows.unit) ** 2, 1)
     outliers: list[int] = []
     steps: list[int] = []
     while len(outliers) < _MOST_OUTLIER_SHARE * count and (residuals.row_variances > TINY_VARIANCE).any():
         row_scores, step_scores = residuals.scores()
         step_scores *= may_step * (len(steps) < _MOST_STEPS_PER_RUN * len(rows.runs))
-        # The share of a residual's variance that comes from the fit, not the row, counts more near the peak.
-        from_the_fit = np.maximum(1 - residuals.row_variances * rows.noise_share, 0)
-        outlier_scores = row_scores * (row_scores > threshold * np.sqrt(1 + peak_weights * from_the_fit))
-        outlier_scores *= (
-            np.abs(residuals.of_data[:count]) > _LEAST_MISS * rows.unit * residuals.row_variances
-        )
+        outlier_scores = row_scores * (row_scores > threshold)
         if step_scores.max() > max(row_scores.max(), threshold):
             steps.append(step := int(step_scores.argmax()))
             may_step[step - _SHORTEST_STRETCH + 1 : step + _SHORTEST_STRETCH] = False
@@ -191,10 +179,6 @@ class _Residuals:
         """fᵀ(1 − H)f of an outlier at each row."""
         self._step_variances = _sums_to_end_of_run(rows.signal[:, None] ** 2, rows.runs)[:, 0]
         self._step_variances -= _row_squares(self._step_products(basis))
-
-    @property
-    def of_data(self) -> np.ndarray:
-        return self._residuals[:, 0]
 
     def scores(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the studentised residuals of an outlier, and of a gain step, at each row.

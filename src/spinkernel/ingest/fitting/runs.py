@@ -63,13 +63,6 @@ class Run:
         return bool(schedule.is_echo[schedule.cycles == self.cycles].any() and not self.is_echo.all())
 
     @property
-    def is_one_sided(self) -> bool:
-        """Of a single component: hardly a row on the peak has its like across the echo."""
-        peak = self.angles_deg[(self.values > 0.3) & ~self.is_echo, 2]
-        right = np.sum(np.sin(2 * np.radians(peak)) > 0)
-        return self.components == 1 and min(right, len(peak) - right) < 2
-
-    @property
     def is_lost_in_noise(self) -> bool:
         """Whether the values have hardly more power than their noise."""
         return bool(np.mean((self.values / self.errors) ** 2) < _LEAST_POWER + 4 / np.sqrt(len(self)))
