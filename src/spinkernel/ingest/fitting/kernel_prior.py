@@ -8,13 +8,11 @@ from spinkernel.ingest.fitting.terms import Terms, all_terms
 
 # The series is truncated where the remaining terms have this root mean square. By the number of components.
 _NEGLIGIBLE = {1: 1e-5, 2: 3.5e-4}
-# With two components, where terms are costly, also at this share of the error, which it raises by 2%.
-_NEGLIGIBLE_SHARE = {1: 0, 2: 0.2}
 # The rows say next to nothing of a term whose prior variance is less than this share of what they resolve.
 _FAINTEST = {1: 0.002, 2: 0.06}
 # Intensities all add up at x = x′, so a small one matters more than another term of its variance.
 _WEIGHT_OF_INTENSITY = 30
-_FEWEST_TERMS, _MOST_TERMS = {1: 12, 2: 60}, 4000
+_FEWEST_TERMS, _MOST_TERMS = 12, 4000
 # Half as many terms as rows, within these bounds, cost so little that even negligible ones are taken.
 _CHEAP_TERMS = 320, 700
 # The first iterations only find the envelope roughly, so the number of terms starts small and grows.
@@ -99,12 +97,11 @@ class KernelPrior:
         ranked = np.argsort(-priority, kind="stable")
         # The truncation error of taking the first 0, 1, 2, … terms.
         rest = np.sqrt(np.append(np.cumsum((variances * ~candidates.is_artefact)[ranked][::-1])[::-1], 0))
-        negligible = max(_NEGLIGIBLE[components], _NEGLIGIBLE_SHARE[components] * self._rms_error)
-        needed = min(int(np.argmax(rest <= negligible)), len(row_variances))
+        needed = min(int(np.argmax(rest <= _NEGLIGIBLE[components])), len(row_variances))
         cheap = int(np.clip(len(row_variances) // 2, *_CHEAP_TERMS))
         visible = int(np.sum(variances * np.sum(1 / row_variances) > _FAINTEST[components]))
         wanted = min(max(needed, cheap), visible, _MOST_TERMS)
-        count = int(min(max(wanted, _FEWEST_TERMS[components]), _FIRST_TERMS * _GROWTH**iteration))
+        count = int(min(max(wanted, _FEWEST_TERMS), _FIRST_TERMS * _GROWTH**iteration))
 
         self._chosen = np.sort(ranked[:count])
         self._envelope = Envelope(candidates[self._chosen[1:]], components)

@@ -21,7 +21,7 @@ _ANOMALY_PROBABILITY, _ANOMALY_SIZE = 0.01, 0.3
 # Fewer rows than this after or between gain steps are treated as outliers.
 _SHORTEST_STRETCH = 3
 # The search stops here, since a run with more anomalies does not follow the model at all.
-_MOST_STEPS_PER_RUN, _MOST_OUTLIER_SHARE = 6, 0.25
+_MOST_ANOMALY_SHARE = 0.25
 # Rows of less leverage hardly move each other's residuals, so several can be selected in one pass.
 _SLIGHT_LEVERAGE = 0.2
 TINY_VARIANCE = 1e-6
@@ -143,9 +143,12 @@ def _select_anomalies(
         may_step[run.start + _SHORTEST_STRETCH : max(run.stop - _SHORTEST_STRETCH + 1, 0)] = True
     outliers: list[int] = []
     steps: list[int] = []
-    while len(outliers) < _MOST_OUTLIER_SHARE * count and (residuals.row_variances > TINY_VARIANCE).any():
+    while (
+        len(outliers + steps) < _MOST_ANOMALY_SHARE * count
+        and (residuals.row_variances > TINY_VARIANCE).any()
+    ):
         row_scores, step_scores = residuals.scores()
-        step_scores *= may_step * (len(steps) < _MOST_STEPS_PER_RUN * len(rows.runs))
+        step_scores *= may_step
         outlier_scores = row_scores * (row_scores > threshold)
         if step_scores.max() > max(row_scores.max(), threshold):
             steps.append(step := int(step_scores.argmax()))
