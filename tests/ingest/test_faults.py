@@ -137,8 +137,8 @@ def test_an_n_lost_in_the_noise_costs_that_n_alone():
 
 
 def test_the_rows_said_to_be_needed_are_about_enough():
-    few = fitted(acquire(CLUSTERS, schedule_of(scattered(1, 100)), noise=0.05))
-    rows = 100 + few.settings["rows_needed"]
+    few = fitted(acquire(CLUSTERS, schedule_of(scattered(1, 60)), noise=0.05))
+    rows = 60 + few.settings["rows_needed"]
     enough = fitted(acquire(CLUSTERS, schedule_of(scattered(1, rows)), noise=0.05))
     assert few.settings["worst_error"] > 0.03
     assert enough.settings["worst_error"] == pytest.approx(SETTINGS.error_limit, rel=0.3)

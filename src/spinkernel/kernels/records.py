@@ -57,6 +57,8 @@ class FitRecord(TypedDict, total=False):
     """By folder, the FIDs that were not used, counted from 1."""
     noise: float | None
     """The standard deviation of one row."""
+    scatter: float
+    """The root mean square by which the rows scatter beyond that noise."""
     echo_height: float | None
     """Relative to the reference FID, where there is one."""
     highest_orders: dict[str, int]
@@ -70,11 +72,20 @@ class FitRecord(TypedDict, total=False):
     repair: float | None
     """The largest change of k by the projection onto valid kernels."""
     residual_over_noise: dict[str, float]
-    cluster_size: float
-    """K = 2 Σ m² I_m, before repair. This and the following are there for one component only."""
-    cluster_size_error: float
+    cluster_size: float | None
+    """K = 2 Σ m² I_m, or None if it is withheld. This and the following are there for one component only."""
+    cluster_size_error: float | None
+    gaussian_cluster_size: float | None
+    """The K of a least-squares fit of a exp(−m²/K) to the intensities. None whenever `cluster_size` is."""
+    gaussian_cluster_size_error: float | None
+    cluster_size_note: str
+    """Why the cluster sizes are withheld. Empty if they are given."""
+    order_step: int
+    """2 for even orders, and 1 for all orders."""
+    orders: list[int]
+    """The coherence orders m from 0 up. This and the intensities need a fit."""
     intensities: list[float]
-    """I_m at the orders 0, 2, 4, …, before repair."""
+    """I_m at those orders, before the projection onto valid kernels."""
     intensity_errors: list[float]
 
 

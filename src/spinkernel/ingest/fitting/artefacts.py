@@ -14,15 +14,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from spinkernel.ingest.fitting.priors import LogLinearFamily
+from spinkernel.ingest.fitting.priors import LogLinearFamily, VarianceComponents
 from spinkernel.ingest.fitting.runs import Run, rms
 
 # Prior standard deviations. Offset, flip error and phase transients together move the echo by a few degrees.
 _SHIFT_STD_DEG = 3
 # The values are already near the scale on which an echo is 1, so this leaves the gain free.
 _GAIN_STD = 10
-# Sound reference FIDs agree within this share, and exceed this many times the noise.
-_REFERENCE_TOLERANCE, _LEAST_REFERENCE = 0.1, 5
 _ROWS_PER_DRIFT_TERM, _MOST_DRIFT_TERMS = 6, 48
 # Very many runs share these, to keep the fit quick. Faster drift then counts as jitter, and averages out.
 _DRIFT_TERMS_OF_A_POOL = 300
@@ -99,8 +97,8 @@ class RunArtefacts:
 
     @property
     def fitted_shifts_deg(self) -> np.ndarray:
-        """The entries of `shift_deg` that are fitted: one with one component, and three with two."""
-        return self.shift_deg[self._shifted_axes]
+        """The shifts in the schedule's own angles: one with one component, and three with two."""
+        return self.shift_deg[self._shifted_axes] / self.run.angle_scale
 
     @property
     def noise(self) -> float:
@@ -113,23 +111,9 @@ class RunArtefacts:
         return float(np.ptp(self._smooth_gain())) / rms(self.gain)
 
     def echo_height(self) -> float | None:
-        """Return the fitted echo over the reference FIDs, or None if there is no sound one.
-
-        The references are those among this run's rows, or else the nearest two.
-        """
-        acquisition, rows = self.run.acquisition, self.run.rows
-        has_signal = np.abs(acquisition.amplitudes) > _LEAST_REFERENCE * self.run.level * np.median(
-            self.run.errors
-        )
-        references = np.flatnonzero(acquisition.schedule.is_reference & acquisition.sound & has_signal)
-        if not len(references):
-            return None
-        distances = np.abs(references - np.clip(references, rows[0], rows[-1]))
-        references = references[distances <= np.sort(distances)[:2].max()]
-        sizes = np.abs(acquisition.amplitudes[references] / np.interp(references, rows, self.gain))
-        # Of two that disagree, the weaker has lost scans.
-        typical = np.quantile(sizes, 0.5, method="higher")
-        return float(self.run.level / sizes[np.abs(sizes - typical) <= _REFERENCE_TOLERANCE * typical].mean())
+        """Return the fitted echo over the reference FIDs, or None if there is no sound one."""
+        reference = self.run.reference_amplitude(self.gain)
+        return self.run.level / reference if reference else None
 
     def fixed_prior_stds(self) -> np.ndarray:
         """Return the prior standard deviation of each unknown, with NaN where empirical Bayes sets it."""
@@ -190,10 +174,28 @@ def random_effect_family(runs: list[RunArtefacts]) -> LogLinearFamily:
     return LogLinearFamily(np.ones((count, 1)), np.log([0.001]), np.array([1.5]))
 
 
+def scatter_family(runs: list[RunArtefacts]) -> VarianceComponents:
+    """Return the prior of the scatter of all rows, at the current estimate of the kernel.
+
+    Scatter has three causes: one that is alike in all rows, jitter of the gain, which goes with k, and jitter
+    of the phases, which goes with the slope of k. Before the data they are 0.0003, 0.0005 and 0.001 in the
+    row that feels each most, within a factor of 7. None is ever exactly zero, since no rows can show that.
+
+    With two components the third is left out. Such a kernel is rougher where it is steep than its prior
+    expects, and the fit would take that for phase jitter, and blunt the peak.
+    """
+    by_gain = np.concatenate([each.gain * each.signal for each in runs])
+    by_phase = np.concatenate([each.gain * each.slopes[:, 2] * (each.run.components == 1) for each in runs])
+    sensitivities = np.column_stack([np.ones(len(by_gain)), by_gain, by_phase])
+    sensitivities /= np.maximum(np.abs(sensitivities).max(axis=0), 1e-9)
+    return VarianceComponents(sensitivities, np.log([0.0003, 0.0005, 0.001]), np.full(3, 2.0))
+
+
 def _prior_shift_deg(run: Run) -> np.ndarray:
     """Return the mean of the shift's prior: zero or, if the echo rows lie far below the top, its angle."""
     # The very highest row might be an outlier.
     top = np.argsort(run.values)[-2:][0]
-    if run.values[run.is_echo].max(initial=0) > 0.8 * run.values[top] - 3 * run.errors[top]:
+    echoes = run.values[run.is_echo]
+    if not len(echoes) or echoes.max() > 0.8 * run.values[top] - 3 * run.errors[top]:
         return np.zeros(3)
     return np.array([0, 0, (run.angles_deg[top, 2] + 90) % 180 - 90])

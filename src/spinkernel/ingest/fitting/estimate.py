@@ -58,10 +58,6 @@ class Estimate:
         """The kernel as c[m, m′, q]. With one component, the first two axes have the length 1."""
         return self.fit.terms.as_array(self.term_coefficients)
 
-    def coefficient_errors(self) -> np.ndarray:
-        """Return the standard error of each entry of `coefficients`."""
-        return self.fit.terms.as_array(np.linalg.norm(self.covariance_root, axis=1))
-
     def typical_coefficient_error(self) -> float:
         """Return the median error of the coefficients that the rows determine more than the prior does."""
         terms, errors = self.fit.terms, np.linalg.norm(self.covariance_root, axis=1)
@@ -109,15 +105,6 @@ class Estimate:
         """Return the root mean square of what two kernels differ by beyond three times their error."""
         one, two = (on_grid(each.coefficients, self.errors.shape) for each in (self, other))
         return rms(np.maximum(np.abs(one - two) - 3 * np.hypot(self.errors, other.errors), 0))
-
-    def cluster_size(self) -> tuple[float, float]:
-        """Return K = 2 Σ m² I_m of a kernel of one component, and its standard error."""
-        terms = self.fit.terms
-        weights = 2 * terms.orders[:, 2] ** 2 * terms.scales * ~terms.is_artefact
-        size = float(weights @ self.term_coefficients)
-        # Near the peak, the random effects are 1 and 4 times 1 − k, which is proportional to K.
-        between_runs = size * np.linalg.norm(self.fit.between_runs_error * [1, 4])
-        return size, float(np.hypot(np.linalg.norm(weights @ self.covariance_root), between_runs))
 
     def artefact_size(self) -> tuple[float, float]:
         """Return the root mean square that artefact terms add to the rows, and that of their error."""

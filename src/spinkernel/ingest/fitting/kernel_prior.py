@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from spinkernel.hamiltonian import PERIOD_DEG
 from spinkernel.ingest.fitting.priors import Hyperparameters
 from spinkernel.ingest.fitting.runs import Run
 from spinkernel.ingest.fitting.terms import Terms, all_terms
@@ -15,7 +16,7 @@ _WEIGHT_OF_INTENSITY = 30
 _FEWEST_TERMS, _MOST_TERMS = 12, 4000
 # Half as many terms as rows, within these bounds, cost so little that even negligible ones are taken.
 _CHEAP_TERMS = 320, 700
-# The first iterations only find the envelope roughly, so the number of terms starts small and grows.
+# With two components, the first iterations take few terms, since they only find the envelope roughly.
 _FIRST_TERMS, _GROWTH = 160, 1.8
 _FIRST_ITERATION_WITH_SINES = 2
 # k(x, x) = 1 is imposed at these values of x₁ − x₂, which resolve every m − m′ that matters.
@@ -30,7 +31,9 @@ class Envelope:
 
     The sum runs over q and, with two components, over m, m′ and m − m′. A power of 2 is the Gaussian of spin
     counting, and 1 an exponential. Artefact terms, and terms with m ≠ m′, are each smaller by a factor. The
-    hyperparameters θ are the logarithms of the height, those two factors, the power and the widths.
+    hyperparameters θ are the logarithms of the height and of those two factors, the logit of power / 2, and
+    the logarithms of the widths. The power stays below 2, since a steeper envelope would cut off the tail of
+    a Gaussian spectrum, and leave it to be taken for scatter.
     """
 
     def __init__(self, terms: Terms, components: int) -> None:
@@ -43,7 +46,7 @@ class Envelope:
         self._log_scales = np.log(terms.scales)
         # The mean and standard deviation of each hyperparameter before the data.
         widths = [(np.log(8), 1.5)] * (self._width_of.max() + 1)
-        priors = [(np.log(0.15), 1.2), (np.log(0.003), 2.5), (np.log(0.5), 1), (np.log(1.3), 0.35), *widths]
+        priors = [(np.log(0.15), 1.2), (np.log(0.003), 2.5), (np.log(0.5), 1), (0.6, 1), *widths]
         self.hyper_means, self.hyper_stds = np.transpose(priors)
 
     @staticmethod
@@ -55,13 +58,31 @@ class Envelope:
         return self._log_scales + self._factors @ theta[:3] - np.exp(self._log_decays(theta)).sum(axis=1)
 
     def jacobian(self, theta: np.ndarray) -> np.ndarray:
-        decays = np.exp(log_decays := self._log_decays(theta))
-        by_width = np.exp(theta[3]) * decays @ (self._width_of[:, None] == np.unique(self._width_of))
-        return np.column_stack([self._factors, -np.sum(decays * log_decays, axis=1), by_width])
+        decays, power = np.exp(log_decays := self._log_decays(theta)), 2 / (1 + np.exp(-theta[3]))
+        by_power = -np.sum(decays * log_decays, axis=1) * (1 - power / 2)
+        by_width = power * decays @ (self._width_of[:, None] == np.unique(self._width_of))
+        return np.column_stack([self._factors, by_power, by_width])
 
     def _log_decays(self, theta: np.ndarray) -> np.ndarray:
         """Return log (order / width)^power for each term and each of its orders."""
-        return np.clip(np.exp(theta[3]) * (self._log_orders - theta[4:][self._width_of]), -40, 5)
+        power = 2 / (1 + np.exp(-theta[3]))
+        return np.clip(power * (self._log_orders - theta[4:][self._width_of]), -40, 5)
+
+
+def _first_envelope(runs: list[Run], hyper_means: np.ndarray, highest_order: int) -> np.ndarray:
+    """Return the θ to start from. With one component, its height and width follow from the peak's width.
+
+    The spectrum exp(−m²/w²) gives the peak exp(−w²φ²/4), which falls to a half at φ = 2 √(ln 2) / w.
+    """
+    theta = hyper_means.copy()
+    if runs[0].components == 1:
+        distances = np.sort(np.concatenate([run.distances_deg[~run.is_echo] for run in runs]))
+        # Counting the high rows, wherever they lie, makes this robust against outliers and a shift.
+        high_rows = sum(np.sum(run.values[~run.is_echo] > 1 / 2) for run in runs)
+        half_width = np.radians(np.append(distances, PERIOD_DEG / 2)[high_rows])
+        width = min(2 * np.sqrt(np.log(2)) / half_width, highest_order)
+        theta[0], theta[4] = np.log(2 / (np.sqrt(np.pi) * width)), np.log(width)
+    return theta
 
 
 class KernelPrior:
@@ -77,10 +98,11 @@ class KernelPrior:
     def __init__(self, runs: list[Run]) -> None:
         self._components = runs[0].components
         reach = max(np.abs((run.angles_deg + 180) % 360 - 180).max() for run in runs)
-        odd = self._components == 1 and reach > _FAR_INTO_THE_NEXT_PERIOD_DEG
+        odd = self._components == 1 and reach > _FAR_INTO_THE_NEXT_PERIOD_DEG and not runs[0].has_all_orders
         self._candidates = all_terms(self._components, odd=bool(odd))
         self._envelope_of_all = Envelope(self._candidates, self._components)
-        self._hyperparameters = Hyperparameters(self._envelope_of_all)
+        start = _first_envelope(runs, self._envelope_of_all.hyper_means, self._candidates.orders.max())
+        self._hyperparameters = Hyperparameters(start)
         self._coefficients: np.ndarray = np.zeros(len(self._candidates))
         self._rms_error = 0.0
 
@@ -101,7 +123,9 @@ class KernelPrior:
         cheap = int(np.clip(len(row_variances) // 2, *_CHEAP_TERMS))
         visible = int(np.sum(variances * np.sum(1 / row_variances) > _FAINTEST[components]))
         wanted = min(max(needed, cheap), visible, _MOST_TERMS)
-        count = int(min(max(wanted, _FEWEST_TERMS), _FIRST_TERMS * _GROWTH**iteration))
+        count = max(wanted, _FEWEST_TERMS)
+        if components == 2:
+            count = min(count, int(_FIRST_TERMS * _GROWTH**iteration))
 
         self._chosen = np.sort(ranked[:count])
         self._envelope = Envelope(candidates[self._chosen[1:]], components)
@@ -120,19 +144,20 @@ class KernelPrior:
         """Return that of the envelope's hyperparameters."""
         return self._hyperparameters.negative_log_prior(self._envelope)
 
-    def update(self, means: np.ndarray, variances: np.ndarray) -> float:
+    def update(self, means: np.ndarray, variances: np.ndarray) -> tuple[float, float]:
         """Refit the envelope to the whitened posterior of the terms.
 
-        Returns how far the kernel has moved since the last call, relative to its error.
+        Returns how far the kernel has moved since the last call, and how far the envelope was from the
+        maximum of the evidence, each relative to its own error.
         """
         # The constraints are no data, so the variance that they alone remove, diag Aᵀ(A Aᵀ + 1)⁻¹A, is put
         # back. Otherwise the evidence would favour small terms, which meet them easily.
         design, _ = self.constraints()
         removed = np.sum(design * np.linalg.solve(design @ design.T + np.eye(len(design)), design), axis=0)
-        self._hyperparameters.update(self._envelope, means[1:], (variances + removed)[1:])
+        distance = self._hyperparameters.update(self._envelope, means[1:], (variances + removed)[1:])
         last_coefficients, last_error = self._coefficients, self._rms_error
         self._coefficients = np.bincount(self._chosen, means * self.stds, len(last_coefficients))
         self._rms_error = float(np.hypot(np.sqrt(variances @ self.stds**2), self.truncation_error))
         # A move adds to the error in quadrature, so it may be larger than a change of the error itself.
         move = float(np.linalg.norm(self._coefficients - last_coefficients))
-        return max(move / 3, abs(self._rms_error - last_error)) / self._rms_error
+        return max(move / 3, abs(self._rms_error - last_error)) / self._rms_error, distance

@@ -17,16 +17,22 @@ nonlinear, so each iteration
 from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from spinkernel.ingest.fitting.artefacts import RunArtefacts, Unknown, drift_family, random_effect_family
+from spinkernel.ingest.fitting.artefacts import (
+    RunArtefacts,
+    Unknown,
+    drift_family,
+    random_effect_family,
+    scatter_family,
+)
 from spinkernel.ingest.fitting.kernel_prior import KernelPrior
-from spinkernel.ingest.fitting.priors import Hyperparameters, Scatter
+from spinkernel.ingest.fitting.priors import Hyperparameters, PriorFamily
 from spinkernel.ingest.fitting.robust_regression import Anomalies, Posterior, RowFacts, robust_regression
-from spinkernel.ingest.fitting.runs import Run, pool_weights, rms
+from spinkernel.ingest.fitting.runs import LEAST_ERROR, Run, pool_weights, rms
 from spinkernel.ingest.fitting.terms import Terms
 from spinkernel.memory import require_memory
 
@@ -37,12 +43,16 @@ _THRESHOLD = 4.5
 _WITHOUT_ANOMALIES: list[float | None] = [None] * 3
 # Anomalies mask each other, so a second fit accepts more of them at first. The false ones drop out again.
 _WITH_MANY_ANOMALIES: list[float | None] = [2.5, 2.5, 3.5]
-# The second fit is made only up to this many rows. Among more, anomalies stand out.
+# Up to this many rows, scatter, anomalies and high orders are hard to tell apart.
 _FEW_ROWS = 400
+# A sweep of few rows starts from this scatter, so that high orders are taken only where scatter will not do.
+_GENEROUS_SCATTER = 0.01
 # The log evidence by which the second fit must win. In a near tie the first has the safer errors.
 _CLEARLY_BETTER = 2
 # An iteration that changes nothing by more than this share of its error is the last.
 _TOLERANCE = 0.15
+# For a sweep of few rows, the hyperparameters must also be within this many errors of their best values.
+_HYPERPARAMETER_TOLERANCE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +65,18 @@ class FittedRun:
     is_outlier: np.ndarray
     scatter_variances: np.ndarray
     """The variance that each row has beyond its noise."""
+    row_stds: np.ndarray
+    """The whole standard deviation of each row: noise, scatter and truncation."""
+    leverages: np.ndarray
 
     @property
     def run(self) -> Run:
         return self.artefacts.run
+
+    @property
+    def residuals(self) -> np.ndarray:
+        """The values minus the model."""
+        return self.run.values - self.artefacts.fitted
 
     @property
     def scatter(self) -> float:
@@ -68,7 +86,7 @@ class FittedRun:
     @property
     def residual_over_noise(self) -> float:
         """The root mean square of residual / noise, without the outliers. Noise alone gives 1 or less."""
-        return rms(((self.run.values - self.artefacts.fitted) / self.run.errors)[~self.is_outlier])
+        return rms(((self.residuals) / self.run.errors)[~self.is_outlier])
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +100,7 @@ class Fit:
     prior_stds: np.ndarray
     posterior: Posterior
     """In units of `prior_stds`."""
+    anomalies: Anomalies
     truncation_error: float
     """The expected root mean square of the terms that were left out."""
     negative_log_evidence: float
@@ -113,16 +132,31 @@ def fit_runs(runs: list[Run]) -> Fit:
     solver = _GaussNewton(runs)
     first = solver.converge(_WITHOUT_ANOMALIES)
     # Among few rows, an anomaly can pass for scatter, drift or high orders, which then mask it.
-    has_scatter = (solver.scatter.variances > solver.noise_variances).any()
+    has_scatter = (solver.scatter_variances > solver.noise_variances).any()
     is_flexible = first.posterior.residual_variances.mean() < 1 / 2
     if len(solver.noise_variances) > _FEW_ROWS or not (has_scatter or is_flexible):
         return first
-    solver.reset_hyperparameters()
+    solver.reset_hyperparameters(generous_scatter=False)
     with suppress(np.linalg.LinAlgError):
-        second = solver.converge(_WITH_MANY_ANOMALIES, start=len(_WITHOUT_ANOMALIES))
-        if second.negative_log_evidence < first.negative_log_evidence - _CLEARLY_BETTER:
+        second = solver.converge(_WITH_MANY_ANOMALIES, start=len(_WITHOUT_ANOMALIES), known=first.anomalies)
+        is_better = second.negative_log_evidence < first.negative_log_evidence - _CLEARLY_BETTER
+        if is_better and not second.anomalies.at_same_rows(first.anomalies):
             return second
     return first
+
+
+def with_noise(run: Run) -> Run:
+    """Return the run as it is if its errors are stated, and otherwise with a noise estimated from its rows.
+
+    That noise is the scatter of the quietest row, in a fit which assumes next to no noise.
+    """
+    if not np.isnan(run.errors).any():
+        return run
+    quiet = replace(run, errors=np.full(len(run), LEAST_ERROR))
+    if not run.has_begun:
+        return quiet
+    [fitted] = fit_runs([quiet]).runs
+    return replace(run, errors=np.sqrt(quiet.errors**2 + fitted.scatter_variances.min()))
 
 
 class _GaussNewton:
@@ -138,22 +172,33 @@ class _GaussNewton:
         self.rows_of_runs = _consecutive_slices(map(len, runs))
         self.columns_of_runs = _consecutive_slices(len(each.kinds) for each in self.artefacts)
         self.noise_variances = np.concatenate([run.errors for run in runs]) ** 2
-        self.is_sole_echo = np.concatenate([run.is_echo & (run.is_echo.sum() == 1) for run in runs])
+        self.is_sole_echo = np.concatenate([run.is_sole_echo for run in runs])
         # The kernel is the weighted mean of the runs, so random effects count from their mean.
         self.centring = np.kron(np.eye(len(runs)) - pool_weights(runs), np.eye(2 * (len(runs) > 1)))
-        self.reset_hyperparameters()
+        self.is_short_sweep = runs[0].components == 1 and len(self.noise_variances) <= _FEW_ROWS
+        self.reset_hyperparameters(generous_scatter=self.is_short_sweep)
 
-    def reset_hyperparameters(self) -> None:
+    def reset_hyperparameters(self, *, generous_scatter: bool) -> None:
         """Forget the priors' widths, the scatter and the anomalies, but keep the point of linearisation."""
         self.kernel_prior = KernelPrior([each.run for each in self.artefacts])
-        self.hyperparameters = {kind: Hyperparameters(family) for kind, family in self.families.items()}
-        self.scatter = Scatter(len(self.noise_variances))
+        self.hyperparameters = {
+            kind: Hyperparameters(family.hyper_means) for kind, family in self.families.items()
+        }
+        usual = scatter_family(self.artefacts).hyper_means
+        start = np.full_like(usual, np.log(_GENEROUS_SCATTER)) if generous_scatter else usual
+        self.scatter = Hyperparameters(start)
+        self.scatter_variances = np.zeros(len(self.noise_variances))
         self.anomalies: Anomalies | None = None
 
-    def converge(self, first_thresholds: list[float | None], start: int = 0) -> Fit:
-        """Iterate until nothing changes. If that never happens, return the iteration of the best evidence.
+    def converge(
+        self, first_thresholds: list[float | None], start: int = 0, known: Anomalies | None = None
+    ) -> Fit:
+        """Iterate until nothing changes. If the anomalies keep changing, take those of the best evidence.
 
-        The first iterations accept anomalies at `first_thresholds`. `start` is the number of the first.
+        Args:
+            first_thresholds: those at which the first iterations accept anomalies.
+            start: the number of the first iteration.
+            known: the anomalies of an earlier fit. On reaching these, there is no need to go on.
         """
         first, *later = first_thresholds + [_THRESHOLD] * (_MOST_ITERATIONS - len(first_thresholds))
         best, _ = self._iterate(start, first)
@@ -161,20 +206,24 @@ class _GaussNewton:
         with suppress(np.linalg.LinAlgError):
             for iteration, threshold in enumerate(later, start + 1):
                 fit, has_converged = self._iterate(iteration, threshold)
-                if has_converged:
+                if has_converged or (threshold == _THRESHOLD and fit.anomalies.at_same_rows(known)):
                     return fit
+                # While the anomalies stay the same, each iteration improves on the last.
                 is_warm_up = iteration <= start + len(first_thresholds)
-                if is_warm_up or fit.negative_log_evidence < best.negative_log_evidence:
+                is_better = fit.negative_log_evidence < best.negative_log_evidence
+                if is_warm_up or is_better or fit.anomalies.at_same_rows(best.anomalies):
                     best = fit
         return best
 
     def _iterate(self, iteration: int, threshold: float | None) -> tuple[Fit, bool]:
         """Take steps 1 to 4 once. Return the fit of step 2, and whether the iteration has converged."""
         prior = self.kernel_prior
-        prior.choose_terms(iteration, self.noise_variances + self.scatter.variances)
+        scatter = scatter_family(self.artefacts)
+        self.scatter_variances = self.scatter.prior_stds(scatter) ** 2
+        prior.choose_terms(iteration, self.noise_variances + self.scatter_variances)
         artefact_stds = self._artefact_prior_stds()
         known_variances = self.noise_variances + (prior.truncation_error * self._joined("gain")) ** 2
-        row_stds = np.sqrt(known_variances + self.scatter.variances)
+        row_stds = np.sqrt(known_variances + self.scatter_variances)
 
         design, target = self._linearised(artefact_stds, row_stds)
         rows = self._row_facts(design, known_variances, row_stds)
@@ -184,13 +233,16 @@ class _GaussNewton:
         linearisation_errors = self._move_to(posterior.mean * prior_stds, anomalies.gain_steps)
         fit = self._result(posterior, anomalies, prior_stds, row_stds)
 
-        changes = [rms(linearisation_errors / row_stds), self._update_priors(fit)]
-        # Residuals are not scatter while terms are missing, nor before the artefacts have been fitted once.
-        if iteration and not prior.is_growing:
-            changes.append(self._update_scatter(posterior, known_variances))
-        is_final = threshold == _THRESHOLD and anomalies.at_same_rows(self.anomalies) and not prior.is_growing
+        changes, distances = self._update_hyperparameters(fit, scatter, row_stds)
+        has_converged = (
+            threshold == _THRESHOLD
+            and anomalies.at_same_rows(self.anomalies)
+            and not prior.is_growing
+            and max(rms(linearisation_errors / row_stds), *changes) < _TOLERANCE
+            and (max(distances) < _HYPERPARAMETER_TOLERANCE or not self.is_short_sweep)
+        )
         self.anomalies = anomalies
-        return fit, is_final and max(changes) < _TOLERANCE
+        return fit, has_converged
 
     def _artefact_prior_stds(self) -> np.ndarray:
         stds = np.concatenate([each.fixed_prior_stds() for each in self.artefacts])
@@ -244,24 +296,31 @@ class _GaussNewton:
             errors.append(np.hypot(by_gain, by_shift))
         return np.concatenate(errors)
 
-    def _update_priors(self, fit: Fit) -> float:
-        """Refit the hyperparameters of all priors. Return the kernel's change, relative to its error."""
+    def _update_hyperparameters(
+        self, fit: Fit, scatter: PriorFamily, row_stds: np.ndarray
+    ) -> tuple[list[float], list[float]]:
+        """Take step 4, for the priors of the artefacts, the kernel's envelope and the scatter.
+
+        Returns the relative changes of the kernel and of the rows' variances, and the distances of the
+        envelope and of the scatter from their best values, in standard errors.
+        """
         means, variances, is_term = fit.posterior.mean, fit.posterior.variances, fit.kinds == Unknown.TERM
         for kind, family in self.families.items():
             self.hyperparameters[kind].update(family, means[fit.kinds == kind], variances[fit.kinds == kind])
-        return self.kernel_prior.update(means[is_term], variances[is_term])
-
-    def _update_scatter(self, posterior: Posterior, known_variances: np.ndarray) -> float:
-        """Refit the scatter as three parts: one alike in all rows, gain jitter, and phase jitter."""
-        gain, measured = self._joined("gain"), len(known_variances)
-        slopes = np.linalg.norm(self._joined("slopes"), axis=1)
-        sensitivities = np.column_stack([np.ones(measured), gain * self._joined("signal"), gain * slopes])
-        return self.scatter.update(
-            sensitivities,
-            known_variances,
-            posterior.residuals[:measured],
-            posterior.residual_variances[:measured],
+        change, distance = self.kernel_prior.update(means[is_term], variances[is_term])
+        # Residuals are not scatter while terms are missing.
+        if self.kernel_prior.is_growing:
+            return [change], [distance]
+        # Each row's scatter is an unknown that the regression has integrated out. Where it is the share f of
+        # the row's variance, its whitened posterior has the mean √f r and the variance 1 − f (1 − leverage).
+        shares, measured = self.scatter_variances / row_stds**2, slice(len(row_stds))
+        scatter_distance = self.scatter.update(
+            scatter,
+            np.sqrt(shares) * fit.posterior.residuals[measured],
+            1 - shares * fit.posterior.residual_variances[measured],
         )
+        scatter_change = rms((self.scatter.prior_stds(scatter) ** 2 - self.scatter_variances) / row_stds**2)
+        return [change, scatter_change], [distance, scatter_distance]
 
     def _result(
         self, posterior: Posterior, anomalies: Anomalies, prior_stds: np.ndarray, row_stds: np.ndarray
@@ -271,9 +330,11 @@ class _GaussNewton:
         runs = [
             FittedRun(
                 artefacts=copy(each),
-                shift_errors_deg=artefact_errors[columns][each.kinds == Unknown.SHIFT],
+                shift_errors_deg=artefact_errors[columns][each.kinds == Unknown.SHIFT] / each.run.angle_scale,
                 is_outlier=is_outlier[rows],
-                scatter_variances=self.scatter.variances[rows],
+                scatter_variances=self.scatter_variances[rows],
+                row_stds=row_stds[rows],
+                leverages=1 - posterior.residual_variances[rows],
             )
             for each, rows, columns in zip(
                 self.artefacts, self.rows_of_runs, self.columns_of_runs, strict=True
@@ -284,8 +345,9 @@ class _GaussNewton:
         cost += sum(
             self.hyperparameters[kind].negative_log_prior(each) for kind, each in self.families.items()
         )
+        cost += self.scatter.negative_log_prior(scatter_family(self.artefacts))
         kinds = np.append(np.full(len(prior.terms), Unknown.TERM), self.artefact_kinds)
-        return Fit(prior.terms, runs, kinds, prior_stds, posterior, prior.truncation_error, cost)
+        return Fit(prior.terms, runs, kinds, prior_stds, posterior, anomalies, prior.truncation_error, cost)
 
     def _joined(self, name: str) -> np.ndarray:
         """Return an attribute of `RunArtefacts` for the rows of all runs."""

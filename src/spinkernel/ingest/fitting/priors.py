@@ -9,9 +9,8 @@ from typing import Protocol
 
 import numpy as np
 
-from spinkernel.ingest.fitting.robust_regression import TINY_VARIANCE
-from spinkernel.ingest.fitting.runs import rms
-
+# After this many updates of θ, the n-th takes only this number over n of its step.
+_FULL_STEPS = 5
 _MOST_SCORING_STEPS = 12
 # The largest variance of log σ that widens a prior. The Laplace approximation fails for σ that no row sees.
 _MOST_LOG_VARIANCE = 1
@@ -48,13 +47,29 @@ class LogLinearFamily:
         return self.features
 
 
+@dataclass
+class VarianceComponents:
+    """The family of priors with σᵢ² = Σⱼ (exp(θⱼ) sensitivityᵢⱼ)²: a sum over independent causes j."""
+
+    sensitivities: np.ndarray
+    hyper_means: np.ndarray
+    hyper_stds: np.ndarray
+
+    def log_stds(self, theta: np.ndarray) -> np.ndarray:
+        return np.log(self.sensitivities**2 @ np.exp(2 * theta)) / 2
+
+    def jacobian(self, theta: np.ndarray) -> np.ndarray:
+        parts = (self.sensitivities * np.exp(theta)) ** 2
+        return parts / parts.sum(axis=1, keepdims=True)
+
+
 class Hyperparameters:
     """The current estimate of the θ of a `PriorFamily`, with its covariance in the Laplace approximation."""
 
-    def __init__(self, family: PriorFamily) -> None:
-        self.theta = family.hyper_means
-        self._covariance = np.zeros((len(self.theta),) * 2)
-        self._damping = Damping()
+    def __init__(self, start: np.ndarray) -> None:
+        self.theta = start
+        self._covariance = np.zeros((len(start),) * 2)
+        self._updates = 0
 
     def prior_stds(self, family: PriorFamily) -> np.ndarray:
         """Return each σ as its root mean square over the uncertainty of θ: exp(log σ + Var log σ)."""
@@ -66,13 +81,24 @@ class Hyperparameters:
     def negative_log_prior(self, family: PriorFamily) -> float:
         return float(np.sum(((self.theta - family.hyper_means) / family.hyper_stds) ** 2) / 2)
 
-    def update(self, family: PriorFamily, means: np.ndarray, variances: np.ndarray) -> None:
-        """Move θ towards the maximum of the evidence, given the whitened posterior under `prior_stds`."""
+    def update(self, family: PriorFamily, means: np.ndarray, variances: np.ndarray) -> float:
+        """Move θ towards the maximum of the evidence, given the whitened posterior under `prior_stds`.
+
+        The step overshoots where unknowns can stand in for each other, as aliased orders and scatter do. So
+        the steps shrink as 1/n (the Robbins–Monro schedule), which makes θ converge to a value that depends
+        smoothly on the data.
+
+        Returns the distance to the maximum, in standard errors of θ.
+        """
         used = np.log(self.prior_stds(family))
         best, information = _maximise_evidence(family, self.theta, used, means, variances)
         step = best - self.theta
-        step = self._damping.damped(step / max(1, np.abs(step).max()), information)
-        self.theta, self._covariance = self.theta + step, np.linalg.inv(information)
+        step /= max(1, np.abs(step).max())
+        self._updates += 1
+        share = min(1, _FULL_STEPS / self._updates)
+        self.theta = self.theta + share * step
+        self._covariance += share * (np.linalg.inv(information) - self._covariance)
+        return float(np.sqrt(step @ information @ step))
 
 
 def _maximise_evidence(
@@ -110,7 +136,7 @@ def _maximise_evidence(
         gradient = slopes.T @ (z_squared / totals - 1) - (best - family.hyper_means) / family.hyper_stds**2
         information = 2 * slopes.T @ slopes + np.diag(family.hyper_stds**-2.0)
         step = np.linalg.solve(information, gradient)
-        if step @ gradient < 0.01:
+        if step @ gradient < 0.001:
             break
         step /= max(1, np.abs(step).max())
         # A backtracking line search.
@@ -119,61 +145,3 @@ def _maximise_evidence(
             break
         lowest, best = better
     return best, information
-
-
-class Scatter:
-    """The variance of the rows beyond their noise, as variance components: Σⱼ aⱼ sensitivityᵢⱼ², aⱼ ≥ 0."""
-
-    def __init__(self, rows: int) -> None:
-        self.variances = np.zeros(rows)
-        self._components, self._damping = np.zeros(1), Damping()
-
-    def update(
-        self,
-        sensitivities: np.ndarray,
-        known: np.ndarray,
-        residuals: np.ndarray,
-        residual_variances: np.ndarray,
-    ) -> float:
-        """Take one step of restricted maximum likelihood, and return the relative change of the variances.
-
-        Each r² / (1 − leverage) estimates the variance of its row. The step is the weighted, non-negative
-        least-squares fit of the components to those estimates.
-
-        Args:
-            sensitivities: (rows, causes), how strongly each row feels each cause of scatter.
-            known: the variance of each row without scatter.
-            residuals: r, whitened with the current variances.
-            residual_variances: 1 − leverage.
-        """
-        patterns, before, totals = sensitivities**2, self.variances, known + self.variances
-        observed = residuals**2 * totals / np.maximum(residual_variances, TINY_VARIANCE)
-        weights = residual_variances / totals**2
-        information = (patterns.T * weights) @ patterns
-        best = _nonnegative_solution(information, patterns.T @ (weights * (observed - known)))
-        self._components = self._components + self._damping.damped(best - self._components, information)
-        self.variances = patterns @ self._components
-        return rms((self.variances - before) / totals)
-
-
-class Damping:
-    """Shortens the steps of an iteration whenever one turns back on the last."""
-
-    def __init__(self) -> None:
-        self._share, self._last = 1.0, np.empty(0)
-
-    def damped(self, step: np.ndarray, metric: np.ndarray) -> np.ndarray:
-        turned = len(self._last) and self._last @ metric @ step < -(self._last @ metric @ self._last) / 2
-        self._share = self._share / 2 if turned else min(1, 1.3 * self._share)
-        self._last = step
-        return self._share * step
-
-
-def _nonnegative_solution(normal: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Solve a few normal equations for coefficients ≥ 0, by coordinate descent."""
-    solution = np.zeros(len(target))
-    for index in list(np.flatnonzero(normal.diagonal())) * 20:
-        solution[index] = max(
-            0, solution[index] + (target[index] - normal[index] @ solution) / normal[index, index]
-        )
-    return solution

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spinkernel.hamiltonian import PERIOD_DEG, angle_differences
+from spinkernel.hamiltonian import ORDER_STEP, PERIOD_DEG, angle_differences
 from spinkernel.ingest.projection.acquisition import Acquisition
 
-# No spectrometer is better than this, and the fit's own arithmetic is hardly so.
-_LEAST_ERROR = 1e-4
+LEAST_ERROR = 1e-4
+"""Of a value. No spectrometer is better than this, and the fit's own arithmetic is hardly so."""
 # The mean square of the values, over that of their noise, below which they show no kernel.
 _LEAST_POWER = 2
+# Sound reference FIDs agree within this share, and exceed this many times the noise.
+_REFERENCE_TOLERANCE, _LEAST_REFERENCE = 0.1, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +24,14 @@ class Run:
     rows: np.ndarray
     """The number of each row's FID, from 0."""
     angles_deg: np.ndarray
-    """(rows, 3): x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′. With one component they are 0, 0 and x − x′."""
+    """(rows, 3): x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′. With one component they are 0, 0 and x − x′.
+
+    They are multiplied by `angle_scale`, so that every run has even orders and a period of 180°.
+    """
     values: np.ndarray
     """On a scale on which an echo is near 1."""
     errors: np.ndarray
-    """The standard deviation of each value's noise."""
+    """The standard deviation of each value's noise. NaN if none is stated, until the fit estimates it."""
     is_echo: np.ndarray
 
     def __len__(self) -> int:
@@ -39,6 +44,21 @@ class Run:
     @property
     def components(self) -> int:
         return self.acquisition.schedule.components
+
+    @property
+    def has_all_orders(self) -> bool:
+        """Whether the sequence is a single-quantum one, whose period is 360°."""
+        return self.acquisition.schedule.order_step != ORDER_STEP
+
+    @property
+    def angle_scale(self) -> float:
+        """The fit's angles over the schedule's, and the true orders over the fit's: 1, or ½."""
+        return self.acquisition.schedule.order_step / ORDER_STEP
+
+    @property
+    def is_sole_echo(self) -> np.ndarray:
+        """True at the echo row of a run that has only one."""
+        return self.is_echo & (self.is_echo.sum() == 1)
 
     @property
     def level(self) -> float:
@@ -62,6 +82,23 @@ class Run:
         schedule = self.acquisition.schedule
         return bool(schedule.is_echo[schedule.cycles == self.cycles].any() and not self.is_echo.all())
 
+    def reference_amplitude(self, gain: np.ndarray) -> float | None:
+        """Return the size of a plain FID at a gain of 1, given the gain at each row, or None.
+
+        It is the mean of the sound references among this run's rows, or else of the nearest two.
+        """
+        sizes, schedule = np.abs(self.acquisition.amplitudes), self.acquisition.schedule
+        has_signal = sizes > _LEAST_REFERENCE * self.level * np.median(self.errors)
+        references = np.flatnonzero(schedule.is_reference & self.acquisition.sound & has_signal)
+        if not len(references):
+            return None
+        distances = np.abs(references - np.clip(references, self.rows[0], self.rows[-1]))
+        references = references[distances <= np.sort(distances)[:2].max()]
+        sizes = sizes[references] / np.abs(np.interp(references, self.rows, gain))
+        # Of two that disagree, the weaker has lost scans.
+        typical = np.quantile(sizes, 0.5, method="higher")
+        return float(sizes[np.abs(sizes - typical) <= _REFERENCE_TOLERANCE * typical].mean())
+
     @property
     def is_lost_in_noise(self) -> bool:
         """Whether the values have hardly more power than their noise."""
@@ -73,7 +110,8 @@ def run_of(acquisition: Acquisition, cycles: int) -> Run:
     schedule = acquisition.schedule
     rows = np.flatnonzero((schedule.cycles == cycles) & acquisition.sound)
     angles_deg = angle_differences(schedule.forward_deg[rows], schedule.backward_deg[rows])
-    errors = np.maximum(acquisition.errors[rows], _LEAST_ERROR)
+    angles_deg = angles_deg * schedule.order_step / ORDER_STEP
+    errors = np.maximum(acquisition.errors[rows], LEAST_ERROR)
     return Run(
         acquisition, cycles, rows, angles_deg, acquisition.values[rows], errors, schedule.is_echo[rows]
     )

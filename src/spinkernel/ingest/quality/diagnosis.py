@@ -10,7 +10,8 @@ from spinkernel.config.ingest import FitSettings
 from spinkernel.files.storage import load_archive, save_archive
 from spinkernel.hamiltonian import PERIOD_DEG, angle_differences
 from spinkernel.ingest.fitting.estimate import Estimate
-from spinkernel.ingest.fitting.runs import Run, run_of
+from spinkernel.ingest.fitting.model import with_noise
+from spinkernel.ingest.fitting.runs import Run, rms, run_of
 from spinkernel.ingest.fitting.valid_kernels import lowest_eigenvalue
 from spinkernel.ingest.projection.acquisition import Acquisition
 from spinkernel.ingest.quality.findings import DroppedRow, dropped_rows, findings
@@ -72,7 +73,7 @@ class Diagnosis:
     """What `fit_kernel` gives for this folder alone, with its cluster size. None if it is refused."""
     curve: Curve | None = None
     coefficients: np.ndarray | None = None
-    """As fitted, in the layout of a `FourierKernel`."""
+    """As fitted, in the layout of a `FourierKernel`. With all orders, they are 1 apart and not 2."""
     shift_deg: list[float] = field(default_factory=list)
     noise: float | None = None
     """The standard deviation of one row."""
@@ -81,6 +82,8 @@ class Diagnosis:
     gain_drift: float | None = None
     """The range of the gain without its steps, relative to its size."""
     phase_drift_deg: float | None = None
+    scatter: float | None = None
+    """The root mean square by which the rows scatter beyond their noise."""
     residual_over_noise: float | None = None
     worst_error: float | None = None
     """The half-width of the 95% band where it is widest."""
@@ -91,7 +94,8 @@ class Diagnosis:
 def diagnose(acquisition: Acquisition, settings: FitSettings) -> list[Diagnosis]:
     """Fit each scheduled N of a folder, in ascending order. Data that would be refused raise no error."""
     return [
-        _diagnosis(run_of(acquisition, cycles), settings) for cycles in sorted(acquisition.rows_scheduled)
+        _diagnosis(with_noise(run_of(acquisition, cycles)), settings)
+        for cycles in sorted(acquisition.rows_scheduled)
     ]
 
 
@@ -123,6 +127,7 @@ def _diagnosis(run: Run, settings: FitSettings) -> Diagnosis:
         echo_height=artefacts.echo_height(),
         gain_drift=artefacts.drift,
         phase_drift_deg=run.phase_drift_deg,
+        scatter=fitted.scatter / rms(artefacts.gain),
         residual_over_noise=fitted.residual_over_noise,
         worst_error=estimate.worst_error,
         lowest_eigenvalue=lowest_eigenvalue(estimate.coefficients),
@@ -140,13 +145,16 @@ def _points(run: Run, estimate: Estimate | None, dropped: list[DroppedRow]) -> M
     if estimate:
         artefacts = estimate.fit.runs[0].artefacts
         gain, offset = np.interp(rows, run.rows, artefacts.gain), artefacts.offset
-        fitted, fitted_errors = estimate.at(angles_deg - artefacts.shift_deg)
+        fitted, fitted_errors = estimate.at(angles_deg * run.angle_scale - artefacts.shift_deg)
+    errors = acquisition.errors[rows]
+    if len(run):
+        errors = np.where(np.isnan(errors), run.errors[0], errors)
     return MeasuredRows(
         rows=rows,
         angles_deg=angles_deg,
         phase_deg=angles_deg[:, 2] if run.components == 1 else np.linalg.norm(apart, axis=1),
         values=(acquisition.values[rows] - offset) / gain,
-        errors=acquisition.errors[rows] / np.abs(gain),
+        errors=errors / np.abs(gain),
         fitted=fitted,
         fitted_errors=fitted_errors,
         gain=gain / np.median(gain) if len(rows) else gain,
@@ -158,9 +166,9 @@ def _curve(estimate: Estimate, points: MeasuredRows) -> Curve:
     """Evaluate the model, with its shift, over the range of the measured phases."""
     ends = points.phase_deg if estimate.fit.components == 1 else np.array([-1, 1]) * PERIOD_DEG / 2
     phase_deg = np.linspace(ends.min(), ends.max(), _CURVE_POINTS)
-    return Curve(
-        phase_deg, *estimate.at(np.outer(phase_deg, [0, 0, 1]) - estimate.fit.runs[0].artefacts.shift_deg)
-    )
+    [fitted] = estimate.fit.runs
+    angles_deg = np.outer(phase_deg, [0, 0, fitted.run.angle_scale]) - fitted.artefacts.shift_deg
+    return Curve(phase_deg, *estimate.at(angles_deg))
 
 
 def save_diagnoses(path: str | PathLike[str], diagnoses: list[Diagnosis]) -> None:

@@ -45,6 +45,8 @@ def findings(run: Run, estimate: Estimate | None) -> list[str]:
     if estimate and (fitted := estimate.fit.result_for(run)):
         artefacts, scatter, noise = fitted.artefacts, fitted.scatter, rms(run.errors)
         sentences += _of_the_gain(artefacts) + _of_the_phases(fitted, estimate)
+        if np.isnan(run.acquisition.errors[run.rows]).any():
+            sentences.append(f"No errors are stated, so the noise was estimated from the rows: {noise:.2g}.")
         if scatter > max(noise, _CHANGE_OF_K):
             sentences.append(
                 f"The rows scatter by {scatter:.2g} beyond their noise of {noise:.2g}, which the "
@@ -60,24 +62,52 @@ def findings(run: Run, estimate: Estimate | None) -> list[str]:
     for reason in dict.fromkeys(each.reason for each in dropped):
         numbers = [str(each.row + 1) for each in dropped if each.reason == reason]
         more = f" and {len(numbers) - _MOST_NAMED:,} more" if len(numbers) > _MOST_NAMED else ""
-        sentences.append(f"Dropped FID {', '.join(numbers[:_MOST_NAMED])}{more}: {reason}.")
+        sentences.append(f"Dropped {_row_word(run)} {', '.join(numbers[:_MOST_NAMED])}{more}: {reason}.")
     return sentences
+
+
+def _row_word(run: Run) -> str:
+    return "FID" if run.acquisition.has_fids else "row"
 
 
 def _of_the_gain(artefacts: RunArtefacts) -> list[str]:
     """Describe the steps and drift of the gain, and the drift of the receiver's phase."""
-    sentences = [
-        f"The gain stepped by a factor of {artefacts.gain[place] / artefacts.gain[place - 1]:.3g} near FID "
-        f"{artefacts.run.rows[place] + 1:,}, which is allowed for. Was the receiver or the tuning touched?"
-        for place in artefacts.gain_steps
-    ]
-    if artefacts.drift > _DRIFT:
-        sentences.append(f"The gain drifted over {artefacts.drift:.1%}, which is allowed for.")
+    sentences, gain, run = [], artefacts.gain, artefacts.run
+    if ratio := _alternation_of_echoes(artefacts):
+        sentences.append(
+            f"The echo at 180° has {ratio:.0%} of the height of the one at 0°, which is allowed for. Odd "
+            f"orders do that if they hold {abs(1 - ratio) / 2:.0%} of the intensity."
+        )
+    else:
+        sentences += [
+            f"The gain stepped by a factor of {gain[row] / gain[row - 1]:.3g} near {_row_word(run)} "
+            f"{run.rows[row] + 1:,}, which is allowed for. Was the receiver or the tuning touched?"
+            for row in artefacts.gain_steps
+        ]
+        if artefacts.drift > _DRIFT:
+            sentences.append(f"The gain drifted over {artefacts.drift:.1%}, which is allowed for.")
     if artefacts.run.phase_drift_deg > _PHASE_DRIFT_DEG:
         sentences.append(
             f"The receiver's phase moved over {artefacts.run.phase_drift_deg:.0f}°, which is allowed for."
         )
     return sentences
+
+
+def _alternation_of_echoes(artefacts: RunArtefacts) -> float | None:
+    """Return the gain around 180° over that around 0°, if the gain just alternates between the two.
+
+    In a sweep in order, odd orders have the same effect as a gain that falls for the echo at 180° and comes
+    back for that at 360°. The fit may describe them so, but no receiver follows the phase like that.
+    """
+    run, gain, weights = artefacts.run, artefacts.gain, artefacts.signal**2
+    is_far = np.cos(np.radians(run.angles_deg[:, 2])) < 0
+    if run.components > 1 or run.has_all_orders or np.count_nonzero(np.diff(is_far[weights > 1 / 4])) < 2:
+        return None
+    near, far = (np.average(gain[side], weights=weights[side]) for side in (~is_far, is_far))
+    unexplained = np.sqrt(np.average((gain - np.where(is_far, far, near)) ** 2, weights=weights))
+    return (
+        float(far / near) if abs(far - near) > max(_DRIFT * near, _SIGNIFICANCE * 2 * unexplained) else None
+    )
 
 
 def _of_the_phases(fitted: FittedRun, estimate: Estimate) -> list[str]:

@@ -8,9 +8,11 @@ import numpy as np
 from spinkernel.config.ingest import FitSettings
 from spinkernel.errors import InputError
 from spinkernel.ingest.fitting.estimate import Estimate
+from spinkernel.ingest.fitting.model import with_noise
 from spinkernel.ingest.fitting.runs import Run, rms, run_of
 from spinkernel.ingest.fitting.valid_kernels import lowest_eigenvalue
 from spinkernel.ingest.projection.acquisition import Acquisition
+from spinkernel.ingest.quality.cluster_size import spin_counting_record
 from spinkernel.ingest.quality.findings import dropped_rows, findings
 from spinkernel.ingest.quality.verdict import Verdict
 from spinkernel.kernels.records import KernelRecord
@@ -28,6 +30,8 @@ def check_alike(acquisitions: list[Acquisition]) -> None:
         remedy = "Name them as different samples in ingest.samples, or add one to ingest.exclude"
         if one.source != other.source:
             raise InputError(f"virtual and measured data cannot be pooled: {both}")
+        if one.schedule.order_step != other.schedule.order_step:
+            raise InputError(f"{both} cannot be pooled: one has all orders, and one even orders. {remedy}")
         low, high = sorted([one.frequency_mhz, other.frequency_mhz])
         if low > 0 and high - low > _LARGEST_RETUNE_MHZ:
             raise InputError(
@@ -83,7 +87,7 @@ def fit_kernel(acquisitions: list[Acquisition], cycles: int, settings: FitSettin
     """
     check_alike(acquisitions)
     distinct = without_copies(acquisitions)
-    verdict = Verdict([run_of(acquisition, cycles) for acquisition in distinct], settings)
+    verdict = Verdict([with_noise(run_of(acquisition, cycles)) for acquisition in distinct], settings)
     _raise_if_refused(verdict)
     kernel = kernel_of(verdict)
     kernel.settings["copies"] = [each.folder for each in acquisitions if each not in distinct]
@@ -97,6 +101,8 @@ def kernel_of(verdict: Verdict) -> FourierKernel:
     record["copies"] = []
     if estimate:
         record |= _fit_record(estimate, verdict)
+    if first.schedule.components == 1:
+        record |= spin_counting_record(verdict)
     fitted = estimate.coefficients if estimate else verdict.valid
     # With one component, the first two axes have a single place.
     layout = (0, 0) if first.schedule.components == 1 else ()
@@ -160,7 +166,7 @@ def _record(runs: list[Run], estimate: Estimate | None) -> KernelRecord:
             if (dropped := dropped_rows(run, estimate))
         },
         noise=None,
-        echo_height=None,
+        echo_height=_plain_echo_height(runs),
         intensity_error=None,
         repair=None,
         rows_needed=None,
@@ -171,6 +177,16 @@ def _record(runs: list[Run], estimate: Estimate | None) -> KernelRecord:
     return record
 
 
+def _plain_echo_height(runs: list[Run]) -> float | None:
+    """Return the mean of the echo rows over the references, which needs no fit. None without either."""
+    heights = [
+        run.values[run.is_echo].mean() * run.level / reference
+        for run in runs
+        if run.is_echo.any() and (reference := run.reference_amplitude(np.ones(len(run))))
+    ]
+    return float(np.mean(heights)) if heights else None
+
+
 def _fit_record(estimate: Estimate, verdict: Verdict) -> KernelRecord:
     """Return the entries of the kernel's record that come from the fit."""
     fit, limit = estimate.fit, verdict.settings.error_limit
@@ -178,14 +194,16 @@ def _fit_record(estimate: Estimate, verdict: Verdict) -> KernelRecord:
         [(len(each.run), len(each.run) / each.artefacts.noise**2) for each in fit.runs]
     )
     heights = np.array([each.artefacts.echo_height() or np.nan for each in fit.runs])
-    known, errors = np.isfinite(heights), estimate.coefficient_errors()
+    known = np.isfinite(heights)
     # The noise that, in every row, would give the pool the same total weight.
     noise = float(np.sqrt(rows.sum() / weights.sum()))
+    scatter = rms(np.array([each.scatter / rms(each.artefacts.gain) for each in fit.runs]))
     inner, _, outer = estimate.coefficients.shape
     record = KernelRecord(
         noise=noise,
+        scatter=scatter,
         echo_height=float(np.average(heights[known], weights=weights[known])) if known.any() else None,
-        highest_orders={"m": inner - 1, "q": outer - 1},
+        highest_orders={"m": inner - 1, "q": round((outer - 1) * fit.runs[0].run.angle_scale)},
         predicted_error=rms(estimate.errors),
         worst_error=estimate.worst_error,
         intensity_error=estimate.typical_coefficient_error(),
@@ -193,13 +211,8 @@ def _fit_record(estimate: Estimate, verdict: Verdict) -> KernelRecord:
         repair=verdict.repair,
         residual_over_noise={each.run.folder: each.residual_over_noise for each in fit.runs},
     )
-    if estimate.worst_error > limit:
-        scatter = rms(np.array([each.scatter for each in fit.runs]))
+    if estimate.worst_error > limit and not (verdict.doubt or fit.runs[0].run.has_all_orders):
         record["rows_needed"] = estimate.rows_needed(limit, float(np.hypot(noise, scatter)))
     elif not verdict.incomplete:
         record["rows_needed"] = 0
-    if fit.components == 1:
-        record["cluster_size"], record["cluster_size_error"] = estimate.cluster_size()
-        record["intensities"] = estimate.coefficients[0, 0, outer // 2 :].tolist()
-        record["intensity_errors"] = errors[0, 0, outer // 2 :].tolist()
     return record

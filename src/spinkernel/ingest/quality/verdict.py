@@ -1,6 +1,6 @@
 """Judge whether runs determine their kernel, need more data, or cannot be what their schedules say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,9 +13,10 @@ from spinkernel.ingest.fitting.model import FittedRun, fit_runs
 from spinkernel.ingest.fitting.runs import Run, rms
 from spinkernel.ingest.fitting.valid_kernels import largest_change, nearest_valid, on_grid
 
-HALF_TYPED_AS_WHOLE = (
-    "the rows repeat only after 360°, where a kernel does after 180°. Most likely a sweep of 180° "
-    "was typed as 360°: halve the angles in schedule.csv"
+_PERIOD_OF_360 = (
+    "the rows repeat only after 360°, where a double-quantum kernel does after 180°. Either the sequence is "
+    "a single-quantum one: then add a column orders to schedule.csv, with the word all. Or a sweep of 180° "
+    "was typed as 360°: then halve the angles"
 )
 # Weak and strong rows, as shares of the strongest. Drift does not carry a row from one to the other.
 _WEAK, _STRONG = 0.5, 0.8
@@ -32,7 +33,7 @@ def mistyped_sweep(run: Run) -> str:
             "its references (cycles 0) fall and rise like a kernel, where plain FIDs are all alike. "
             "Does the run really hold N = 0? If not, every N in schedule.csv is wrong"
         )
-    return f"at N = {run.cycles}, {HALF_TYPED_AS_WHOLE}" if _lacks_the_echo_at_180(run) else ""
+    return f"at N = {run.cycles}, {_PERIOD_OF_360}" if _lacks_the_echo_at_180(run) else ""
 
 
 def _references_swing(run: Run) -> bool:
@@ -54,7 +55,9 @@ def _lacks_the_echo_at_180(run: Run) -> bool:
     """Return whether a sweep over 360° in order is strong at both ends, but weak all around 180°."""
     phases = run.angles_deg[:, 2]
     phases = np.abs(phases - phases[0]) if len(run) else phases
-    if run.components > 1 or len(run) < 2 or (np.diff(phases) <= 0).any() or not 340 < phases[-1] <= 360:
+    if run.components > 1 or run.has_all_orders or len(run) < 2:
+        return False
+    if (np.diff(phases) <= 0).any() or not 340 < phases[-1] <= 360:
         return False
     sizes = np.abs(run.values)
     ends, middle = min(sizes[0], sizes[-1]), sizes[np.abs(phases - 180) < 30]
@@ -62,8 +65,10 @@ def _lacks_the_echo_at_180(run: Run) -> bool:
 
 
 WRONG_SCHEDULE = "schedule.csv does not belong to these data"
-# A difference of this many standard errors is significant.
-_SIGNIFICANCE = 4
+SIGNIFICANCE = 4
+"""A difference of this many standard errors is significant."""
+# A first echo that is too strong by less than this many standard errors leaves K within its error.
+_FIRST_ECHO_SIGNIFICANCE = 3
 # No evolution that was meant to be seen leaves k within this of 1 everywhere.
 _FLAT = 0.01
 # Pulse errors never shift the echo to within this of the 90° that reverses time.
@@ -116,25 +121,43 @@ class Verdict:
         return largest_change(self.estimate.coefficients, self.valid) if self.estimate else 0.0
 
     @cached_property
-    def incomplete(self) -> str:
-        """Why the runs do not determine their kernel. Empty if they do."""
+    def doubt(self) -> str:
+        """Why neither a kernel nor a cluster size follows from the values, whatever its error. Or empty."""
+        for run in self.runs:
+            if run.acquisition.withheld:
+                return run.acquisition.withheld
         if not self.estimate:
             if any(run.has_begun for run in self.runs):
                 return (
                     "its signal is lost in the noise; it needs many more scans, or pulses that keep more echo"
                 )
             return "an echo and rows at other angles are needed"
-        worst = self.estimate.worst_error
-        if worst > self.settings.error_limit:
-            return (
-                f"its error reaches {worst:.2g}, above ingest.error_limit ({self.settings.error_limit:g}): "
-                + _remedy(self.estimate, self.settings.error_limit)
-            )
-        if self.repair > worst + self.settings.residual_limit:
+        if self.repair > self.estimate.worst_error + self.settings.residual_limit:
             return (
                 f"the values are {self.repair:.2g} from any valid kernel (see ingest.residual_limit); look "
                 "for an offset in the sample's own line shape, or backward cycles that do not reverse time"
             )
+        return _strong_first_echo([each.run for each in self.estimate.fit.runs])
+
+    @cached_property
+    def remedy(self) -> str:
+        """The main cause of the kernel's error, and what to do about it. It needs an `estimate`."""
+        assert self.estimate
+        cause = self.estimate.main_cause(min(self.settings.error_limit, self.estimate.worst_error))
+        if cause is None and any(each.scatter > 2 * rms(each.run.errors) for each in self.estimate.fit.runs):
+            return "the rows scatter far beyond their noise, so tune the pulses and check the amplifier"
+        return _REMEDIES[cause]
+
+    @cached_property
+    def incomplete(self) -> str:
+        """Why the runs do not determine their kernel. Empty if they do."""
+        if self.doubt or not self.estimate:
+            return self.doubt
+        if self.runs[0].has_all_orders:
+            return "a single-quantum sequence counts spins, but does not measure the paper's kernel"
+        worst, limit = self.estimate.worst_error, self.settings.error_limit
+        if worst > limit:
+            return f"its error reaches {worst:.2g}, above ingest.error_limit ({limit:g}): {self.remedy}"
         return ""
 
     @cached_property
@@ -143,7 +166,8 @@ class Verdict:
         for run in self.runs:
             if mistake := mistyped_sweep(run):
                 return f"{run.folder}: {mistake}"
-        if not (estimate := self.estimate):
+        # Values that are withheld need not follow the model.
+        if not (estimate := self.estimate) or any(run.acquisition.withheld for run in self.runs):
             return ""
         fit = estimate.fit
         folders, at = ", ".join(each.run.folder for each in fit.runs), f"at N = {self.runs[0].cycles}"
@@ -155,7 +179,8 @@ class Verdict:
         if estimate.worst_error > _LARGEST_REPAIR:
             return ""
         for each in fit.runs:
-            if abs(each.artefacts.shift_deg[2] % PERIOD_DEG - 90) < _NEAR_REVERSAL_DEG:
+            from_reversal_deg = abs(each.artefacts.fitted_shifts_deg[-1] % PERIOD_DEG - 90)
+            if from_reversal_deg < _NEAR_REVERSAL_DEG and not each.run.has_all_orders:
                 return (
                     f"{each.run.folder}: {at}, the echo lies 90° from where schedule.csv puts it. The 90° of "
                     "time reversal belongs in the pulse program: take it out of the schedule's angles"
@@ -173,14 +198,31 @@ class Verdict:
         return ""
 
 
-def _remedy(estimate: Estimate, error_limit: float) -> str:
-    """Name the main cause of an error above the limit, and what to do about it."""
-    cause = estimate.main_cause(error_limit)
-    if cause is None and any(each.scatter > 2 * rms(each.run.errors) for each in estimate.fit.runs):
-        return (
-            "the rows scatter far beyond their noise, so tune the pulses and check the amplifier's stability"
-        )
-    return _REMEDIES[cause]
+def _strong_first_echo(runs: list[Run]) -> str:
+    """Return a message if a folder's first row is the only echo of its run, and is too strong, or "".
+
+    Without dummy scans, the first FID starts from the full magnetisation and the others do not. A single high
+    row at the echo is also what very high orders look like, so a fit takes it for those. Here the runs are
+    fitted again with no weight on such rows, and each is compared with what the other rows predict.
+    """
+    suspects = [index for index, run in enumerate(runs) if run.rows[0] == 0 and run.is_sole_echo[0]]
+    if not suspects:
+        return ""
+    blinded = list(runs)
+    for index in suspects:
+        blinded[index] = replace(runs[index], errors=np.append(1, runs[index].errors[1:]))
+    refitted = fit_runs(blinded).runs
+    for index in suspects:
+        run, fitted = runs[index], refitted[index]
+        # In a row of variance 1, the leverage is the variance of the fitted value.
+        variance = fitted.leverages[0] + run.errors[0] ** 2 + fitted.scatter_variances.max()
+        if (excess := fitted.residuals[0]) > _FIRST_ECHO_SIGNIFICANCE * np.sqrt(variance):
+            return (
+                f"the first row of {run.folder} is its only echo, and is {excess:.1%} higher than the other "
+                "rows imply. After a short recovery without dummy scans, mark that row in a column skip of "
+                "schedule.csv. Otherwise the highest orders are not resolved, and need finer angles"
+            )
+    return ""
 
 
 def _misfit(fitted: FittedRun, limit: float) -> str:
@@ -226,19 +268,19 @@ def _wrong_sweep(estimate: Estimate) -> str:
     fit, k = estimate.fit, on_grid(estimate.coefficients)
     error, depth = float(estimate.errors.max()), 1 - float(k.min())
     moved = sum(np.sum(each.run.distances_deg > _OFF_THE_PEAK_DEG) for each in fit.runs)
-    if moved > _FEW_OUTLIERS and depth < max(_FLAT, _SIGNIFICANCE * error) < 0.1:
+    if moved > _FEW_OUTLIERS and depth < max(_FLAT, SIGNIFICANCE * error) < 0.1:
         return (
             "every row is an echo, whatever its angles: the phases did not step. Check that the pulse "
             "program advances its phase lists from one FID to the next"
         )
-    if fit.components > 1 or error > 0.1:
+    if fit.components > 1 or fit.runs[0].run.has_all_orders or error > 0.1:
         return ""
-    if depth > 0.2 + _SIGNIFICANCE * error and k[0, 0, k.shape[2] // 2] > 1 - depth / 10 + error:
+    if depth > 0.2 + SIGNIFICANCE * error and k[0, 0, k.shape[2] // 2] > 1 - depth / 10 + error:
         return (
             "the echo comes back after 90°, where a kernel takes 180°. Most likely a sweep of 360° was typed "
             "as 180°: double the angles in schedule.csv"
         )
     odd, by_noise = estimate.artefact_size()
-    if odd > float(k.std()) / 2 + _SIGNIFICANCE * by_noise:
-        return HALF_TYPED_AS_WHOLE
+    if odd > float(k.std()) / 2 + SIGNIFICANCE * by_noise:
+        return _PERIOD_OF_360
     return ""

@@ -1,0 +1,106 @@
+"""The multiple-quantum spectrum and the cluster sizes of a fit to one component, and when to trust them."""
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from spinkernel.ingest.fitting.artefacts import random_effect_basis
+from spinkernel.ingest.fitting.estimate import Estimate
+from spinkernel.ingest.fitting.model import FittedRun
+from spinkernel.ingest.quality.verdict import SIGNIFICANCE, Verdict
+from spinkernel.kernels.records import KernelRecord
+
+# An error above this share of K, and above one spin, comes from the prior more than from the rows.
+_LARGEST_RELATIVE_ERROR = 0.5
+
+
+def spin_counting_record(verdict: Verdict) -> KernelRecord:
+    """Return the entries of a kernel's record that spin counting uses.
+
+    The cluster sizes do not depend on whether the kernel is complete. They are None, with the reason in
+    `cluster_size_note`, where the values are in doubt or the error of K cannot be trusted.
+    """
+    record = KernelRecord(
+        order_step=verdict.runs[0].acquisition.schedule.order_step,
+        cluster_size=None,
+        cluster_size_error=None,
+        gaussian_cluster_size=None,
+        gaussian_cluster_size_error=None,
+        cluster_size_note=verdict.doubt,
+    )
+    if not (estimate := verdict.estimate):
+        return record
+    orders, intensities, root = _spectrum(estimate)
+    record["orders"], record["intensities"] = orders.tolist(), intensities.tolist()
+    record["intensity_errors"] = np.linalg.norm(root, axis=1).tolist()
+    if verdict.doubt:
+        return record
+
+    # K = 2 Σ m² I_m, over m of both signs.
+    weights = 4 * orders**2
+    size = float(weights @ intensities)
+    runs = estimate.fit.runs
+    drift = np.mean([_drift_of_size(each) for each in runs])
+    # An offset scales K by its own size. A large one is beyond the fit's linearisation.
+    offset = min(each.run.acquisition.offset_error / each.run.level for each in runs) / np.sqrt(len(runs))
+    error = float(np.hypot(max(np.linalg.norm(weights @ root), offset * size), drift * size))
+    if error > max(_LARGEST_RELATIVE_ERROR * size, 1):
+        record["cluster_size_note"] = f"the rows do not determine the cluster size: {verdict.remedy}"
+        return record
+    gaussian_size, gaussian_error = _gaussian_size(orders, intensities, root)
+    record["cluster_size"], record["cluster_size_error"] = size, error
+    record["gaussian_cluster_size"] = gaussian_size
+    record["gaussian_cluster_size_error"] = float(np.hypot(gaussian_error, drift * gaussian_size))
+    return record
+
+
+def _spectrum(estimate: Estimate) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the orders m ≥ 0, their intensities I_m, and a square root of the intensities' covariance."""
+    terms = estimate.fit.terms
+    chosen = np.flatnonzero(terms.is_intensity)
+    chosen = chosen[np.argsort(terms.orders[chosen, 2])]
+    orders = np.round(terms.orders[chosen, 2] * estimate.fit.runs[0].run.angle_scale).astype(int)
+    scales = terms.scales[chosen]
+    return (
+        orders,
+        estimate.term_coefficients[chosen] / scales,
+        estimate.covariance_root[chosen] / scales[:, None],
+    )
+
+
+def _gaussian_size(orders: np.ndarray, intensities: np.ndarray, root: np.ndarray) -> tuple[float, float]:
+    """Fit I_m = a exp(−m²/K) to the orders m ≥ 0 by unweighted least squares, as most laboratories do.
+
+    Returns K and its standard error, which is the intensities' covariance carried through the linearised fit.
+    """
+
+    def bell(log_size: float) -> np.ndarray:
+        return np.exp(-(orders**2) / np.exp(log_size))
+
+    def cost(log_size: float) -> float:
+        """Return the sum of squares at the best a, up to a constant."""
+        return -((bell(log_size) @ intensities) ** 2) / np.sum(bell(log_size) ** 2)
+
+    # From a Gaussian that has order 0 alone to one that is flat over all orders.
+    bounds = np.log([orders[1] ** 2 / 20, 20 * orders[-1] ** 2])
+    log_size = minimize_scalar(cost, bounds=bounds, method="bounded").x
+    shape, size = bell(log_size), float(np.exp(log_size))
+    height = shape @ intensities / (shape @ shape)
+    jacobian = np.column_stack([shape, height * shape * orders**2 / size])
+    return size, size * float(np.linalg.norm(np.linalg.pinv(jacobian)[1] @ root))
+
+
+def _drift_of_size(fitted: FittedRun) -> float:
+    """Return the share by which K changes over half of a run, or 0 if the change is not significant.
+
+    The peak's width changes if the sample does, or if each phase step adds free evolution, in which high
+    orders decay first. The residuals are regressed on the run's progress times 4k(1 − k), which near the peak
+    is 4 times the relative change of K.
+    """
+    artefacts, kept = fitted.artefacts, ~fitted.is_outlier
+    by_width = (artefacts.gain * random_effect_basis(artefacts.kernel)[:, 1] / fitted.row_stds)[kept]
+    if not by_width.any():
+        return 0.0
+    progress = np.linspace(0, 1, len(kept))[kept]
+    column = by_width * (progress - np.average(progress, weights=by_width**2))
+    overlap, norm = abs(column @ (fitted.residuals / fitted.row_stds)[kept]), np.linalg.norm(column)
+    return float(2 * overlap / norm**2) if overlap > SIGNIFICANCE * norm else 0.0
