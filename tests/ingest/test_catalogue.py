@@ -19,7 +19,7 @@ ROOT = Path("raw_data")
 
 
 @pytest.fixture(autouse=True)
-def in_a_study(tmp_path, monkeypatch):
+def in_a_project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
@@ -58,7 +58,7 @@ def test_links_are_followed_but_not_in_circles_and_a_dead_one_is_a_fault(tmp_pat
     add("../disk/run")
     (ROOT / "linked").symlink_to(tmp_path / "disk")
     (tmp_path / "disk/back").symlink_to(tmp_path / "raw_data")
-    (ROOT / "study").symlink_to(tmp_path)
+    (ROOT / "project").symlink_to(tmp_path)
     assert problems() == {"linked/run": ""}
     shutil.rmtree(tmp_path / "disk")
     assert "cannot be read" in problems()["linked"]
@@ -88,6 +88,19 @@ def test_a_schedule_that_awaits_its_data_is_only_noted():
     touch(ROOT / "next/schedule.csv")
     assert (listed().source, listed().entries) == ("virtual", [])
     assert listed().notes == ["raw_data/next has a schedule.csv, but no FIDs yet, and no column value."]
+
+
+def test_a_schedule_with_values_is_an_acquisition_even_beside_a_spectrum_or_if_it_is_garbled():
+    for name, rows in (("table", "3,0,0,1"), ("beside", "3,0,0,1"), ("garbled", "3,0,0,0,5")):
+        touch(path := ROOT / name / "schedule.csv")
+        path.write_text(f"cycles,forward1_deg,backward1_deg,value\n{rows}")
+    touch(ROOT / "beside/1r")
+    touch(add("fids") / "Regions.csv")
+    found = {entry.folder.removeprefix("raw_data/"): entry for entry in listed().entries}
+    assert [name for name, entry in found.items() if entry.is_table] == ["beside", "garbled", "table"]
+    assert (listed().source, found["table"].kernels, found["garbled"].kernels) == ("measured", [(1, 3)], None)
+    assert found["fids"].regions in found["fids"].files
+    check_presence("table", "beside")
 
 
 @pytest.mark.parametrize("pattern", ["été", "raw_data/été/", "été/*", "run [*", "été/run [2]", "run [2]"])

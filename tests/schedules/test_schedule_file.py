@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from spinkernel.errors import InputError
+from spinkernel.schedules.regions import read_regions
 from spinkernel.schedules.schedule import (
     RecordedSequence,
     Schedule,
+    holds_values,
     read_schedule,
     scheduled_kernels,
     write_schedule,
@@ -83,6 +85,10 @@ def test_notes_that_share_a_name_with_the_sequence_are_only_notes(tmp_path):
         ),
         (f"{HEADER},cycle_us\n1,0,0,60\n1,9,0,61", "line 3: cycle_us is 61.0 here and 60.0 above"),
         (f"{HEADER},cycle_us\n1,0,0,sixty", "line 2: 'sixty' in column cycle_us is not a number"),
+        (f"{HEADER},value\n1,0,0,1\n1,9,0,", "line 3: column value is empty; to leave the row out"),
+        (f"{HEADER},value,value_error\n1,0,0,1,-1", "line 2: value_error cannot be negative"),
+        (f"{HEADER},orders\n1,0,0,odd", "line 2: 'odd' in column orders is unclear"),
+        (f"{HEADER},orders\n1,0,0,all\n1,9,0,even", "line 3: orders is even here and all above"),
         (f"{HEADER},cycle_us\n1,0,0,0", "cycle_us must be above 0"),
         (f"{HEADER},cycle_us\n1,0,0,1e999", "not a number"),
     ],
@@ -91,3 +97,27 @@ def test_a_wrong_schedule_is_refused(tmp_path, text, message):
     (tmp_path / "schedule.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_schedule(tmp_path / "schedule.csv")
+
+
+def test_values_and_orders_as_a_spreadsheet_saves_them(tmp_path):
+    header = "cycles;forward1_deg;backward1_deg;Value;Value error;Orders;skip"
+    schedule = read(tmp_path, f"{header}\n1;0;0;1,5e3;2,5;All;\n1;90;0;#N/A;;;x\n1;180;0;−20;3;;")
+    write_schedule(tmp_path / "again.csv", schedule)
+    for each in (schedule, read_schedule(tmp_path / "again.csv")):
+        assert (each.values.tolist(), each.value_errors.tolist()) == ([1500, 0, -20], [2.5, 0, 3])
+        assert (each.period_deg, each.is_echo.tolist(), each[2:].values.tolist()) == (360, [1, 0, 0], [-20])
+
+
+def test_an_empty_column_of_values_is_none(tmp_path):
+    assert read(tmp_path, f"{HEADER},value,value_error\n1,0,0,,\n1,9,0,,").values is None
+    assert not holds_values(tmp_path / "schedule.csv")
+
+
+def test_regions_of_one_name_are_joined_and_their_ends_may_come_in_either_order(tmp_path):
+    path = tmp_path / "regions.csv"
+    path.write_text("Name;From (kHz);To (kHz)\nCH2;1,5;-0,5\n2;3;4\nCH2;9,5;11,5")
+    assert read_regions(path) == {"CH2": [(-0.5, 1.5), (9.5, 11.5)], "2": [(3, 4)]}
+    for row, message in ((",1,2", "line 2: the region has no name"), ("a,1,1.0", "line 2: .* no width")):
+        path.write_text(f"name,from_khz,to_khz\n{row}")
+        with pytest.raises(InputError, match=message):
+            read_regions(path)

@@ -130,8 +130,7 @@ def _draw_one_component(axes: Axes, diagnosis: Diagnosis, colour: Any, label: st
 def _draw_orders(axes: Axes, acquisition: Acquisition, diagnosis: Diagnosis, colour: Any) -> None:
     """Draw the multiple-quantum spectrum of the fit as a line, and that of a plain transform as dots."""
     assert diagnosis.kernel is not None
-    intensities = diagnosis.kernel.settings["intensities"]
-    orders = diagnosis.kernel.settings.get("orders", list(range(0, 2 * len(intensities), 2)))
+    orders, intensities = diagnosis.kernel.settings["orders"], diagnosis.kernel.settings["intensities"]
     highest = max(highest_visible_order(orders, intensities), axes.get_xlim()[1] if axes.lines else 0)
     axes.plot(orders, intensities, color=colour, linewidth=0.7)
     axes.plot(*plain_transform([acquisition], diagnosis.cycles, diagnosis.shift_deg), ".", color=colour)
@@ -190,7 +189,7 @@ def _draw_line(axes: Axes, examples: FidExamples) -> None:
         for low, high in ranges:
             axes.axvspan(low, high, color=GREY, alpha=0.15, linewidth=0)
             ends += [low, high]
-        axes.text(np.mean(ranges[0]), 1.04, name, ha="center", fontsize=7, clip_on=True)
+        axes.text(sum(ranges[0]) / 2, 1.04, name, ha="center", fontsize=7, clip_on=True)
     margin = np.ptp(ends) / 4 + frequencies[1] - frequencies[0]
     # NMR spectra are drawn with the frequency falling to the right.
     axes.set_xlim(min(max(ends) + margin, frequencies[-1]), max(min(ends) - margin, frequencies[0]))

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
+from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from spinkernel.figures.style import COLOURS, GREY, PAGE_WIDTH, new_figure
 from spinkernel.ingest.quality.outcomes import SpinCount
@@ -38,7 +38,8 @@ def cluster_growth_figure(rows: Sequence[CountRow], source: Source) -> Figure:
         figure.add_axes((0.075 + 0.335 * column, _BELOW / height, 0.245, _PANEL / height))
         for column in range(3)
     )
-    handles, labels, highest = [], [], 2
+    handles: list[Any] = []
+    labels, highest = [], 2
     for curve, colour, marker in zip(curves, cycle(COLOURS), cycle(_MARKERS)):
         style: dict[str, Any] = {"color": colour, "marker": marker, "linewidth": 0.8}
         times, size, error, gaussian, echo = _columns(curve)
@@ -56,9 +57,7 @@ def cluster_growth_figure(rows: Sequence[CountRow], source: Source) -> Figure:
     _label_logarithmically(sizes.xaxis)
     _label_logarithmically(sizes.yaxis)
     keys = [sizes.plot([], [], "o", color=GREY, mfc=face, mew=0.5)[0] for face in (GREY, "none")]
-    sizes.legend(
-        keys, ["second moment", "Gaussian fit"], loc="upper left", handletextpad=0, borderaxespad=0.1
-    )
+    sizes.legend(keys, ["second moment", "Gaussian fit"], loc="best", handletextpad=0, borderaxespad=0.1)
     echoes.set(xlabel="time (µs)", ylabel="echo height / plain FID", xlim=(0, 1.05 * times.max()))
     echoes.set_ylim(0, 1.05 * np.nanmax(echo, initial=1))
     if np.isnan(echo).all():
@@ -100,13 +99,14 @@ def highest_visible_order(orders: Sequence[int], intensities: Sequence[float]) -
 def _padded(values: np.ndarray) -> tuple[float, float]:
     """Return the limits of a logarithmic axis for the positive values."""
     positive = values[values > 0] if (values > 0).any() else np.array([1, 10])
-    return positive.min() / 1.5, positive.max() * 1.5
+    return positive.min() / 1.7, positive.max() * 1.7
 
 
 def _label_logarithmically(axis: Axis) -> None:
     """Label 1, 2 and 5 times the powers of ten as plain numbers or, on a long axis, the powers alone."""
     low, high = axis.get_view_interval()
-    ticks = LogLocator(subs=(1,) if high > 100 * low else (1, 2, 5), numticks=99).tick_values(low, high)
-    axis.set_major_locator(FixedLocator([tick for tick in ticks if low <= tick <= high]))
+    powers = 10 ** np.arange(np.floor(np.log10(low)), np.log10(high))
+    ticks = np.outer(powers, [1] if high > 100 * low else [1, 2, 5]).ravel()
+    axis.set_major_locator(FixedLocator(ticks[(low <= ticks) & (ticks <= high)].tolist()))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(StrMethodFormatter("{x:g}"))

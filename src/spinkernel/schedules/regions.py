@@ -18,7 +18,8 @@ def read_regions(path: str | PathLike[str]) -> Regions:
     the line, for a row without a name or a width.
     """
     table = read_table(path, ["name", "from_khz", "to_khz"])
-    rows = zip(table.texts("name"), table.numbers("from_khz"), table.numbers("to_khz"), strict=True)
+    names = [" ".join(name.split()) for name in table.texts("name")]
+    rows = zip(names, table.numbers("from_khz"), table.numbers("to_khz"), strict=True)
     regions: Regions = {}
     for row, (name, *ends) in enumerate(rows):
         if not name:

@@ -140,7 +140,7 @@ def load_acquisition(path: str | PathLike[str]) -> Acquisition | RefusedFolder:
         )
 
     if "refusal" in description:
-        return RefusedFolder(**with_arrays(description) | {"source": Source(description["source"])})
+        return replace(RefusedFolder(**with_arrays(description)), source=Source(description["source"]))
     return acquisition(description)
 
 

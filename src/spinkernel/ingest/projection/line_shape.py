@@ -14,8 +14,8 @@ from spinkernel.ingest.projection.background import MOST_ITERATIONS, energy, wit
 from spinkernel.ingest.projection.noise import FEWEST_ROWS_TO_COMPARE, SIGNIFICANT_CHI_SQUARE, Noise
 from spinkernel.schedules.schedule import Schedule
 
-# A second line shape of less than this size, relative to the first, changes a cluster size by a few percent.
-_LEAST_SECOND_SHAPE = 0.005
+NEGLIGIBLE_SHARE = 0.005
+"""A second line shape, a background or an effect of drift is negligible below this share of the signal."""
 
 
 def phase_variation(rows: np.ndarray, schedule: Schedule, noise: Noise) -> np.ndarray:
@@ -42,7 +42,9 @@ def _leading_shape(rows: np.ndarray, noise: Noise) -> np.ndarray:
     coefficients = noise.support(rows).coefficients(rows)
     if not coefficients.size:
         return np.zeros(rows.shape[1], complex)
-    return np.linalg.svd(coefficients, full_matrices=False)[0][:, 0].conj() @ rows
+    # The strongest frequencies fix the combination as well as all would.
+    strongest = coefficients[:, np.argsort(np.linalg.norm(coefficients, axis=0))[-64:]]
+    return np.linalg.svd(strongest, full_matrices=False)[0][:, 0].conj() @ rows
 
 
 def residuals(rows: np.ndarray, mean: np.ndarray, variation: np.ndarray) -> np.ndarray:
@@ -54,7 +56,7 @@ def residuals(rows: np.ndarray, mean: np.ndarray, variation: np.ndarray) -> np.n
     deviations = rows - mean
     multiples = (deviations @ variation.conj() / max(energy(variation), 1e-300))[:, None]
     deviations -= multiples * variation
-    deviations /= np.hypot(1, np.abs(multiples))
+    deviations *= 1 / np.hypot(1, np.abs(multiples))
     return deviations
 
 
@@ -63,23 +65,23 @@ def shifted(rows: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     return rows * np.exp(-1j * np.outer(offsets, np.arange(rows.shape[1]))) if offsets.any() else rows
 
 
-def field_drift(rows: np.ndarray, schedule: Schedule, noise: Noise) -> np.ndarray:
-    """Return each FID's offset in frequency, in radians per point. All are zero if the field is steady.
+def field_drift(rows: np.ndarray, schedule: Schedule, noise: Noise) -> tuple[np.ndarray, np.ndarray]:
+    """Return each FID's offset in radians per point, and the `phase_variation` with those offsets taken out.
 
     A small offset δ adds i δ t × line to an FID. Gauss–Newton steps estimate δ from that term, smoothed as a
     random walk over the rows, for as long as they bring the FIDs significantly nearer to one line shape.
+    All offsets are zero if the field is steady.
     """
-    best = offsets = np.zeros(len(rows))
-    least = np.inf
+    offsets, aligned, least = np.zeros(len(rows)), rows, np.inf
+    variation = phase_variation(rows, schedule, noise)
+    best = offsets, variation
     for _ in range(MOST_ITERATIONS if len(rows) >= FEWEST_ROWS_TO_COMPARE else 0):
-        aligned = shifted(rows, offsets)
-        variation = phase_variation(aligned, schedule, noise)
         if not (line := noise.denoised(variation)).any():
             break
         left, variance = residuals(aligned, aligned.mean(axis=0), variation), noise.along(line) ** 2
         if (misfit := energy(left) / variance) > least - SIGNIFICANT_CHI_SQUARE:
             break
-        best, least = offsets, misfit
+        best, least = (offsets, variation), misfit
         amplitudes = aligned @ line.conj() / energy(line)
         slope = without(line[:, None], 1j * np.arange(len(line)) * line)
         observed = aligned @ slope.conj() / max(energy(slope), 1e-300)
@@ -96,6 +98,8 @@ def field_drift(rows: np.ndarray, schedule: Schedule, noise: Noise) -> np.ndarra
         offsets = _smoothed(offsets + steps.real, power / disturbance)
         if not offsets.any():
             break
+        aligned = shifted(rows, offsets)
+        variation = phase_variation(aligned, schedule, noise)
     return best
 
 
@@ -148,7 +152,7 @@ def find_components(
         phases: the receiver's phase at each, in radians.
         noise: that of one FID.
     """
-    if len(rows) < FEWEST_ROWS_TO_COMPARE:
+    if len(rows) < 1.5 * FEWEST_ROWS_TO_COMPARE:
         return None
     receiver = np.exp(1j * phases)[:, None]
     widths_deg = schedule.period_deg / 4 / 2.25 ** np.arange(min(4, len(rows) // FEWEST_ROWS_TO_COMPARE))
@@ -160,7 +164,7 @@ def find_components(
     first = linear[:, -1].conj() @ rows
     others = without(first[:, None], rows.T @ further.conj()).T
     second = without(first[:, None], noise.denoised(_leading_shape(others, noise)))
-    if not (first := noise.denoised(first)).any() or energy(second) <= _LEAST_SECOND_SHAPE**2 * energy(first):
+    if not (first := noise.denoised(first)).any() or energy(second) <= NEGLIGIBLE_SHARE**2 * energy(first):
         return None
     along = without(linear, rows @ second.conj() / np.linalg.norm(second))
     unexplained = energy(without(basis, along))

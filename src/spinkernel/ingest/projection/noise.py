@@ -131,9 +131,12 @@ def find_spikes(rows: np.ndarray, residuals: np.ndarray) -> np.ndarray:
     return spiked
 
 
-def relative_noise(rows: np.ndarray) -> np.ndarray:
-    """Return each FID's noise over the typical one's, from its second half. It is 1 unless surely not."""
-    half = rows.shape[1] // 2
-    levels = np.abs(np.diff(rows[:, half:])).mean(axis=1) + 1e-300
-    ratios = levels / np.median(levels)
-    return np.where(np.abs(np.log(ratios)) > 4 / np.sqrt(half), np.clip(ratios, 0.25, 1e3), 1)
+def noise_levels(rows: np.ndarray) -> np.ndarray:
+    """Return for each row a number in proportion to its noise: the mean jump within its second half."""
+    return np.abs(np.diff(rows[:, rows.shape[1] // 2 :])).mean(axis=1)
+
+
+def relative_noise(levels: np.ndarray, points: int) -> np.ndarray:
+    """Return each noise level, from this many points, over the median. It is 1 unless significantly not."""
+    ratios = (levels + 1e-300) / (np.median(levels) + 1e-300)
+    return np.where(np.abs(np.log(ratios)) > 4 / np.sqrt(points), np.clip(ratios, 0.25, 1e3), 1)

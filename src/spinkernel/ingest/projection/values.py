@@ -8,17 +8,15 @@ from spinkernel.config.ingest import FitSettings
 from spinkernel.errors import InputError
 from spinkernel.ingest.projection.acquisition import Acquisition, FidExamples
 from spinkernel.ingest.projection.background import energy
-from spinkernel.ingest.projection.line_shape import Components, find_components
-from spinkernel.ingest.projection.signal import (
+from spinkernel.ingest.projection.line_shape import NEGLIGIBLE_SHARE, Components, find_components
+from spinkernel.ingest.projection.matched_filter import (
     Exponential,
     MatchedFilter,
-    Record,
     decay_time,
-    first_point,
     matched_filter,
-    prepare_record,
     region_shape,
 )
+from spinkernel.ingest.projection.record import Record, first_point, prepare_record
 from spinkernel.kernels.identity import Source
 from spinkernel.schedules.regions import Regions
 from spinkernel.schedules.schedule import Schedule
@@ -26,8 +24,6 @@ from spinkernel.vendors.fids import Fids
 
 # Signal of this many times the noise gives the phase to 1.4°, which costs a value 0.03% of its size.
 _SIGNAL_FOR_A_PHASE = 40
-# A background or a drift that is smaller than this share of the signal is not worth a sentence.
-_WORTH_REPORTING = 0.005
 # Up to this share of the echo, a background that may be part of the sample only widens the errors.
 _MOST_AMBIGUOUS_SHARE = 0.05
 # A window within this share of the line's decay time sees the whole magnetisation, whatever shapes follow.
@@ -77,25 +73,12 @@ def kernel_values(
         spiked=record.spiked,
         fingerprints=fids.data[:, start : start + 64].astype(np.complex64).sum(axis=1, dtype=complex),
     )
-    acquisition, phases = _projected(empty, record, whole.shape)
-    components, withheld = _components(acquisition, phases, record), ""
-    if whole.ambiguous > _MOST_AMBIGUOUS_SHARE * np.nanmax(acquisition.levels, initial=0):
-        withheld = _AMBIGUOUS_BACKGROUND
-    if components or withheld:
-        # What was taken for a background may be a component of the sample. Then it shows without one too.
-        plain = matched_filter(record, settings.window_us, with_background=False)
-        projected = _projected(empty, record, plain.shape)
-        if (components := _components(*projected, record)) or withheld:
-            whole, (acquisition, phases) = plain, projected
-            withheld = _SEVERAL_SHAPES if components else withheld
-    if withheld and whole.window.stop <= _START_OF_THE_LINE * decay_time(whole.line):
-        withheld = ""
+    whole, acquisition, phases, components = _whole_sample(empty, record, whole, settings.window_us)
     shapes = {name: region_shape(record, whole, ranges) for name, ranges in regions.items()}
     return replace(
         acquisition,
         offset_error=float(whole.offset_error),
-        findings=_findings(record, whole, settings, is_mixed=bool(components)),
-        withheld=withheld,
+        findings=acquisition.findings + _findings(record, whole, settings, is_mixed=bool(components)),
         examples=_examples(acquisition, fids, record, whole, components, regions),
         regions={
             name: None if shape is None else _projected(empty, record, shape, phases)[0]
@@ -168,14 +151,49 @@ def _divided_by_echoes(
     return replace(empty, values=signed / levels, errors=errors / sizes, levels=sizes, amplitudes=amplitudes)
 
 
-def _components(acquisition: Acquisition, phases: np.ndarray, record: Record) -> Components | None:
-    """Return the components that the FIDs show, at the lowest N that shows any."""
+def _whole_sample(
+    empty: Acquisition, record: Record, whole: MatchedFilter, window_us: float | None
+) -> tuple[MatchedFilter, Acquisition, np.ndarray, Components | None]:
+    """Project the FIDs, and withhold the values if the sample has more than one line shape.
+
+    `whole` is the filter that avoids the background. If that background may be part of the sample, a filter
+    that keeps it takes its place. Returns the filter that was used, the values, the receiver's phase at each
+    row, and the components if any were found.
+    """
+    acquisition, phases = _projected(empty, record, whole.shape)
+    is_ambiguous = whole.ambiguous > _MOST_AMBIGUOUS_SHARE * np.nanmax(acquisition.levels, initial=0)
+    if not is_ambiguous and not _components(acquisition, phases, record):
+        return whole, acquisition, phases, None
+    plain = matched_filter(record, window_us, with_background=False)
+    mixed, mixed_phases = _projected(empty, record, plain.shape)
+    components = _components(mixed, mixed_phases, record)
+    if not is_ambiguous and not components:
+        # A true component shows with either filter. This was a background that changes with time.
+        return whole, acquisition, phases, None
+    is_short = plain.window.stop <= _START_OF_THE_LINE * decay_time(plain.line)
+    if is_short and not _components(mixed, mixed_phases, record, plain.window.stop):
+        finding = (
+            "The FIDs hold more than one line shape. The values are those of their start, which "
+            "ingest.window_us "
+            "selects. They include any background, and lack whatever decays within the dead time."
+        )
+        return plain, replace(mixed, findings=[finding]), mixed_phases, components
+    withheld = _SEVERAL_SHAPES if components else _AMBIGUOUS_BACKGROUND
+    return plain, replace(mixed, withheld=withheld), mixed_phases, components
+
+
+def _components(
+    acquisition: Acquisition, phases: np.ndarray, record: Record, points: int | None = None
+) -> Components | None:
+    """Return the components at the lowest N that shows any, in the first `points` of the FIDs or in all."""
     for cycles in acquisition.rows_scheduled:
         rows = (acquisition.schedule.cycles == cycles) & acquisition.sound
-        fids, values = record.rows[rows], acquisition.values[rows]
-        if components := find_components(
-            fids, acquisition.schedule[rows], values, phases[rows], record.noise
-        ):
+        fids, schedule, values = (
+            record.rows[rows, :points],
+            acquisition.schedule[rows],
+            acquisition.values[rows],
+        )
+        if components := find_components(fids, schedule, values, phases[rows], record.noise):
             return components
     return None
 
@@ -188,7 +206,7 @@ def _findings(record: Record, whole: MatchedFilter, settings: FitSettings, *, is
     sentences = [
         _background_finding(exponential, record, decay_time(whole.line) * record.dwell_us)
         for exponential in whole.exponentials
-        if exponential.share > _WORTH_REPORTING
+        if exponential.share > NEGLIGIBLE_SHARE
     ]
     if record.clipped_rows:
         sentences.append(
@@ -199,7 +217,7 @@ def _findings(record: Record, whole: MatchedFilter, settings: FitSettings, *, is
     # Half the drift turns the phase by this angle at the window's end, which costs about half its square.
     if (
         not is_mixed
-        and (np.pi * drift_khz * whole.window.stop * record.dwell_us / 1e3) ** 2 / 2 > _WORTH_REPORTING
+        and (np.pi * drift_khz * whole.window.stop * record.dwell_us / 1e3) ** 2 / 2 > NEGLIGIBLE_SHARE
     ):
         sentences.append(f"The field drifted over {1e3 * drift_khz:,.0f} Hz, which is corrected.")
     if settings.window_us and (share := energy(whole.line[: whole.window.stop]) / energy(whole.line)) < 1 / 2:
@@ -235,6 +253,7 @@ def _examples(
     components: Components | None,
     regions: Regions,
 ) -> FidExamples:
+    """Collect a few FIDs, the background and the spectra for the quality page."""
     times_us = (np.arange(fids.data.shape[1]) - fids.group_delay) * record.dwell_us
     shown = slice(max(record.start - 8, 0), record.start + min(3 * whole.window.stop, len(whole.line)))
     background = np.zeros(len(times_us), complex)
@@ -256,6 +275,7 @@ def _examples(
 
 
 def _check_schedule(schedule: Schedule, fids: int) -> None:
+    """Raise `InputError` if there are more FIDs than rows, or some N has no echo row."""
     if fids > len(schedule):
         raise InputError(f"more FIDs than rows: {fids:,} FIDs, but schedule.csv has {len(schedule):,} rows")
     if schedule.is_reference.all():
@@ -268,19 +288,19 @@ def _check_schedule(schedule: Schedule, fids: int) -> None:
 
 
 def _follow_phase(amplitudes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The receiver's phase at each row, and its smoother course. The amplitudes have a noise of 1.
+    """Return the receiver's phase at each row, and a smoothed version of it, in radians.
 
-    Values have either sign, so it is their squares that share a phase.
+    The amplitudes have a noise of 1. Values have either sign, so it is their squares that share a phase.
     """
     squares = amplitudes**2
-    # No single row may decide the course, lest a bad one turn it over and so negate all that follow.
-    tamed = squares / np.maximum(1, np.abs(squares) / (_SIGNAL_FOR_A_PHASE / 2) ** 2)
-    course = np.unwrap(np.angle(_nearest_sums(tamed))) / 2
-    return course + np.angle(_nearest_sums(squares) * np.exp(-2j * course)) / 2, course
+    # Limit each row's weight. Otherwise one bad row could slip the unwrapping, and negate all later rows.
+    limited = squares / np.maximum(1, np.abs(squares) / (_SIGNAL_FOR_A_PHASE / 2) ** 2)
+    smoothed = np.unwrap(np.angle(_nearest_sums(limited))) / 2
+    return smoothed + np.angle(_nearest_sums(squares) * np.exp(-2j * smoothed)) / 2, smoothed
 
 
 def _nearest_sums(squares: np.ndarray) -> np.ndarray:
-    """For each row, the sum over as few of its neighbours as give a phase."""
+    """Return for each row the sum over the smallest neighbourhood that has enough signal for a phase."""
     totals, index = np.append(0, np.cumsum(squares)), np.arange(len(squares))
     sums = squares
     for reach in 2 ** np.arange(len(squares).bit_length() + 1):
@@ -290,7 +310,7 @@ def _nearest_sums(squares: np.ndarray) -> np.ndarray:
 
 
 def _echo_level(signed: np.ndarray, is_echo: np.ndarray, noise: float) -> float:
-    """The median echo, with its sign. Where the echo rows are far from the strongest, the strongest rows."""
+    """Return the median echo with its sign or, if the echo rows are weak, the level of the strongest rows."""
     if not len(signed):
         return noise
     top = np.sort(np.abs(signed))[-2:][0]
@@ -302,7 +322,7 @@ def _echo_level(signed: np.ndarray, is_echo: np.ndarray, noise: float) -> float:
 
 
 def _example_rows(schedule: Schedule, values: np.ndarray, sound: np.ndarray) -> np.ndarray:
-    """The first reference and, of the lowest N, the first echo, the row nearest k = ½ and the lowest row."""
+    """Choose the first reference and, of the lowest N, an echo, the row nearest k = ½ and the lowest row."""
     lowest = schedule.cycles[~schedule.is_reference].min(initial=schedule.cycles.max())
     rows = np.flatnonzero((schedule.cycles == lowest) & sound & np.isfinite(values))
     picks = [np.flatnonzero(schedule.is_reference), rows[schedule.is_echo[rows]]]

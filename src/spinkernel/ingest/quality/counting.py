@@ -82,12 +82,12 @@ def _count(
         return replace(count, note=withheld[0])
     return replace(
         count,
-        note=record.get("cluster_size_note", kernel.incomplete),
+        note=record["cluster_size_note"],
         cluster_size=record.get("cluster_size"),
         cluster_size_error=record.get("cluster_size_error"),
         gaussian_cluster_size=record.get("gaussian_cluster_size"),
         gaussian_cluster_size_error=record.get("gaussian_cluster_size_error"),
-        orders=record.get("orders", list(range(0, 2 * len(record.get("intensities", [])), 2))),
+        orders=record.get("orders", []),
         intensities=record.get("intensities", []),
         intensity_errors=record.get("intensity_errors", []),
     )

@@ -13,6 +13,7 @@ _FIGURES_OF_THE_FIT = (
     "rows_scheduled",
     "rows_acquired",
     "noise",
+    "scatter",
     "echo_height",
     "gain_drift",
     "phase_drift_deg",

@@ -43,8 +43,8 @@ def _transform(phases_deg: np.ndarray, values: np.ndarray, step: int, shift_deg:
     if len(phases_deg) < 2:
         return {}
     turns = (phases_deg - phases_deg[0]) * step / 360
-    distinct = np.unique(turns.round(4) % 1)
-    points = round(1 / np.median(np.diff(distinct, append=1)))
+    gaps = np.diff(np.unique(turns.round(4) % 1), append=1)
+    points = int(np.round(gaps / np.median(gaps)).sum())
     places = np.round(turns * points).astype(int) % points
     counts = np.bincount(places, minlength=points)
     if (

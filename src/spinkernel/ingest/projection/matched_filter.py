@@ -1,142 +1,19 @@
-"""One complex amplitude for each FID, by a matched filter that is orthogonal to the background."""
+"""The matched filters that give one complex amplitude for each FID, of the whole sample or of a region."""
 
 import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from spinkernel.config.ingest import FitSettings
 from spinkernel.errors import InputError
 from spinkernel.ingest.projection.background import LEAST_LEFT_OF_THE_LINE, BackgroundSearch, energy, without
-from spinkernel.ingest.projection.line_shape import field_drift, phase_variation, residuals, shifted
 from spinkernel.ingest.projection.noise import (
-    FEWEST_ROWS_TO_COMPARE,
     SIGNIFICANT_CHI_SQUARE,
-    Noise,
-    find_spikes,
-    relative_noise,
-    winsorised,
 )
-from spinkernel.schedules.schedule import Schedule
-from spinkernel.vendors.fids import Fids
+from spinkernel.ingest.projection.record import Record
 
-_FEWEST_POINTS, _MOST_POINTS = 16, 16_384
-# So many FIDs give the line shape as well as anyone needs it, and are handled at once.
-_ROWS_AT_ONCE = 1024
 # A signal that lasts this many times longer or shorter than the sample's line has another origin.
 _DISTINCT_DECAY = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Record:
-    """The usable points of all FIDs, with what is known of their noise and of the sample's line."""
-
-    rows: np.ndarray
-    """(FIDs, points), without the field's drift."""
-    start: int
-    """The number of the first of these points in the stored FIDs."""
-    dwell_us: float
-    clipped_rows: int
-    offsets_khz: np.ndarray
-    """The drift of the field that was taken out of each FID."""
-    spiked: np.ndarray
-    relative_noise: np.ndarray
-    """Each FID's noise over `noise`."""
-    noise: Noise
-    mean: np.ndarray
-    """The mean of the sound FIDs, scaled so that it has the noise of one FID."""
-    mean_scale: float
-    """That factor: the root of their number."""
-    variation: np.ndarray
-    """See `phase_variation`."""
-    has_baseline: bool
-    """The line differs enough from a constant for the receiver's offset to be taken out of each FID."""
-
-
-def prepare_record(fids: Fids, schedule: Schedule, settings: FitSettings) -> Record:
-    """Skip the dead time and clipped points, find spikes, and correct the drift of the field.
-
-    `schedule` has one row for each FID. Raises `InputError` if the FIDs are too short.
-    """
-    start = first_point(fids, settings)
-    clipped_rows, clipped_points = _clipping(fids.data[:, start:], fids.full_scale)
-    start += clipped_points
-    rows = fids.data[:, start : start + _MOST_POINTS]
-    chosen = _representative_rows(schedule)
-    height = float(np.median(np.abs(rows[chosen]).max(axis=1)))
-
-    # A first look, which spikes cannot mislead, shows how long the line lasts and whether it has a baseline.
-    limited = winsorised(rows[chosen].astype(complex))
-    noise = Noise.of(limited, height)
-    variation = phase_variation(limited, schedule[chosen], noise)
-    support = noise.support((variation if variation.any() else _levelled(limited).mean(axis=0))[None])
-    line = support.part_of(variation)
-    has_baseline = abs(line.sum()) ** 2 <= len(line) * energy(line) / 3
-    length = max(4 * len(support.kept), 1024)
-    rows, limited, variation = rows[:, :length], limited[:, :length], variation[:length]
-    if has_baseline:
-        rows, limited, variation = _levelled(rows), _levelled(limited), _levelled(variation[None])[0]
-    usable = ~schedule.skip[chosen]
-    usable &= ~find_spikes(rows[chosen], residuals(rows[chosen], limited.mean(axis=0), variation))
-    sound = chosen[usable] if usable.any() else chosen
-
-    offsets = np.interp(np.arange(len(rows)), sound, field_drift(rows[sound], schedule[sound], noise))
-    rows = shifted(rows, offsets)
-    variation = phase_variation(rows[sound], schedule[sound], noise)
-    mean = rows[sound].mean(axis=0)
-    left = residuals(rows, mean, variation)
-    parts = np.array_split(np.arange(len(rows)), len(rows) // _ROWS_AT_ONCE + 1)
-    return Record(
-        rows=rows,
-        start=start,
-        dwell_us=fids.dwell_s * 1e6,
-        clipped_rows=clipped_rows,
-        offsets_khz=offsets / (2e3 * np.pi * fids.dwell_s),
-        spiked=np.concatenate([find_spikes(rows[part], left[part]) for part in parts]),
-        relative_noise=relative_noise(left if len(sound) >= FEWEST_ROWS_TO_COMPARE else rows),
-        noise=Noise.of(left[sound], height) if len(sound) >= FEWEST_ROWS_TO_COMPARE else noise,
-        mean=mean * math.sqrt(len(sound)),
-        mean_scale=math.sqrt(len(sound)),
-        variation=variation,
-        has_baseline=has_baseline,
-    )
-
-
-def first_point(fids: Fids, settings: FitSettings) -> int:
-    """Return the first point after the filter's delay and the dead time. Raises if too few follow."""
-    start = math.ceil(fids.group_delay + settings.dead_time_us * 1e-6 / fids.dwell_s - 1e-9)
-    if fids.data.shape[1] - start < _FEWEST_POINTS:
-        raise InputError(
-            f"the filter delay and ingest.dead_time_us take {start} of the FIDs' {fids.data.shape[1]} "
-            f"points, and {_FEWEST_POINTS} must be left"
-        )
-    return start
-
-
-def _representative_rows(schedule: Schedule) -> np.ndarray:
-    """Return the numbers of all rows or, of very many, a random choice with the first echo of each N."""
-    echoes = np.flatnonzero(schedule.is_echo)
-    firsts = echoes[np.unique(schedule.cycles[echoes], return_index=True)[1]]
-    return np.union1d(np.random.default_rng(0).permutation(len(schedule))[:_ROWS_AT_ONCE], firsts)
-
-
-def _levelled(rows: np.ndarray) -> np.ndarray:
-    """Subtract from each FID the mean of its second half, which takes the receiver's offset away."""
-    return rows - rows[:, rows.shape[1] // 2 :].mean(axis=1, keepdims=True, dtype=complex)
-
-
-def _clipping(rows: np.ndarray, full_scale: float | None) -> tuple[int, int]:
-    """Return how many FIDs reach the receiver's limit, and how many points pass before none does."""
-    early = rows[:, : min(rows.shape[1] // 2, 256)]
-    sizes = np.maximum(np.abs(early.real), np.abs(early.imag))
-    peak = sizes.max()
-    # Summed scans hide the converter's range, but not the flat top that it leaves.
-    flat = (sizes == peak).sum(axis=1).max() >= 2
-    if not peak or (not flat and peak < 0.999 * (full_scale or math.inf)):
-        return 0, 0
-    # Integers reach one step further on the negative side. An FID that starts small has a spike instead.
-    at_peak = (sizes >= peak * 0.999) & (sizes[:, :4].mean(axis=1, keepdims=True) > peak / 2)
-    return int(at_peak.any(axis=1).sum()), int(np.flatnonzero(at_peak.any(axis=0)).max(initial=-1)) + 1
 
 
 @dataclass(frozen=True)
