@@ -16,7 +16,7 @@ from scratch_project import PROJECT, ScratchProject, jobs_in
 pytestmark = pytest.mark.slow
 
 SIMULATION = {"simulate_kernel", "check_engines"}
-KERNEL_MAKERS = SIMULATION | {"ingest_acquisition", "fit_kernel", "acquire_virtually"}
+KERNEL_MAKERS = SIMULATION | {"ingest_acquisition", "fit_kernel", "accept_kernel", "acquire_virtually"}
 SUMMARIES = {"judge_claims", "write_report", "summarise_run", "all"}
 
 
@@ -99,22 +99,21 @@ def made_by(output):
     return [path for line in lines for path in line.split(", ") if path.startswith("results/")]
 
 
-def test_acquisitions_added_replaced_and_removed(study):
-    acquire(study, "third", 3, seed=2)
-    added = study.run("--dry-run")
-    study.run("ingest")
+def replace_second_acquisition(study):
+    """The new files keep the old ones' times."""
     status = (study.raw_data / "second/fids.opd").stat()
     for path in acquire(study, "second", 2, wave_kernel({0: 1, 2: 1}), seed=3).iterdir():
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    shutil.rmtree(study.raw_data / "first")
-    before = contents(study.raw_data)
-    replaced = study.run()
-    assert contents(study.raw_data) == before
-    for output in (added, replaced):
-        jobs = jobs_in(output)
-        assert (jobs["ingest_acquisition"], jobs["fit_kernel"], jobs["fit_regression"]) == (1, 1, 1)
-        assert not jobs.keys() & {*SIMULATION, "generate_datasets", "plot_simulated_kernels", "fit_svm"}
-    assert_as_clean(study)
+
+
+@pytest.mark.parametrize(
+    "change", [lambda study: acquire(study, "third", 3, seed=2), replace_second_acquisition]
+)
+def test_an_added_or_replaced_acquisition_runs_only_what_it_feeds(study, change):
+    change(study)
+    jobs = planned(study)
+    assert (jobs["ingest_acquisition"], jobs["fit_kernel"], jobs["fit_regression"]) == (1, 1, 1)
+    assert not jobs.keys() & {*SIMULATION, "generate_datasets", "plot_simulated_kernels", "fit_svm"}
 
 
 def test_measured_results_go_only_by_a_deliberate_step_and_come_back(study, finished):
@@ -129,9 +128,10 @@ def test_measured_results_go_only_by_a_deliberate_step_and_come_back(study, fini
     assert "virtual" in (study.results / "figures/fig2.csv").read_text(encoding="utf-8")
     (study.folder / "away").replace(study.raw_data)
     study.configure({"ingest": {"exclude": []}})
-    assert not jobs_in(study.run()).keys() & SIMULATION
-    assert_same_results(study.results, finished.results)
-    assert "virtual" not in (study.results / "figures/fig2.csv").read_text(encoding="utf-8")
+    study.run("ingest")
+    assert_same_results(study.results / "kernels", finished.results / "kernels")
+    assert not (study.results / "virtual").exists()
+    assert planned(study).keys() >= {"plot_regression_curves", "write_report", "remove_obsolete_outputs"}
 
 
 def test_a_failed_run_deletes_nothing_and_the_report_says_that_it_is_old(study, finished):
@@ -212,7 +212,9 @@ def test_other_angles_change_only_the_pulse_programs(study):
 def test_plotting_code_changes_only_figures_and_pages(study):
     edit(study, "src/spinkernel/figures/style.py")
     others = {name for name in planned(study) if not name.startswith("plot_")}
-    assert others == {"draw_quality_page", "count_spins", *SUMMARIES} - {"judge_claims"}
+    assert others == {"draw_quality_page", "count_spins", "compare_published_sweeps", *SUMMARIES} - {
+        "judge_claims"
+    }
 
 
 def test_an_engines_code_changes_only_its_own_kernels(study):
@@ -227,14 +229,20 @@ def test_changes_of_every_kind_end_as_a_clean_run(study):
     kernels, figures = contents(study.results / "kernels"), contents(study.results / "figures")
     study.configure({"simulation": {"taus_1d": [0.2, 0.3, 0.4]}, "svm": {"other_penalties": [3.0]}})
     edit(study, "src/spinkernel/engines/propagator.py", "couplings * tau /", "couplings * tau * 1.01 /")
+    acquire(study, "third", 3, seed=2)
+    replace_second_acquisition(study)
+    shutil.rmtree(study.raw_data / "first")
+    raw_data = contents(study.raw_data)
     # What follows from the kernels is left to a later run.
-    study.run("simulation")
+    study.run("simulation", "results/kernels/measured/D1_N2.npz")
     study.configure(
         {"spectrometer": {"campaign": {"grids_1d": [{"cycles": n, "points": 16} for n in (1, 2)]}}}
     )
     edit(study, "src/spinkernel/figures/style.py", '"font.size": 8', '"font.size": 7.5')
     study.run()
-    assert not contents(study.results / "kernels").items() >= kernels.items()
+    assert contents(study.raw_data) == raw_data
+    simulated = Path("simulated/D1_tau0.2.npz")
+    assert contents(study.results / "kernels")[simulated] != kernels[simulated]
     assert contents(study.results / "figures")[Path("figS1.png")] != figures[Path("figS1.png")]
     assert_as_clean(study)
 

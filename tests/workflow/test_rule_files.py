@@ -11,7 +11,8 @@ STAGES = [
     ("plan_schedules", "write_pulse_programs"),
     ("acquire_virtually", "ingest_acquisition"),
     ("ingest_acquisition", "fit_kernel"),
-    ("fit_kernel", "assemble_grams"),
+    ("fit_kernel", "accept_kernel"),
+    ("accept_kernel", "assemble_grams"),
     *(
         (source, fit)
         for source in ("generate_datasets", "assemble_grams")

@@ -2,8 +2,8 @@
 
 For a local job, Snakemake's flag `update` is enough. On a cluster, the node restores the old result and
 discards its backup, and the leading process then deletes the outputs of the failed job. The option
-`--keep-incomplete` would prevent that, but it also makes the half-written output of a user's failed rule count
-as finished.
+`--keep-incomplete` would prevent that, but it also makes the half-written output of a user's failed rule
+count as finished.
 """
 
 import shutil
