@@ -46,8 +46,6 @@ class MatchedFilter:
     exponentials: list[Exponential] = field(default_factory=list)
     offset_error: float = 0
     """The standard error of what background may still add to all amplitudes alike."""
-    ambiguous: float = 0
-    """The amplitude that the background would add if its parts that are like the line were the sample's."""
 
 
 def matched_filter(record: Record, window_us: float | None, *, with_background: bool) -> MatchedFilter:
@@ -93,14 +91,7 @@ def matched_filter(record: Record, window_us: float | None, *, with_background: 
     ambiguous = strongest * sum(each.share for each in exponentials if each.is_like_the_line)
     background_fid = background.shapes[:, :count] @ heights
     return MatchedFilter(
-        line,
-        shape,
-        window,
-        background.shapes,
-        background_fid,
-        exponentials,
-        math.hypot(leakage, ambiguous),
-        ambiguous,
+        line, shape, window, background.shapes, background_fid, exponentials, math.hypot(leakage, ambiguous)
     )
 
 
@@ -121,11 +112,14 @@ def decay_time(line: np.ndarray) -> float:
 
 
 def _exponential(rates: np.ndarray, share: float, line: np.ndarray, dwell_us: float) -> Exponential:
+    """Describe exp(−λ t − γ t²) in the units of the spectrometer, and compare its decay with the line's."""
     plain, gaussian = rates
     decay = 2 / (plain.real + math.sqrt(plain.real**2 + 4 * gaussian.real))
     offset_khz = 1e3 * np.angle(np.exp(-1j * plain.imag)) / (2 * np.pi * dwell_us)
-    ratio = decay_time(np.exp(-(np.arange(len(line))[:, None] ** [1.0, 2.0]) @ rates.real)) / decay_time(line)
-    is_like = 1 / _DISTINCT_DECAY < ratio < _DISTINCT_DECAY and decay < len(line)
+    own = decay_time(np.exp(-(np.arange(len(line))[:, None] ** [1.0, 2.0]) @ rates.real))
+    # A line with beats, such as a Pake doublet, lasts much longer than its first decay.
+    longest = max(decay_time(line), _window(line, None, dwell_us)[0].stop / 2)
+    is_like = decay_time(line) / _DISTINCT_DECAY < own < _DISTINCT_DECAY * longest and decay < len(line)
     return Exponential(float(share), float(decay * dwell_us), float(offset_khz), bool(is_like))
 
 

@@ -24,7 +24,7 @@ from spinkernel.vendors.fids import Fids
 
 # Signal of this many times the noise gives the phase to 1.4°, which costs a value 0.03% of its size.
 _SIGNAL_FOR_A_PHASE = 40
-# Up to this share of the echo, a background that may be part of the sample only widens the errors.
+# Up to this share of the echo, a background that cannot be told from the sample only widens the errors.
 _MOST_AMBIGUOUS_SHARE = 0.05
 # A window within this share of the line's decay time sees the whole magnetisation, whatever shapes follow.
 _START_OF_THE_LINE = 0.2
@@ -37,7 +37,7 @@ _SEVERAL_SHAPES = (
     f"receiver, so no one number stands for the whole sample. {_REMEDIES}"
 )
 _AMBIGUOUS_BACKGROUND = (
-    "the FIDs hold a signal that hardly varies with the phase, and decays like the sample's. It may be a "
+    "the FIDs hold a signal that hardly varies with the phase, and is much like the sample's. It may be a "
     f"component of the sample or the probe's background, which a phase cycle would cancel. {_REMEDIES}"
 )
 
@@ -161,7 +161,8 @@ def _whole_sample(
     row, and the components if any were found.
     """
     acquisition, phases = _projected(empty, record, whole.shape)
-    is_ambiguous = whole.ambiguous > _MOST_AMBIGUOUS_SHARE * np.nanmax(acquisition.levels, initial=0)
+    echo = np.nanmax(acquisition.levels, initial=0)
+    is_ambiguous = bool(whole.exponentials) and whole.offset_error > _MOST_AMBIGUOUS_SHARE * echo
     if not is_ambiguous and not _components(acquisition, phases, record):
         return whole, acquisition, phases, None
     plain = matched_filter(record, window_us, with_background=False)
@@ -175,7 +176,7 @@ def _whole_sample(
         finding = (
             "The FIDs hold more than one line shape. The values are those of their start, which "
             "ingest.window_us "
-            "selects. They include any background, and lack whatever decays within the dead time."
+            "selects. They include any background, and can be off by about 10% after the dead time."
         )
         return plain, replace(mixed, findings=[finding]), mixed_phases, components
     withheld = _SEVERAL_SHAPES if components else _AMBIGUOUS_BACKGROUND
