@@ -7,6 +7,7 @@ import re
 from spinkernel.jobs.inputs import users_file
 from spinkernel.kernels.identity import Source
 from spinkernel.paper.published import SWEEP_CYCLES, SWEEPS_TABLE
+from spinkernel.simulation.probes import DEFAULT_TOLERANCE
 
 comparisons = plan.questions.comparisons
 variants = plan.questions.variants
@@ -53,6 +54,7 @@ rule compare_on_synthetic_data:
     params:
         **tracked(
             "compare_on_synthetic_data",
+            submitted=True,
             system=comparisons.synthetic_system,
             settings=plan.config.studies.synthetic_data,
             datasets=plan.questions.repeated_datasets,
@@ -78,6 +80,7 @@ rule compare_on_real_data:
     params:
         **tracked(
             "compare_on_real_data",
+            submitted=True,
             system=comparisons.real_system,
             settings=plan.config.studies.real_data,
             tuning=plan.config.tuning,
@@ -143,6 +146,7 @@ rule compare_on_pulse_response:
     params:
         **tracked(
             "compare_on_pulse_response",
+            submitted=True,
             system=comparisons.response_system,
             settings=plan.config.studies.pulse_response,
             tuning=plan.config.tuning,
@@ -169,6 +173,7 @@ rule simulate_swept_kernel:
     params:
         **tracked(
             "simulate_swept_kernel",
+            submitted=True,
             system=variants.swept,
             unused_code=variants.swept.unused_code,
         ),
@@ -218,8 +223,10 @@ rule simulate_variant_1d:
         **tracked(
             "simulate_variant_1d",
             script="simulate_variant",
+            submitted=True,
             system=lambda wildcards: variants.systems[wildcards.variant],
             components=1,
+            tolerance=DEFAULT_TOLERANCE,
             taus=plan.config.simulation.taus_1d,
             unused_code=variants.swept.unused_code,
         ),
@@ -246,8 +253,10 @@ rule simulate_variant_2d:
         **tracked(
             "simulate_variant_2d",
             script="simulate_variant",
+            submitted=True,
             system=lambda wildcards: variants.systems[wildcards.variant],
             components=2,
+            tolerance=plan.config.studies.thermal_tolerance_2d,
             taus=plan.config.simulation.taus_2d,
             unused_code=variants.swept.unused_code,
         ),
@@ -271,6 +280,7 @@ rule match_widths:
     params:
         **tracked(
             "match_widths",
+            submitted=True,
             system=variants.systems["thermal"],
             unused_code=variants.swept.unused_code,
         ),
