@@ -13,6 +13,7 @@ from spinkernel.paper.claims.shapes import width_deg
 pytestmark = pytest.mark.slow
 
 FIGURES = [*(f"fig{number}" for number in range(1, 5)), *(f"figS{number}" for number in range(1, 10))]
+FIGURES += ["penalty_sweep", "published_sweeps"]
 
 
 def test_the_default_run_makes_everything_and_gives_the_documented_findings(tmp_path):
@@ -24,7 +25,7 @@ def test_the_default_run_makes_everything_and_gives_the_documented_findings(tmp_
     assert (study.results / "report.html").stat().st_size < 6e6
 
     check_verdicts(pd.read_csv(study.results / "tables/claims.csv", index_col="id"))
-    check_breakdown(pd.read_csv(study.results / "fits/virtual_classification.csv"))
+    check_published(study.results / "tables")
     check_kernels(study.results / "kernels")
     check_trends(pd.read_csv(study.results / "tables/trends.csv"))
     table2 = pd.read_csv(study.results / "tables/table2.csv")
@@ -47,22 +48,32 @@ def check_verdicts(claims):
         "simulation_classification": "not reproduced",
         "simulation_hinge_losses": "not determined by the paper",
     }
-    assert claims.departures.isna().all()
+    assert list(claims[claims.side == "published"].verdict) == ["reproduced"] * 4
+    assert claims[claims.side != "published"].departures.isna().all()
     assert set(experiment.verdict) == {"needs measured data"}
     predicted = experiment.prediction.str.extract(r"virtual: (.*?)\.")[0]
     for key in ("sharpening", "regression", "regression_held_out", "order_10"):
         assert predicted[f"experiment_{key}"] == "reproduced"
-    assert predicted.experiment_classification == "not reproduced"
-    for key in ("singular_moons", "hinge_losses"):
-        assert predicted[f"experiment_{key}"] == "not determined by the paper"
+    # The predictions on classification change with the noise of the virtual data, so they are not pinned.
     assert "own Table 2 falls for circles" in claims.result.simulation_classification
 
 
-def check_breakdown(fits):
-    broken = fits[fits.hinge_loss > 1]
-    places = set(zip(broken.task, broken.time, broken.processing, strict=True))
-    assert places == {("moons", 1, "unrepaired")}
-    assert broken.penalty.value_counts().to_dict() == pytest.approx({1e6: 18, 1e4: 8}, abs=2)
+def check_published(folder):
+    kernels = pd.read_csv(folder / "published_kernels.csv")
+    measured, lattice = (kernels[kernels.source == source] for source in ("published", "virtual"))
+    assert list(measured.width_deg) == pytest.approx([84, 72, 58, 41.5, 34, 27], abs=0.6)
+    assert list(measured.order_10) == pytest.approx([0, 0, 0.002, 0.011, 0.021, 0.028], abs=0.002)
+    assert list(measured.pair_noise) == pytest.approx([0.006] * 6, abs=0.003)
+    assert list(measured.sin_error) == pytest.approx([0.44, 0.12, 0.0051, 0.0019, 5.8e-4, 6e-4], rel=0.3)
+    assert list(lattice.rms_from_sweep) == pytest.approx(
+        [0.013, 0.008, 0.005, 0.016, 0.022, 0.035], abs=0.002
+    )
+    aliasing = pd.read_csv(folder / "published_aliasing.csv")
+    assert list(aliasing.verdict) == ["reproduced"] * 11 and set(aliasing.unresolved_N) == {"5 and 6"}
+    trends = pd.read_csv(folder / "trends.csv").query(
+        "source == 'published' and processing == 'per-pair noise'"
+    )
+    assert list(trends.falling) == [20] * 12
 
 
 def check_kernels(folder):

@@ -11,7 +11,7 @@ CREDIT = "Li, Zhou, Wu et al., arXiv:2406.07625"
 PHASES = 16
 """How many distinct phases a sweep has within the kernel's period of 180°. Each was measured twice."""
 DIFFERENCES = (
-    f"the sweeps are another laboratory's ({CREDIT})",
+    f"they come from another laboratory ({CREDIT})",
     "their Hamiltonian is a tenth of Eq. 14, and acts ten times as long",
     "each sweep is divided by its echo, so the echo's decay is not in it",
     "there is no kernel of two components",
