@@ -83,6 +83,8 @@ class SpinCounting:
         counting = SpinCounting.from_folder("raw_data/glycine")
         counting.table
         counting.plot_growth()
+
+    The plots are plain matplotlib figures. To have a notebook show them, run `%matplotlib inline` first.
     """
 
     def __init__(self, acquisition: Acquisition, settings: FitSettings, cycle_us: float) -> None:

@@ -7,9 +7,7 @@ import numpy as np
 
 from spinkernel.errors import InputError
 from spinkernel.ingest.projection.background import LEAST_LEFT_OF_THE_LINE, BackgroundSearch, energy, without
-from spinkernel.ingest.projection.noise import (
-    SIGNIFICANT_CHI_SQUARE,
-)
+from spinkernel.ingest.projection.noise import SIGNIFICANT_CHI_SQUARE
 from spinkernel.ingest.projection.record import Record
 
 # A signal that lasts this many times longer or shorter than the sample's line has another origin.
@@ -69,9 +67,9 @@ def matched_filter(record: Record, window_us: float | None, *, with_background: 
     )
     background = search.best() if with_background else search.with_rates(np.empty((0, 2), complex))
     own_mean = mean - background.shapes @ background.heights
-    line = noise.denoised(
-        deviation * (variation + background.multiple.conjugate() * own_mean) / background.noise
-    )
+    # Both hold the line, the mean μ times as strongly. This sum of them has the best signal-to-noise ratio.
+    combined = (variation + background.multiple.conjugate() * own_mean) / background.noise
+    line = noise.denoised(deviation * combined)
     line = line if line.any() else support.part_of(record.variation)
     window, within = _window(line, window_us, record.dwell_us)
     shape = _normalised(without(background.shapes, within))
@@ -143,13 +141,12 @@ def region_shape(
     """Return the matched filter for the peaks within some ranges of frequency, or None if they hold no peak.
 
     The tails of the neighbouring peaks are smooth within a range. So the filter is made orthogonal to a
-    straight baseline there, in both the real and the imaginary part of the spectrum.
+    straight baseline there, in both the real and the imaginary part of the spectrum. A range holds no peak
+    if next to nothing is left of it then.
     """
     points = len(whole.line)
-    spectrum, frequencies = (
-        np.fft.fft(whole.line, 2 * points),
-        np.fft.fftfreq(2 * points, record.dwell_us / 1e3),
-    )
+    spectrum = np.fft.fft(whole.line, 2 * points)
+    frequencies = np.fft.fftfreq(2 * points, record.dwell_us / 1e3)
     within, peaks = np.zeros((2, 2 * points), complex)
     for low, high in ranges_khz:
         band = (low <= frequencies) & (frequencies <= high)

@@ -120,8 +120,8 @@ def _projected(
 ) -> tuple[Acquisition, np.ndarray]:
     """Project each FID on a shape. Return the acquisition, and the receiver's phase at each row in radians.
 
-    A region is given the `phases` of the whole spectrum. Its own would follow its neighbours' tails wherever
-    its own signal is weak.
+    `empty` is the acquisition without its values. A region is given the `phases` of the whole spectrum. Its
+    own would follow its neighbours' tails wherever its own signal is weak.
     """
     amplitudes = record.rows @ shape.conj()
     errors, cycles = record.noise.along(shape) * record.relative_noise, empty.schedule.cycles
@@ -132,9 +132,8 @@ def _projected(
             scaled = amplitudes[rows] * empty.sound[rows] / np.median(errors[rows])
             phases[rows], smoothed[rows] = _follow_phase(scaled)
     signed = (amplitudes * np.exp(-1j * phases)).real
-    return _divided_by_echoes(
-        replace(empty, phases_deg=np.degrees(smoothed)), amplitudes, signed, errors
-    ), phases
+    phased = replace(empty, phases_deg=np.degrees(smoothed))
+    return _divided_by_echoes(phased, amplitudes, signed, errors), phases
 
 
 def _divided_by_echoes(
@@ -175,8 +174,8 @@ def _whole_sample(
     if is_short and not _components(mixed, mixed_phases, record, plain.window.stop):
         finding = (
             "The FIDs hold more than one line shape. The values are those of their start, which "
-            "ingest.window_us "
-            "selects. They include any background, and can be off by about 10% after the dead time."
+            "ingest.window_us selects. They include any background, and a cluster size can be off "
+            "by about 10%."
         )
         return plain, replace(mixed, findings=[finding]), mixed_phases, components
     withheld = _SEVERAL_SHAPES if components else _AMBIGUOUS_BACKGROUND
@@ -189,11 +188,8 @@ def _components(
     """Return the components at the lowest N that shows any, in the first `points` of the FIDs or in all."""
     for cycles in acquisition.rows_scheduled:
         rows = (acquisition.schedule.cycles == cycles) & acquisition.sound
-        fids, schedule, values = (
-            record.rows[rows, :points],
-            acquisition.schedule[rows],
-            acquisition.values[rows],
-        )
+        fids = record.rows[rows, :points]
+        schedule, values = acquisition.schedule[rows], acquisition.values[rows]
         if components := find_components(fids, schedule, values, phases[rows], record.noise):
             return components
     return None
@@ -216,10 +212,8 @@ def _findings(record: Record, whole: MatchedFilter, settings: FitSettings, *, is
         )
     drift_khz = float(np.ptp(record.offsets_khz))
     # Half the drift turns the phase by this angle at the window's end, which costs about half its square.
-    if (
-        not is_mixed
-        and (np.pi * drift_khz * whole.window.stop * record.dwell_us / 1e3) ** 2 / 2 > NEGLIGIBLE_SHARE
-    ):
+    angle = np.pi * drift_khz * whole.window.stop * record.dwell_us / 1e3
+    if not is_mixed and angle**2 / 2 > NEGLIGIBLE_SHARE:
         sentences.append(f"The field drifted over {1e3 * drift_khz:,.0f} Hz, which is corrected.")
     if settings.window_us and (share := energy(whole.line[: whole.window.stop]) / energy(whole.line)) < 1 / 2:
         sentences.append(
