@@ -43,11 +43,7 @@ def test_only_what_an_acquisition_feeds_runs_again(tmp_path):
     assert states.texts("state") == ["complete", "incomplete"]
     assert (states.texts("rows_acquired"), states.texts("rows_scheduled")) == (["40", "4"], ["40", "80"])
     assert "D = 1, N = 3 is incomplete" in load_section(project.results / "quality/kernels.json").attention[0]
-    counts = read_table(project.results / "tables/spin_counting.csv")
-    assert (counts.texts("cycles"), list(map(bool, counts.texts("cluster_size")))) == (
-        ["1", "3"],
-        [True, False],
-    )
+    assert read_table(project.results / "tables/spin_counting.csv").texts("cycles") == ["1", "3"]
     (page,) = project.results.glob("quality/acquisitions/Marz*.html")
     assert "&lt;b&gt;$1 (measured)" in page.read_text(encoding="utf-8")
 

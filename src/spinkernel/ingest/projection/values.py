@@ -174,8 +174,7 @@ def _whole_sample(
     if is_short and not _components(mixed, mixed_phases, record, plain.window.stop):
         finding = (
             "The FIDs hold more than one line shape. The values are those of their start, which "
-            "ingest.window_us selects. They include any background, and a cluster size can be off "
-            "by about 10%."
+            "ingest.window_us selects. They include any background, and a cluster size can be off by 10%."
         )
         return plain, replace(mixed, findings=[finding]), mixed_phases, components
     withheld = _SEVERAL_SHAPES if components else _AMBIGUOUS_BACKGROUND
