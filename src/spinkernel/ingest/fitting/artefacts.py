@@ -6,7 +6,7 @@ The gain is a constant plus a smooth drift, a series in the run's progress t fro
 
     gain = g + d₁ (2t − 1) + Σⱼ dⱼ₊₁ sin(jπt) + steps
 
-The random effect is how one of several pooled runs differs from their common kernel. All these are unknowns
+The random effect is how one of several pooled runs differs from their mean kernel. All these are unknowns
 of the fit, like the kernel's coefficients.
 """
 
@@ -22,8 +22,6 @@ _SHIFT_STD_DEG = 3
 # The values are already near the scale on which an echo is 1, so this leaves the gain free.
 _GAIN_STD = 10
 _ROWS_PER_DRIFT_TERM, _MOST_DRIFT_TERMS = 6, 48
-# Very many runs share these, to keep the fit quick. Faster drift then counts as jitter, and averages out.
-_DRIFT_TERMS_OF_A_POOL = 300
 
 
 class Unknown(IntEnum):
@@ -38,7 +36,7 @@ class Unknown(IntEnum):
 
 
 class RunArtefacts:
-    """The current estimate of the artefacts of one run, among a pool of `runs`.
+    """The current estimate of the artefacts of one run. Only a run that `is_pooled` has a random effect.
 
     Attributes:
         kinds: the `Unknown` of each of the run's unknowns.
@@ -47,43 +45,34 @@ class RunArtefacts:
         gain_steps: the change in gain, by the index in the run of the first row after each step.
         kernel: the series at each row's shifted angles, artefact terms included.
         slopes: its (rows, 3) derivatives per degree.
+        random_effect: the difference of this run's kernel from the pool's, at each row.
+        signal: the kernel plus the random effect, which the gain multiplies.
     """
 
-    def __init__(self, run: Run, *, runs: int) -> None:
+    def __init__(self, run: Run, *, is_pooled: bool) -> None:
         self.run = run
         progress = (run.rows - run.rows[0]) / max(run.rows[-1] - run.rows[0], 1)
-        most = min(max(_DRIFT_TERMS_OF_A_POOL // runs, 3), _MOST_DRIFT_TERMS)
-        half_waves = np.arange(1, min(len(run) // _ROWS_PER_DRIFT_TERM + 2, most))
+        half_waves = np.arange(1, min(len(run) // _ROWS_PER_DRIFT_TERM + 2, _MOST_DRIFT_TERMS))
         self._gain_basis = np.column_stack(
             [np.ones(len(run)), 2 * progress - 1, np.sin(np.pi * np.outer(progress, half_waves))]
         )
         self._shifted_axes = [2] if run.components == 1 else [0, 1, 2]
-        counts = [1, len(half_waves) + 1, len(self._shifted_axes), 1, 2 * (runs > 1)]
+        counts = [1, len(half_waves) + 1, len(self._shifted_axes), 1, 2 * is_pooled]
         self.kinds = np.repeat(list(Unknown)[1:], counts)
         self.coefficients = np.zeros(len(self.kinds))
         self.gain = np.ones(len(run))
         self.gain_steps: dict[int, float] = {}
         self._prior_shift_deg = _prior_shift_deg(run)
-        self.kernel, self.slopes = np.zeros(len(run)), np.zeros((len(run), 3))
+        self.set_kernel(np.zeros(len(run)), np.zeros((len(run), 3)))
 
     def of_kind(self, kind: Unknown) -> np.ndarray:
         """Return the values of the run's unknowns of one kind."""
-        return self.coefficients[self.kinds == kind]
-
-    @property
-    def random_effect(self) -> np.ndarray:
-        """The difference of this run's kernel from the pool's, at each row."""
-        return self._random_effect_basis() @ self.of_kind(Unknown.RANDOM_EFFECT)
+        return self.coefficients[self.kinds == kind.value]
 
     @property
     def offset(self) -> float:
         """The background that the projection left in all values alike."""
         return float(self.of_kind(Unknown.OFFSET)[0])
-
-    @property
-    def signal(self) -> np.ndarray:
-        """The kernel plus the random effect at each row, which the gain multiplies."""
-        return self.kernel + self.random_effect
 
     @property
     def fitted(self) -> np.ndarray:
@@ -133,7 +122,7 @@ class RunArtefacts:
         by_shift = -gain * self.slopes[:, self._shifted_axes]
         by_gain, by_offset = self.signal[:, None] * self._gain_basis, np.ones_like(gain)
         target = self.run.values + self.gain * self.signal + by_shift @ self.of_kind(Unknown.SHIFT)
-        return np.column_stack([by_gain, by_shift, by_offset, gain * self._random_effect_basis()]), target
+        return np.column_stack([by_gain, by_shift, by_offset, gain * self._effect_basis]), target
 
     def update(self, coefficients: np.ndarray, gain_steps: dict[int, float]) -> None:
         """Take the solution of a regression as the new estimate."""
@@ -144,12 +133,15 @@ class RunArtefacts:
             for row, change in gain_steps.items():
                 self.gain[row:] += change
 
+    def set_kernel(self, kernel: np.ndarray, slopes: np.ndarray) -> None:
+        """Take the series and its derivatives at the rows' shifted angles, after `update`."""
+        self.kernel, self.slopes, effects = kernel, slopes, self.of_kind(Unknown.RANDOM_EFFECT)
+        self._effect_basis = random_effect_basis(kernel)[:, : len(effects)] * kernel.any()
+        self.random_effect = self._effect_basis @ effects
+        self.signal = kernel + self.random_effect
+
     def _smooth_gain(self) -> np.ndarray:
         return self._gain_basis @ self.coefficients[self.kinds <= Unknown.DRIFT]
-
-    def _random_effect_basis(self) -> np.ndarray:
-        basis = random_effect_basis(self.kernel) * self.kernel.any()
-        return basis[:, : np.sum(self.kinds == Unknown.RANDOM_EFFECT)]
 
 
 def random_effect_basis(kernel: np.ndarray) -> np.ndarray:
@@ -169,9 +161,13 @@ def drift_family(runs: list[RunArtefacts]) -> LogLinearFamily:
 
 
 def random_effect_family(runs: list[RunArtefacts]) -> LogLinearFamily:
-    """Return the prior of all random effects: one σ, before the data 0.001 within a factor of 4.5."""
-    count = sum(np.sum(each.kinds == Unknown.RANDOM_EFFECT) for each in runs)
-    return LogLinearFamily(np.ones((count, 1)), np.log([0.001]), np.array([1.5]))
+    """Return the prior of the random effects: one σ for each of their two basis functions.
+
+    Before the data, σ is 0.001 within a factor of 4.5. The kernel is the mean over all such runs, so its
+    posterior error includes σ / √runs.
+    """
+    features = np.tile(np.eye(2), (len(runs) * (len(runs) > 1), 1))
+    return LogLinearFamily(features, np.log([0.001, 0.001]), np.array([1.5, 1.5]))
 
 
 def scatter_family(runs: list[RunArtefacts]) -> VarianceComponents:

@@ -15,7 +15,7 @@ from functools import cached_property
 import numpy as np
 
 from spinkernel.hamiltonian import ORDER_STEP, PERIOD_DEG, swapped
-from spinkernel.ingest.fitting.artefacts import Unknown, random_effect_basis
+from spinkernel.ingest.fitting.artefacts import Unknown
 from spinkernel.ingest.fitting.model import Fit
 from spinkernel.ingest.fitting.runs import rms
 from spinkernel.ingest.fitting.valid_kernels import on_grid
@@ -50,7 +50,7 @@ class Estimate:
         fitted = self.fit.posterior.mean[: len(terms)] * ~terms.is_artefact
         # An intensity is expected at its prior standard deviation. The constant term is not shrunk.
         expected = np.where(terms.is_intensity, 1, _TRUTH_OVER_FIT * fitted)
-        bias = root @ (expected[1:] @ root[1:])
+        bias = root @ _at_fixed_mean_effect(self.fit, expected[1:] @ root[1:])
         return np.column_stack([root, bias]) * self.fit.prior_stds[: len(terms), None]
 
     @cached_property
@@ -88,7 +88,7 @@ class Estimate:
         half = np.fft.fftn(spectrum.reshape(shape)).real / 2
         # The other half is its mirror image under x ↔ x′.
         mirrored = np.roll(half.transpose(1, 0, 2)[:, :, ::-1], 1, axis=2)
-        return np.sqrt(np.maximum(half + mirrored, 0) + self.fit.truncation_error**2 + self._between_runs)
+        return np.sqrt(np.maximum(half + mirrored, 0) + self.fit.truncation_error**2)
 
     @property
     def worst_error(self) -> float:
@@ -127,7 +127,6 @@ class Estimate:
         parts = np.bincount(fit.kinds, (root @ root_of_k) ** 2, len(Unknown))
         noise = max(np.dot(root_of_k, root_of_k) - parts.sum(), 0)
         parts[Unknown.TERM] += bias**2 + fit.truncation_error**2
-        parts[Unknown.RANDOM_EFFECT] += self._between_runs.flat[self.errors.argmax()]
         total = noise + parts.sum()
         return {None: noise / total} | {kind: parts[kind] / total for kind in Unknown}
 
@@ -158,8 +157,17 @@ class Estimate:
         systematic = sum(self.error_budget[kind] for kind in _SYSTEMATIC)
         return ((error_limit / self.worst_error) ** 2 - systematic) / max(1 - systematic, 1e-9)
 
-    @cached_property
-    def _between_runs(self) -> np.ndarray:
-        """The variance that the differences between the runs add, on the grid of `errors`."""
-        values = on_grid(self.coefficients, _GRIDS[self.fit.components])
-        return random_effect_basis(values) ** 2 @ self.fit.between_runs_error**2
+
+def _at_fixed_mean_effect(fit: Fit, move: np.ndarray) -> np.ndarray:
+    """Condition a move of the unknowns, `posterior.root @ move`, on leaving the mean random effect at zero.
+
+    The fit holds that mean at zero, so the kernel has lost nothing to it that the bias correction should add.
+    """
+    runs, is_effect = len(fit.runs), fit.kinds == Unknown.RANDOM_EFFECT
+    if runs == 1:
+        return move
+    roots = fit.posterior.root[is_effect].reshape(runs, 2, -1)
+    within_runs = fit.posterior.variances[is_effect].reshape(runs, 2) - np.sum(roots**2, axis=2)
+    root_of_sum = roots.sum(axis=0)
+    covariance = root_of_sum @ root_of_sum.T + np.diag(within_runs.sum(axis=0))
+    return move - root_of_sum.T @ np.linalg.solve(covariance, root_of_sum @ move)

@@ -102,7 +102,7 @@ class KernelPrior:
         self._candidates = all_terms(self._components, odd=bool(odd))
         self._envelope_of_all = Envelope(self._candidates, self._components)
         start = _first_envelope(runs, self._envelope_of_all.hyper_means, self._candidates.orders.max())
-        self._hyperparameters = Hyperparameters(start)
+        self._hyperparameters = Hyperparameters(self._envelope_of_all, start)
         self._coefficients: np.ndarray = np.zeros(len(self._candidates))
         self._rms_error = 0.0
 
@@ -142,7 +142,7 @@ class KernelPrior:
 
     def negative_log_prior(self) -> float:
         """Return that of the envelope's hyperparameters."""
-        return self._hyperparameters.negative_log_prior(self._envelope)
+        return self._hyperparameters.negative_log_prior()
 
     def update(self, means: np.ndarray, variances: np.ndarray) -> tuple[float, float]:
         """Refit the envelope to the whitened posterior of the terms.

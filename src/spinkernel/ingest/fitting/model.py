@@ -31,8 +31,14 @@ from spinkernel.ingest.fitting.artefacts import (
 )
 from spinkernel.ingest.fitting.kernel_prior import KernelPrior
 from spinkernel.ingest.fitting.priors import Hyperparameters, PriorFamily
-from spinkernel.ingest.fitting.robust_regression import Anomalies, Posterior, RowFacts, robust_regression
-from spinkernel.ingest.fitting.runs import LEAST_ERROR, Run, pool_weights, rms
+from spinkernel.ingest.fitting.robust_regression import (
+    Anomalies,
+    BlockRegression,
+    Posterior,
+    RowFacts,
+    robust_regression,
+)
+from spinkernel.ingest.fitting.runs import LEAST_ERROR, Run, rms
 from spinkernel.ingest.fitting.terms import Terms
 from spinkernel.memory import require_memory
 
@@ -99,7 +105,7 @@ class Fit:
     """The `Unknown` of each unknown."""
     prior_stds: np.ndarray
     posterior: Posterior
-    """In units of `prior_stds`."""
+    """Of each unknown's distance from its prior mean, in units of `prior_stds`."""
     anomalies: Anomalies
     truncation_error: float
     """The expected root mean square of the terms that were left out."""
@@ -109,18 +115,6 @@ class Fit:
     @property
     def components(self) -> int:
         return self.runs[0].run.components
-
-    @property
-    def between_runs_error(self) -> np.ndarray:
-        """The standard error of the weighted mean of the runs' random effects, for both basis functions."""
-        if len(self.runs) == 1:
-            return np.zeros(2)
-        weights = pool_weights([each.run for each in self.runs])
-        effects = np.array([each.artefacts.of_kind(Unknown.RANDOM_EFFECT) for each in self.runs])
-        spread = np.sqrt(weights @ effects**2 / max(1 - weights @ weights, 1e-9))
-        # Noise shrinks the fitted effects, so the spread is at least that of their prior.
-        prior_std = self.prior_stds[self.kinds == Unknown.RANDOM_EFFECT][0]
-        return np.maximum(spread, prior_std) * np.linalg.norm(weights)
 
     def result_for(self, run: Run) -> FittedRun | None:
         """Return the result for this run, or None if it was not part of the fit."""
@@ -163,7 +157,7 @@ class _GaussNewton:
     """The state of the iteration in this module's docstring. Arrays run over the rows of all runs in turn."""
 
     def __init__(self, runs: list[Run]) -> None:
-        self.artefacts = [RunArtefacts(run, runs=len(runs)) for run in runs]
+        self.artefacts = [RunArtefacts(run, is_pooled=len(runs) > 1) for run in runs]
         self.families = {
             Unknown.DRIFT: drift_family(self.artefacts),
             Unknown.RANDOM_EFFECT: random_effect_family(self.artefacts),
@@ -173,20 +167,16 @@ class _GaussNewton:
         self.columns_of_runs = _consecutive_slices(len(each.kinds) for each in self.artefacts)
         self.noise_variances = np.concatenate([run.errors for run in runs]) ** 2
         self.is_sole_echo = np.concatenate([run.is_sole_echo for run in runs])
-        # The kernel is the weighted mean of the runs, so random effects count from their mean.
-        self.centring = np.kron(np.eye(len(runs)) - pool_weights(runs), np.eye(2 * (len(runs) > 1)))
+        self.artefact_prior_means = np.zeros(len(self.artefact_kinds))
         self.is_short_sweep = runs[0].components == 1 and len(self.noise_variances) <= _FEW_ROWS
         self.reset_hyperparameters(generous_scatter=self.is_short_sweep)
 
     def reset_hyperparameters(self, *, generous_scatter: bool) -> None:
         """Forget the priors' widths, the scatter and the anomalies, but keep the point of linearisation."""
         self.kernel_prior = KernelPrior([each.run for each in self.artefacts])
-        self.hyperparameters = {
-            kind: Hyperparameters(family.hyper_means) for kind, family in self.families.items()
-        }
-        usual = scatter_family(self.artefacts).hyper_means
-        start = np.full_like(usual, np.log(_GENEROUS_SCATTER)) if generous_scatter else usual
-        self.scatter = Hyperparameters(start)
+        self.hyperparameters = {kind: Hyperparameters(family) for kind, family in self.families.items()}
+        start = np.full(3, np.log(_GENEROUS_SCATTER)) if generous_scatter else None
+        self.scatter = Hyperparameters(scatter_family(self.artefacts), start)
         self.scatter_variances = np.zeros(len(self.noise_variances))
         self.anomalies: Anomalies | None = None
 
@@ -225,9 +215,10 @@ class _GaussNewton:
         known_variances = self.noise_variances + (prior.truncation_error * self._joined("gain")) ** 2
         row_stds = np.sqrt(known_variances + self.scatter_variances)
 
-        design, target = self._linearised(artefact_stds, row_stds)
-        rows = self._row_facts(design, known_variances, row_stds)
-        posterior, anomalies = robust_regression(design, target, rows, threshold=threshold)
+        of_terms, of_runs, target = self._linearised(artefact_stds, row_stds)
+        rows = self._row_facts(of_terms, known_variances, row_stds)
+        regression = BlockRegression(of_terms, of_runs, self.rows_of_runs)
+        posterior, anomalies = robust_regression(regression, target, rows, threshold=threshold)
 
         prior_stds = np.append(prior.stds, artefact_stds)
         linearisation_errors = self._move_to(posterior.mean * prior_stds, anomalies.gain_steps)
@@ -245,52 +236,55 @@ class _GaussNewton:
         return fit, has_converged
 
     def _artefact_prior_stds(self) -> np.ndarray:
+        """Return the prior standard deviations of all runs' unknowns, both fixed and fitted ones."""
         stds = np.concatenate([each.fixed_prior_stds() for each in self.artefacts])
         for kind, family in self.families.items():
             stds[self.artefact_kinds == kind] = self.hyperparameters[kind].prior_stds(family)
         return stds
 
-    def _linearised(self, artefact_stds: np.ndarray, row_stds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the whitened design and target. The constraints k(x, x) = 1 follow the measured rows."""
+    def _linearised(
+        self, artefact_stds: np.ndarray, row_stds: np.ndarray
+    ) -> tuple[np.ndarray, list[np.ndarray], np.ndarray]:
+        """Return the whitened design of the terms, that of each run's artefacts, and the target.
+
+        The constraints k(x, x) = 1 follow the measured rows.
+        """
         terms, measured = self.kernel_prior.terms, len(row_stds)
         constraints, constraint_target = self.kernel_prior.constraints()
-        shape = measured + len(constraints), len(terms) + len(artefact_stds)
-        require_memory(3 * 8 * shape[0] * shape[1], f"a fit of {shape[1]:,} unknowns to {measured:,} rows")
-        design, target = np.zeros(shape), np.empty(measured)
-        of_terms, of_artefacts = np.hsplit(design[:measured], [len(terms)])
+        require_memory(3 * 8 * measured * len(terms), f"a fit of {len(terms):,} terms to {measured:,} rows")
+        of_terms, of_runs, targets = np.empty((measured + len(constraints), len(terms))), [], []
         for each, rows, columns in zip(self.artefacts, self.rows_of_runs, self.columns_of_runs, strict=True):
             functions = terms.design(each.run.angles_deg - each.shift_deg)
             np.multiply(functions, (each.gain / row_stds[rows])[:, None], out=of_terms[rows])
-            of_artefacts[rows, columns], target[rows] = each.linearised()
-        of_terms *= self.kernel_prior.stds
-        of_artefacts *= artefact_stds / row_stds[:, None]
-        of_artefacts[:, self.artefact_kinds == Unknown.RANDOM_EFFECT] @= self.centring
-        design[measured:, : len(terms)] = constraints
-        return design, np.append(target / row_stds, constraint_target)
+            design, target = each.linearised()
+            of_runs.append(design * artefact_stds[columns] / row_stds[rows, None])
+            targets.append((target - design @ self.artefact_prior_means[columns]) / row_stds[rows])
+        of_terms[:measured] *= self.kernel_prior.stds
+        of_terms[measured:] = constraints
+        return of_terms, of_runs, np.concatenate([*targets, constraint_target])
 
-    def _row_facts(self, design: np.ndarray, known_variances: np.ndarray, row_stds: np.ndarray) -> RowFacts:
-        terms = self.kernel_prior.terms
+    def _row_facts(self, of_terms: np.ndarray, known_variances: np.ndarray, row_stds: np.ndarray) -> RowFacts:
+        """Collect what the search for anomalies needs, whitened like the rows."""
         return RowFacts(
             runs=self.rows_of_runs,
             signal=self._joined("signal") / row_stds,
             unit=1 / row_stds,
-            peak=design[:, 1 : len(terms)] @ terms.is_intensity[1:],
+            peak=of_terms[:, 1:] @ self.kernel_prior.terms.is_intensity[1:],
             noise=np.sqrt(known_variances) / row_stds,
             is_sole_echo=self.is_sole_echo,
         )
 
     def _move_to(self, unknowns: np.ndarray, gain_steps: dict[int, float]) -> np.ndarray:
-        """Take these values as the estimate, and return the error of the linearisation at each row."""
+        """Move to these distances from the prior means, and return the linearisation's error by row."""
         terms, errors = self.kernel_prior.terms, []
-        of_terms, of_artefacts = np.split(unknowns, [len(terms)])
-        of_artefacts[self.artefact_kinds == Unknown.RANDOM_EFFECT] @= self.centring.T
+        of_terms, of_artefacts = unknowns[: len(terms)], unknowns[len(terms) :] + self.artefact_prior_means
         for each, rows, columns in zip(self.artefacts, self.rows_of_runs, self.columns_of_runs, strict=True):
             gain, signal, shift, slopes = each.gain, each.signal, each.shift_deg, each.slopes
             own_steps = {
                 row - rows.start: step for row, step in gain_steps.items() if rows.start <= row < rows.stop
             }
             each.update(of_artefacts[columns], own_steps)
-            each.kernel, each.slopes = terms.series(of_terms, each.run.angles_deg - each.shift_deg)
+            each.set_kernel(*terms.series(of_terms, each.run.angles_deg - each.shift_deg))
             by_gain = (each.gain - gain) * (each.signal - signal)
             by_shift = (each.slopes - slopes) @ (each.shift_deg - shift)
             errors.append(np.hypot(by_gain, by_shift))
@@ -305,8 +299,12 @@ class _GaussNewton:
         envelope and of the scatter from their best values, in standard errors.
         """
         means, variances, is_term = fit.posterior.mean, fit.posterior.variances, fit.kinds == Unknown.TERM
-        for kind, family in self.families.items():
-            self.hyperparameters[kind].update(family, means[fit.kinds == kind], variances[fit.kinds == kind])
+        is_drift = fit.kinds == Unknown.DRIFT
+        self.hyperparameters[Unknown.DRIFT].update(
+            self.families[Unknown.DRIFT], means[is_drift], variances[is_drift]
+        )
+        if len(self.artefacts) > 1:
+            self._update_random_effects(fit)
         change, distance = self.kernel_prior.update(means[is_term], variances[is_term])
         # Residuals are not scatter while terms are missing.
         if self.kernel_prior.is_growing:
@@ -322,9 +320,24 @@ class _GaussNewton:
         scatter_change = rms((self.scatter.prior_stds(scatter) ** 2 - self.scatter_variances) / row_stds**2)
         return [change, scatter_change], [distance, scatter_distance]
 
+    def _update_random_effects(self, fit: Fit) -> None:
+        """Keep the mean of the random effects at zero, and fit their prior to their spread about it.
+
+        The kernel is the mean of the runs. Left free, the effects would also take over a part of the peak
+        that all runs share. So their prior mean moves against their fitted mean (the method of multipliers).
+        """
+        kind = Unknown.RANDOM_EFFECT
+        effects = np.array([each.of_kind(kind) for each in self.artefacts])
+        self.artefact_prior_means[self.artefact_kinds == kind] -= np.tile(effects.mean(axis=0), len(effects))
+        spread = (effects - effects.mean(axis=0)).ravel() / fit.prior_stds[fit.kinds == kind]
+        self.hyperparameters[kind].update(
+            self.families[kind], spread, fit.posterior.variances[fit.kinds == kind]
+        )
+
     def _result(
         self, posterior: Posterior, anomalies: Anomalies, prior_stds: np.ndarray, row_stds: np.ndarray
     ) -> Fit:
+        """Collect the current state as a `Fit`."""
         prior, is_outlier = self.kernel_prior, np.isin(np.arange(len(row_stds)), anomalies.outliers)
         artefact_errors = (prior_stds * np.sqrt(posterior.variances))[len(prior.terms) :]
         runs = [
@@ -342,10 +355,8 @@ class _GaussNewton:
         ]
         # The evidence of the whitened rows, the Jacobian of the whitening, and the hyperparameters' priors.
         cost = posterior.negative_log_evidence + np.log(row_stds).sum() + prior.negative_log_prior()
-        cost += sum(
-            self.hyperparameters[kind].negative_log_prior(each) for kind, each in self.families.items()
-        )
-        cost += self.scatter.negative_log_prior(scatter_family(self.artefacts))
+        cost += sum(each.negative_log_prior() for each in self.hyperparameters.values())
+        cost += self.scatter.negative_log_prior()
         kinds = np.append(np.full(len(prior.terms), Unknown.TERM), self.artefact_kinds)
         return Fit(prior.terms, runs, kinds, prior_stds, posterior, anomalies, prior.truncation_error, cost)
 

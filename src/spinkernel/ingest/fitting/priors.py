@@ -66,9 +66,10 @@ class VarianceComponents:
 class Hyperparameters:
     """The current estimate of the θ of a `PriorFamily`, with its covariance in the Laplace approximation."""
 
-    def __init__(self, start: np.ndarray) -> None:
-        self.theta = start
-        self._covariance = np.zeros((len(start),) * 2)
+    def __init__(self, family: PriorFamily, start: np.ndarray | None = None) -> None:
+        self._hyper_means, self._hyper_stds = family.hyper_means, family.hyper_stds
+        self.theta = family.hyper_means if start is None else start
+        self._covariance = np.zeros((len(self.theta),) * 2)
         self._updates = 0
 
     def prior_stds(self, family: PriorFamily) -> np.ndarray:
@@ -78,8 +79,9 @@ class Hyperparameters:
         # No intensity, drift or random effect exceeds 1.
         return np.exp(np.clip(family.log_stds(self.theta) + log_variances, -40, 0))
 
-    def negative_log_prior(self, family: PriorFamily) -> float:
-        return float(np.sum(((self.theta - family.hyper_means) / family.hyper_stds) ** 2) / 2)
+    def negative_log_prior(self) -> float:
+        """Return minus the logarithm of the prior density of θ, up to a constant."""
+        return float(np.sum(((self.theta - self._hyper_means) / self._hyper_stds) ** 2) / 2)
 
     def update(self, family: PriorFamily, means: np.ndarray, variances: np.ndarray) -> float:
         """Move θ towards the maximum of the evidence, given the whitened posterior under `prior_stds`.

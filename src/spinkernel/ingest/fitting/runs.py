@@ -117,12 +117,6 @@ def run_of(acquisition: Acquisition, cycles: int) -> Run:
     )
 
 
-def pool_weights(runs: list[Run]) -> np.ndarray:
-    """Return each run's share of the summed inverse variances of all rows."""
-    weights = np.array([np.sum(run.errors**-2) for run in runs])
-    return weights / weights.sum()
-
-
 def rms(values: np.ndarray) -> float:
     """Return the root mean square of all entries, or 0 if there is none."""
     return float(np.sqrt(np.mean(values**2))) if len(values) else 0.0

@@ -46,6 +46,9 @@ def spin_counting_record(verdict: Verdict) -> KernelRecord:
     if error > max(_LARGEST_RELATIVE_ERROR * size, 1):
         record["cluster_size_note"] = f"the rows do not determine the cluster size: {verdict.remedy}"
         return record
+    if all(_misses_the_top(each) for each in runs):
+        record["cluster_size_note"] = "no row lies at the top of the echo; take rows on both sides of it"
+        return record
     gaussian_size, gaussian_error = _gaussian_size(orders, intensities, root)
     record["cluster_size"], record["cluster_size_error"] = size, error
     record["gaussian_cluster_size"] = gaussian_size
@@ -87,6 +90,12 @@ def _gaussian_size(orders: np.ndarray, intensities: np.ndarray, root: np.ndarray
     height = shape @ intensities / (shape @ shape)
     jacobian = np.column_stack([shape, height * shape * orders**2 / size])
     return size, size * float(np.linalg.norm(np.linalg.pinv(jacobian)[1] @ root))
+
+
+def _misses_the_top(fitted: FittedRun) -> bool:
+    """Return whether all rows on the peak lie on one flank, so that its height and width are extrapolated."""
+    kernel, slopes = fitted.artefacts.kernel, fitted.artefacts.slopes[:, 2]
+    return kernel.max() < 0.95 and len(set(np.sign(slopes[kernel > 1 / 2]))) < 2
 
 
 def _drift_of_size(fitted: FittedRun) -> float:

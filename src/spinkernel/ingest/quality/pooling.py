@@ -25,7 +25,15 @@ _LARGEST_RETUNE_MHZ = 0.05
 
 def check_alike(acquisitions: list[Acquisition]) -> None:
     """Raise `InputError` if two acquisitions did not measure the same thing in the same way."""
-    for one, other in combinations(acquisitions, 2):
+    # One acquisition of each kind stands for the others. Of the frequencies, only the extremes matter.
+    kinds = {
+        (each.source, each.schedule.order_step, each.schedule.sequence): each for each in acquisitions[::-1]
+    }
+    tuned = sorted(
+        (each for each in acquisitions if each.frequency_mhz > 0), key=lambda each: each.frequency_mhz
+    )
+    examples = {*kinds.values(), *tuned[:1], *tuned[-1:]}
+    for one, other in combinations([each for each in acquisitions if each in examples], 2):
         both = f"{one.folder} and {other.folder}"
         remedy = "Name them as different samples in ingest.samples, or add one to ingest.exclude"
         if one.source != other.source:
@@ -47,9 +55,12 @@ def check_alike(acquisitions: list[Acquisition]) -> None:
 
 def without_copies(acquisitions: list[Acquisition]) -> list[Acquisition]:
     """Of acquisitions that hold the same FIDs, keep the one that went furthest."""
-    kept: list[Acquisition] = []
+    by_first_fid: dict[bytes, list[Acquisition]] = {}
     for candidate in sorted(acquisitions, key=lambda acquisition: -len(acquisition.schedule)):
-        count = len(candidate.schedule)
+        count, kept = (
+            len(candidate.schedule),
+            by_first_fid.setdefault(candidate.fingerprints[:1].tobytes(), []),
+        )
         originals = (
             other for other in kept if np.array_equal(other.fingerprints[:count], candidate.fingerprints)
         )
@@ -62,7 +73,8 @@ def without_copies(acquisitions: list[Acquisition]) -> list[Acquisition]:
                 f"{original.folder} and {candidate.folder} contradict each other: they hold the same FIDs "
                 "with different schedules, so one schedule.csv does not belong to its data"
             )
-    return [acquisition for acquisition in acquisitions if acquisition in kept]
+    distinct = {acquisition for kept in by_first_fid.values() for acquisition in kept}
+    return [acquisition for acquisition in acquisitions if acquisition in distinct]
 
 
 def _differ(one: RecordedSequence, other: RecordedSequence) -> bool:
@@ -127,18 +139,19 @@ def _raise_if_refused(verdict: Verdict) -> None:
     fit, limit = verdict.estimate.fit, verdict.settings.disagreement_limit
     effects = np.array([rms(each.artefacts.random_effect) for each in fit.runs])
     scatter_variances = np.array([each.scatter**2 for each in fit.runs])
-    # Two runs each lie half their difference from the kernel between them.
+    # Two runs each lie about half their difference from the kernel between them.
     if len(fit.runs) > 1 and (verdict.refusal or 2 * np.sqrt(effects**2 + scatter_variances).max() > limit):
         alone = [Verdict([each.run], verdict.settings) for each in fit.runs]
         for each_alone in alone:
             if each_alone.refusal:
                 raise InputError(each_alone.refusal)
-        estimates = [each.estimate for each in alone if each.estimate]
-        if verdict.refusal or any(
-            one.significant_distance(other) > limit for one, other in combinations(estimates, 2)
-        ):
+        furthest = int(np.argmax(effects + np.array([each.is_outlier.mean() for each in fit.runs])))
+        suspect, worst = alone[furthest].estimate, fit.runs[furthest].run
+        distances = (
+            suspect.significant_distance(each.estimate) for each in alone if suspect and each.estimate
+        )
+        if verdict.refusal or any(distance > limit for distance in distances):
             *others, last = (each.run.folder for each in fit.runs)
-            worst = fit.runs[np.argmax(effects + np.array([each.is_outlier.mean() for each in fit.runs]))].run
             raise InputError(
                 f"{', '.join(others)} and {last} contradict each other: at N = {worst.cycles}, each fits a "
                 f"kernel, but not the same one (see ingest.disagreement_limit). {worst.folder} is furthest "
