@@ -2,7 +2,7 @@
 
     python benchmarks/fit_honesty.py [FIRST_SEED [COUNT]]
 
-Every eighth has two components. Seeds below 300,000 were used while the fit was written.
+Every eighth has two components. Seeds below 400,000 were used while the fit was written.
 """
 
 import sys
@@ -19,7 +19,7 @@ from spinkernel.kernels.series import FourierKernel, series_gram
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids
 
-FIRST_SEED, COUNT, PAIRS = 300_000, 400, 300
+FIRST_SEED, COUNT, PAIRS = 400_000, 400, 300
 SETTINGS = FitSettings()
 
 
@@ -36,7 +36,7 @@ class Trial:
     covered: float = np.nan
     """The share of the angles at which the 95% band holds the truth."""
     size_miss: float = np.nan
-    """Of the cluster size, in its stated errors."""
+    """Of the cluster size, in its stated errors. NaN if it is withheld."""
 
 
 def fitted(drawn: Experiment) -> FourierKernel:
@@ -69,7 +69,7 @@ def trial(seed: int) -> Trial:
     misses = np.abs(values - drawn.kernel(forward, backward))
     covered = np.mean(misses <= 1.96 * kernel.standard_error(*pairs).diagonal())
     record, size_miss = kernel.settings, np.nan
-    if drawn.components == 1:
+    if record.get("cluster_size") is not None:
         # K = −2 k″(0).
         step = np.full((1, 1), 0.01)
         size = 4 * (1 - drawn.kernel(step, 0 * step)[0]) / np.radians(0.01) ** 2
@@ -82,7 +82,7 @@ def trial(seed: int) -> Trial:
 def summary(trials: list[Trial]) -> dict[str, float]:
     complete = [each for each in trials if each.state == "complete"]
     good = [each for each in trials if each.drawn.good]
-    size_misses = np.array([each.size_miss for each in complete if each.drawn.components == 1] or [np.nan])
+    size_misses = np.array([each.size_miss for each in trials if np.isfinite(each.size_miss)] or [np.nan])
     return {
         "experiments": len(trials),
         "complete": len(complete),
@@ -95,6 +95,7 @@ def summary(trials: list[Trial]) -> dict[str, float]:
         "complete, off by more than limit + stated": sum(
             each.largest_miss > SETTINGS.error_limit + each.stated for each in complete
         ),
+        "cluster sizes given": np.isfinite(size_misses).sum(),
         "cluster size: mean miss, in its errors": size_misses.mean(),
         "cluster size: coverage": np.mean(np.heaviside(1.96 - np.abs(size_misses), 1)),
     }

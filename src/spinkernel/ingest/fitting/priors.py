@@ -83,19 +83,21 @@ class Hyperparameters:
         """Return minus the logarithm of the prior density of θ, up to a constant."""
         return float(np.sum(((self.theta - self._hyper_means) / self._hyper_stds) ** 2) / 2)
 
-    def update(self, family: PriorFamily, means: np.ndarray, variances: np.ndarray) -> float:
+    def update(
+        self, family: PriorFamily, means: np.ndarray, variances: np.ndarray, *, longest_step: float = 1
+    ) -> float:
         """Move θ towards the maximum of the evidence, given the whitened posterior under `prior_stds`.
 
         The step overshoots where unknowns can stand in for each other, as aliased orders and scatter do. So
         the steps shrink as 1/n (the Robbins–Monro schedule), which makes θ converge to a value that depends
         smoothly on the data.
 
-        Returns the distance to the maximum, in standard errors of θ.
+        No θ moves by more than `longest_step`. Returns the distance to the maximum, in standard errors of θ.
         """
         used = np.log(self.prior_stds(family))
         best, information = _maximise_evidence(family, self.theta, used, means, variances)
         step = best - self.theta
-        step /= max(1, np.abs(step).max())
+        step /= max(1, np.abs(step).max() / longest_step)
         self._updates += 1
         share = min(1, _FULL_STEPS / self._updates)
         self.theta = self.theta + share * step

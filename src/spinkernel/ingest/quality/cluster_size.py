@@ -1,7 +1,6 @@
 """The multiple-quantum spectrum and the cluster sizes of a fit to one component, and when to trust them."""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from spinkernel.ingest.fitting.artefacts import random_effect_basis
 from spinkernel.ingest.fitting.estimate import Estimate
@@ -49,7 +48,8 @@ def spin_counting_record(verdict: Verdict) -> KernelRecord:
     if all(_misses_the_top(each) for each in runs):
         record["cluster_size_note"] = "no row lies at the top of the echo; take rows on both sides of it"
         return record
-    gaussian_size, gaussian_error = _gaussian_size(orders, intensities, root)
+    # The bias correction, the root's last column, stands for a tail which a Gaussian fit has no use for.
+    gaussian_size, gaussian_error = _gaussian_size(orders, intensities - root[:, -1], root)
     record["cluster_size"], record["cluster_size_error"] = size, error
     record["gaussian_cluster_size"] = gaussian_size
     record["gaussian_cluster_size_error"] = float(np.hypot(gaussian_error, drift * gaussian_size))
@@ -75,6 +75,8 @@ def _gaussian_size(orders: np.ndarray, intensities: np.ndarray, root: np.ndarray
 
     Returns K and its standard error, which is the intensities' covariance carried through the linearised fit.
     """
+    # Jobs that only read a stored fit import this module too, and need not wait for the optimisers.
+    from scipy.optimize import minimize_scalar
 
     def bell(log_size: float) -> np.ndarray:
         return np.exp(-(orders**2) / np.exp(log_size))
