@@ -197,6 +197,6 @@ def test_rows_that_are_identical_by_chance_are_not_copies():
 def test_the_tuning_sample_keeps_every_row_of_a_rare_class():
     targets = np.repeat(["common", "rare"], [4950, 50])
     assert np.unique(targets[tuning_sample(targets, "classification")], return_counts=True)[1].tolist() == [
-        1150,
+        950,
         50,
     ]

@@ -215,7 +215,7 @@ _SHARED_DOCUMENTATION = """
     `X` is an array of numbers, or a pandas or polars DataFrame whose columns may also hold categories,
     True and False, dates and durations. Values may be missing. Each column is standardised, with its
     outliers clipped, and becomes the turn between two stages of Eq. 13. `fit` cross-validates nine spans
-    of those turns, as one would a Gaussian's width. With more than 1,200 rows it searches the whole grid
+    of those turns, as one would a Gaussian's width. With more than 1,000 rows it searches the whole grid
     on a sample, and then the cells around the best one on all rows.
 
     Args:

@@ -14,7 +14,7 @@ Fold = tuple[np.ndarray, np.ndarray]
 
 MIN_TEST_UNITS = 2
 """The fewest rows, groups or dates to test on. One would give a score without an interval."""
-MAX_TUNING_ROWS = 1200
+MAX_TUNING_ROWS = 1000
 """The cost of cross-validation grows with the cube of the rows, so a larger table is tuned on a sample."""
 _GROUP_DRAWS = 200
 # Identical rows are coincidences if shuffled columns repeat at least this share as many rows.
