@@ -149,7 +149,7 @@ def test_weighted_ridge_equals_refitting_scikit_learns(left_out):
         "groups": (LeaveOneGroupOut().split(x, groups=groups), {"groups": groups}),
         "later rows": (forward_folds(groups, 3), {"folds": forward_folds(groups, 3)}),
     }[left_out]
-    learner = replace(learner_for("regression", y, TUNING), weights=weights, **options).only(10)
+    learner = replace(learner_for("regression", y, TUNING), weights=weights, **options).with_grid([10])
     model, errors = Ridge(10 * x.var(axis=0).sum()), np.full(24, np.nan)
     for kept, rows in folds:
         assert left_out != "later rows" or groups[kept].max() < groups[rows].min()

@@ -58,9 +58,9 @@ class RidgeLearner:
             search.fit(features, self.targets, self.weights if np.ptp(self.weights) else None)
         return search.cv_results_.mean(axis=0).reshape(*self.targets.shape[1:], -1)
 
-    def only(self, regularisation: float) -> "RidgeLearner":
-        """Return the same learner, with one value of λ."""
-        return replace(self, regularisations=[regularisation])
+    def with_grid(self, regularisations: list[float]) -> "RidgeLearner":
+        """Return the same learner, with these values of λ."""
+        return replace(self, regularisations=regularisations)
 
     def fit(self, gram: np.ndarray, regularisation: float) -> "FittedRidge":
         """Fit the model to all rows, with this λ."""

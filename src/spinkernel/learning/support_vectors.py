@@ -118,9 +118,9 @@ class CalibratedSvmLearner:
         """The values of C, rising."""
         return self.svm.regularisations
 
-    def only(self, regularisation: float) -> "CalibratedSvmLearner":
-        """Return the same learner, with one value of C."""
-        return replace(self, svm=replace(self.svm, regularisations=[regularisation]))
+    def with_grid(self, regularisations: list[float]) -> "CalibratedSvmLearner":
+        """Return the same learner, with these values of C."""
+        return replace(self, svm=replace(self.svm, regularisations=regularisations))
 
     def losses_and_error_rates(self, gram: np.ndarray) -> np.ndarray:
         """Return the cross-validated log loss and error rate at each C, both weighted by the costs."""

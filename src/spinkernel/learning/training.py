@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
@@ -127,17 +126,15 @@ class TrainingSet:
 
     def _best_regularisation(self, gram: np.ndarray, start: int) -> tuple[int, float]:
         """Descend along the grid of λ or C from this index. Return the index of the minimum, and its loss."""
-        grid = self.learner.regularisations
-
-        @cache
-        def loss(column: int) -> float:
-            return tune(self.learner.only(grid[column]), [(0, gram)]).losses.item()
-
-        column = start
-        for step in (-1, 1):
-            while 0 <= column + step < len(grid) and loss(column + step) < loss(column):
-                column += step
-        return column, loss(column)
+        grid, column = self.learner.regularisations, start
+        losses: dict[int, float] = {}
+        while new := [
+            each for each in (column, column - 1, column + 1) if 0 <= each < len(grid) and each not in losses
+        ]:
+            learner = self.learner.with_grid([grid[each] for each in new])
+            losses |= zip(new, tune(learner, [(0, gram)]).losses[0], strict=True)
+            column = min(losses, key=losses.__getitem__)
+        return column, losses[column]
 
     def diagnose(self, gram: np.ndarray) -> Diagnostics:
         """Return the diagnostics of the Gram matrix of `inputs`. Their row indices are those of `given`."""

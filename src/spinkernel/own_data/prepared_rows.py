@@ -122,13 +122,16 @@ class Rows:
         return found
 
     def outliers(self, name: str, values: np.ndarray) -> np.ndarray:
-        """Return a mask of the values of a feature, or of the target, that lie beyond its outlier fences."""
-        training = (self.targets if name == self.target else self.features[name])[self.training]
-        if training.dtype.kind not in "fM":
+        """Return a mask of the values of a feature, or of the target, that are outliers in its whole column.
+
+        The training rows alone would make outliers of the latest values of a growing time series.
+        """
+        column = self.targets if name == self.target else self.features[name]
+        if column.dtype.kind not in "fM":
             return np.zeros(len(values), bool)
-        if training.dtype.kind == "M":
-            training, values = (date_columns(each, [])[:, 0] for each in (training, values))
-        low, high = outlier_fences(training)
+        if column.dtype.kind == "M":
+            column, values = (date_columns(each, [])[:, 0] for each in (column, values))
+        low, high = outlier_fences(column)
         return (values < low) | (values > high)
 
 

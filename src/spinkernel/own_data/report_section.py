@@ -14,7 +14,7 @@ from spinkernel.learning.encoding import Features, column_count, cycles_covered
 from spinkernel.learning.grams import Diagnostics
 from spinkernel.learning.scores import SIGNIFICANCE
 from spinkernel.own_data.comparison import Comparison, as_written
-from spinkernel.own_data.families import CONSTANT, GAUSSIAN, LABELS, SPIN, Choice, Search
+from spinkernel.own_data.families import CONSTANT, GAUSSIAN, LABELS, LINEAR, SPIN, Choice, Search
 from spinkernel.own_data.prepared_rows import Rows
 from spinkernel.report.sections import Exhibit, Section
 from spinkernel.report.typesetting import joined, number
@@ -257,7 +257,9 @@ def _outlier_warnings(rows: Rows, lines: Sequence[int] | np.ndarray, columns: Fe
             named = found[:_CELLS_NAMED] + [f"{len(found) - _CELLS_NAMED:,} more"] * (
                 len(found) > _CELLS_NAMED
             )
-            effect = "Targets are used as they are" if is_target else "Every model gets them limited alike"
+            effect = (
+                "Targets are used as they are" if is_target else "Every model gets the same clipped values"
+            )
             yield (
                 f"{len(found):,} value(s) lie far outside the rest of their column: {joined(named)}. "
                 f"{effect}; empty any cell that stands for a missing value."
@@ -276,13 +278,14 @@ def _label_warnings(rows: Rows) -> Iterator[str]:
 
 
 def _score_warnings(comparison: Comparison) -> Iterator[str]:
-    """Yield warnings if the spin kernel loses to a constant or the Gaussian, or understates its errors."""
+    """Yield warnings if the spin kernel loses to another model, or understates its errors."""
     constant_is_better, p_value = comparison.against_spin(CONSTANT)
-    gaussian_is_better, gaussian_p_value = comparison.against_spin(GAUSSIAN)
     if constant_is_better or p_value >= SIGNIFICANCE:
         yield "the test rows do not show that the spin kernel beats a constant prediction."
-    if gaussian_is_better and gaussian_p_value < SIGNIFICANCE:
-        yield "the Gaussian kernel predicts better than the spin kernel."
+    for rival in (GAUSSIAN, LINEAR):
+        is_better, p_value = comparison.against_spin(rival)
+        if is_better and p_value < SIGNIFICANCE:
+            yield f"the {LABELS[rival]} predicts better than the spin kernel."
     tested = len(comparison.held_out.truth)
     subsets = {"coverage": (tested, "test rows"), "coverage_highest": (tested / 4, "highest predictions")}
     for name, share in comparison.coverage.items():
