@@ -47,6 +47,7 @@ rule simulate_own_kernel:
     params:
         **tracked(
             "simulate_own_kernel",
+            submitted=True,
             script="simulate_kernel",
             system=own.system,
             chunk_plan=own.series.chunk_plan,
@@ -74,6 +75,7 @@ rule simulate_own_kernel_chunk:
     params:
         **tracked(
             "simulate_own_kernel_chunk",
+            submitted=True,
             script="simulate_kernel_chunk",
             temporary=True,
             chunk_plan=own.series.chunk_plan,
@@ -104,6 +106,7 @@ rule simulate_own_gram:
     params:
         **tracked(
             "simulate_own_gram",
+            submitted=True,
             system=own.system,
             chunk_plan=lambda wildcards: own_models().gram_jobs[wildcards.gram].chunk_plan,
             encoding=lambda wildcards: own_models().gram_jobs[wildcards.gram].encoding,
@@ -132,6 +135,7 @@ rule simulate_own_gram_chunk:
     params:
         **tracked(
             "simulate_own_gram_chunk",
+            submitted=True,
             temporary=True,
             chunk_plan=lambda wildcards: own_models().gram_jobs[wildcards.gram].chunk_plan,
             encoding=lambda wildcards: own_models().gram_jobs[wildcards.gram].encoding,
@@ -161,6 +165,7 @@ rule tune_own_model:
     params:
         **tracked(
             "tune_own_model",
+            submitted=True,
             family=lambda wildcards: own_models().families[wildcards.model],
             tuning=plan.config.tuning,
             unused_code=own.system.unused_code,
@@ -192,6 +197,7 @@ rule predict_own_data:
     params:
         **tracked(
             "predict_own_data",
+            submitted=True,
             families=lambda _: list(own_models().families.values()),
             tuning=plan.config.tuning,
             unused_code=own.system.unused_code,
