@@ -316,7 +316,7 @@ class _GaussNewton:
             scatter,
             np.sqrt(shares) * fit.posterior.residuals[measured],
             1 - shares * fit.posterior.residual_variances[measured],
-            # Many rows show their scatter at once. Until it is in the model, it would call for ever more terms.
+            # Many rows show their scatter at once. While it is too low, it calls for ever more terms.
             longest_step=1 if self.is_short_sweep else np.inf,
         )
         scatter_change = rms((self.scatter.prior_stds(scatter) ** 2 - self.scatter_variances) / row_stds**2)
