@@ -1,4 +1,4 @@
-"""Each fault is allowed for and reported, and each mistake is refused with its cause."""
+"""Each artefact is allowed for and reported, and each mistake is refused with its cause."""
 
 from dataclasses import replace
 
@@ -65,7 +65,7 @@ def test_strong_drift_is_followed():
 
 
 @pytest.mark.parametrize("factor", [0, 0.5, 0.85, 1.5, -1])
-def test_bad_rows_are_dropped_and_named(factor):
+def test_outliers_are_dropped_and_named(factor):
     values = CLUSTERS(SCHEDULE.forward_deg, SCHEDULE.backward_deg)
     rows = sorted([int(np.abs(values - 0.7).argmin()), int(np.flatnonzero(SCHEDULE.is_echo)[2])])
     kernel = fitted(scaled(np.where(np.isin(np.arange(len(SCHEDULE)), rows), factor, 1)))
@@ -152,6 +152,7 @@ def test_the_first_rows_of_a_run_raise_no_alarm(components, rows):
     assert (diagnosis.refusal, diagnosis.dropped, diagnosis.rows_acquired) == ("", [], rows - 1)
 
 
+@pytest.mark.slow
 def test_the_band_of_a_page_is_that_of_the_kernel_file():
     acquisition = acquire(NEGATIVE, schedule := schedule_of(scattered(2, 400)), drift=0)
     [diagnosis], kernel = diagnose(acquisition, SETTINGS), fitted(acquisition)

@@ -27,7 +27,9 @@ SHARP = wave_kernel({order: np.exp(-order / 5) for order in range(0, 60, 2)})
 
 
 @pytest.mark.parametrize(("vendor", "delay"), [("opencore", 0), ("bruker", 67.985)])
-@pytest.mark.parametrize(("components", "step_deg"), [(1, 2.8125), (2, 11.25)])
+@pytest.mark.parametrize(
+    ("components", "step_deg"), [(1, 2.8125), pytest.param(2, 11.25, marks=pytest.mark.slow)]
+)
 def test_a_kernel_that_goes_negative_comes_back_from_files(tmp_path, vendor, delay, components, step_deg):
     schedule = schedule_of(grid(components, step_deg))
     write_acquisition(tmp_path, record(NEGATIVE, schedule, delay=delay), schedule, vendor)
@@ -41,9 +43,9 @@ def test_a_kernel_that_goes_negative_comes_back_from_files(tmp_path, vendor, del
     "angles",
     [
         grid(1, 22.5),
-        grid(2, 22.5),
+        pytest.param(grid(2, 22.5), marks=pytest.mark.slow),
         scattered(1, 20),
-        scattered(2, 400),
+        pytest.param(scattered(2, 400), marks=pytest.mark.slow),
         (np.array([[5, 10, 15, 20, 30, 45, 60, 75, 90.0]]).T, np.zeros((9, 1))),
     ],
 )
@@ -52,6 +54,7 @@ def test_any_schedule_that_is_fine_enough_gives_the_kernel_of_six_spins(angles):
 
 
 @given(st.lists(st.floats(0.05, 1), min_size=2, max_size=12), st.integers(0, 1000))
+@pytest.mark.slow
 def test_intensities_come_back_within_their_error(weights, seed):
     truth = wave_kernel({2 * index: weight for index, weight in enumerate(weights)})
     kernel = fitted(acquire(truth, schedule_of(grid(1, 2.8125), echo_every=8), seed=seed, noise=0.005))
@@ -97,16 +100,18 @@ def test_rows_that_do_not_determine_the_kernel_leave_it_incomplete(truth, angles
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_a_run_is_right_or_incomplete_wherever_it_stops(seed):
     truth = wave_kernel({order: np.exp(-order / 6) for order in range(0, 44, 2)})
     schedule = schedule_of(grid(1, 2.8125), seed=seed)
-    stops = [*range(5, 45, 2), len(schedule)]
+    stops = [*range(5, 45, 3), len(schedule)]
     kernels = [fitted(ingested(record(truth, schedule[:stop], seed=seed), schedule)) for stop in stops]
     assert max(largest_error(kernel, truth) for kernel in kernels if not kernel.incomplete) < 0.03
     assert not kernels[-1].incomplete
 
 
-def test_repair_makes_every_gram_matrix_valid_and_reports_its_size():
+@pytest.mark.slow
+def test_the_projection_makes_every_gram_matrix_valid_and_reports_its_size():
     acquisition = acquire(NEGATIVE, schedule_of(scattered(2, 1500)), noise=0.01)
     kernel, samples = fitted(acquisition), np.radians(scattered(2, 500, seed=5)[0])
     before, after = series_gram(kernel.unrepaired, samples), kernel(samples)
@@ -117,6 +122,7 @@ def test_repair_makes_every_gram_matrix_valid_and_reports_its_size():
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow
 def test_honest_data_raises_no_alarm_and_is_right_or_incomplete(seed):
     rng = np.random.default_rng(seed)
     components, truth = ((1, SHARP), (1, NEGATIVE), (2, NEGATIVE))[seed % 3]

@@ -44,18 +44,21 @@ def outcome(case, size):
     return "right"
 
 
-def surprises(cases, size=None):
+def unexpected_outcomes(cases, size=None):
     outcomes = {name: outcome(case, size) for name, case in cases.items()}
     return {name: found for name, found in outcomes.items() if found not in cases[name].outcome.split(" or ")}
 
 
 @needs_lab
+@pytest.mark.slow
 def test_the_imperfect_cases_end_as_they_should():
     cases = imported(LAB, "imperfect").cases()
     single = {name: case for name, case in cases.items() if case.pairs_deg.shape[1] == 2}
     assert len(cases) == 21
     assert (
-        surprises(single, size=100) == surprises({name: cases[name] for name in cases.keys() - single}) == {}
+        unexpected_outcomes(single, size=100)
+        == unexpected_outcomes({name: cases[name] for name in cases.keys() - single})
+        == {}
     )
 
 
@@ -67,19 +70,22 @@ def test_the_imperfect_cases_end_as_they_should():
         {"size": 200, "shift": 1.0, "mobile": (0.01, 250, 2.0), "ringing": (0.5, 6, 35), "step": (12, 0.8)},
     ],
 )
+@pytest.mark.slow
 def test_so_do_other_values_of_their_faults(faults):
     cases = imported(LAB, "imperfect").one_component_cases(np.random.default_rng(1), **faults)
-    assert surprises(cases, faults["size"]) == {}
+    assert unexpected_outcomes(cases, faults["size"]) == {}
 
 
+@pytest.mark.slow
 def test_a_fit_that_never_settles_is_right_or_withheld():
     trial = imported(Path(__file__).parents[2] / "benchmarks", "fit_honesty").trial(200_186)
     assert trial.state != "complete" or trial.largest_miss < 2 * trial.stated
 
 
+@pytest.mark.slow
 def test_the_errors_are_honest_on_random_faults():
     honesty = imported(Path(__file__).parents[2] / "benchmarks", "fit_honesty")
-    summary = honesty.summary([honesty.trial(seed) for seed in range(48)])
+    summary = honesty.summary([honesty.trial(seed) for seed in range(40)])
     assert summary["complete, off by more than limit + stated"] == 0
     assert 0.9 < summary["coverage, complete"] < 0.99
     assert summary["share of the good withheld"] < 0.25

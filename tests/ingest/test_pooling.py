@@ -32,6 +32,7 @@ def scrambled(schedule):
     return schedule[order]
 
 
+@pytest.mark.slow
 def test_parts_determine_together_what_none_does_alone():
     schedules = [schedule_of(scattered(2, 40, seed)) for seed in range(6)]
     parts = [acquire(NEGATIVE, each, f"part {seed}", seed=seed) for seed, each in enumerate(schedules)]
@@ -68,7 +69,7 @@ def test_a_copy_with_another_schedule_is_refused():
     [
         (grid(1, 5), grid(1, 5)),
         (HALF_PERIOD, (HALF_PERIOD[0] + 1.40625, HALF_PERIOD[1])),
-        (scattered(2, 800, 1), scattered(2, 100, 2)),
+        pytest.param(scattered(2, 800, 1), scattered(2, 100, 2), marks=pytest.mark.slow),
     ],
 )
 def test_two_samples_contradict_each_other(first, second):
@@ -79,7 +80,14 @@ def test_two_samples_contradict_each_other(first, second):
 
 
 @pytest.mark.parametrize(
-    "angles", [grid(1, 5), HALF_PERIOD, scattered(1, 40), grid(2, 15), scattered(2, 900)]
+    "angles",
+    [
+        grid(1, 5),
+        HALF_PERIOD,
+        scattered(1, 40),
+        pytest.param(grid(2, 15), marks=pytest.mark.slow),
+        pytest.param(scattered(2, 900), marks=pytest.mark.slow),
+    ],
 )
 def test_scrambled_rows_are_refused(angles):
     schedule = schedule_of(angles)
