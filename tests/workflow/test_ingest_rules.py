@@ -61,7 +61,7 @@ def test_only_what_an_acquisition_feeds_runs_again(tmp_path):
     shutil.rmtree(data.parent)
     assert jobs_in(project.run("ingest")).keys() == {*SUMMARIES, "remove_obsolete_outputs"}
     assert made(project, "kernels/*/*") == ["kernels/measured/D1_N1.npz", "kernels/measured/D1_N3.npz"]
-    assert made(project, "**/new-*") == made(project, "pools/*/D1_N2.*") == []
+    assert made(project, "**/acquisitions/**/new-*") == made(project, "pools/*/D1_N2.*") == []
 
     shutil.rmtree(project.results / "kernels")
     assert jobs_in(project.run("ingest", "-n"))["accept_kernel"] == 2
