@@ -135,7 +135,11 @@ rule count_spins:
             caption="../report/cluster_sizes.rst",
             category="Spin counting",
         ),
-        spectra="results/tables/multiple_quantum_spectra.csv",
+        spectra=report(
+            "results/tables/multiple_quantum_spectra.csv",
+            caption="../report/multiple_quantum_spectra.rst",
+            category="Spin counting",
+        ),
         png=report(
             "results/figures/spin_counting.png",
             caption="../report/cluster_growth.rst",
