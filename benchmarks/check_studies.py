@@ -10,13 +10,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from spinkernel.config.whole import Config
-from spinkernel.open_questions.results import largest_gaps, value_range
-from spinkernel.planning.questions_plan import QuestionsPlan
+from spinkernel.open_questions.comparison import rms
+from spinkernel.open_questions.results import DEPENDS_ON_MINIMUM, largest_gaps, value_range
+from spinkernel.planning.questions_plan import STUDIES
 from spinkernel.report.typesetting import number, typeset
 
 PROJECT = Path(__file__).parents[1]
-STUDIES = list(QuestionsPlan(Config()).trials)
+MARKS = {"level": "{}", "neither": "{}", DEPENDS_ON_MINIMUM: "{} †"}
+"""How a contrast is printed for each verdict. Any other verdict is a clear difference, and is bold."""
 
 
 def rows(lines):
@@ -37,23 +38,39 @@ def contrast(row):
     return f"× {row.contrast:.2f} ({row.low:.2f} to {row.high:.2f})"
 
 
+def ratio(value, low, high):
+    """In bold if its interval excludes a tie."""
+    return f"{value:.2f}" if low <= 1 <= high else f"**{value:.2f}**"
+
+
 def documented_tables(tables):
+    by_dataset = (list(each.itertuples()) for _, each in tables["gaussian"].groupby("dataset", sort=False))
     yield rows(
         [
-            row.dataset,
-            row.measure,
-            *(score(row, each) for each in (row.linear, row.gaussian, row.spin)),
-            contrast(row),
+            ours.dataset,
+            ours.measure,
+            *(score(ours, each) for each in (ours.linear, ours.gaussian)),
+            *(MARKS.get(row.better, "**{}**").format(contrast(row)) for row in (ours, papers)),
         ]
-        for row in tables["gaussian"].itertuples()
+        for ours, papers in by_dataset
+    )
+    responses = tables["pulse_response"].groupby(["system", "cycles", "blocks"])
+    yield rows(
+        [
+            *key,
+            *(
+                f"{row.spin:.3f} ({ratio(row.over_tops, row.tops_low, row.tops_high)})"
+                for row in each.itertuples()
+            ),
+        ]
+        for key, each in responses
     )
     yield rows(
-        [cycles, blocks, *(f"{row.spin:.3f} ({row.ratio:.2f})" for row in train.itertuples())]
-        for (cycles, blocks), train in tables["pulse_response"].groupby(["cycles", "blocks"])
+        [*key, *(ratio(row.over_gaussian, row.gaussian_low, row.gaussian_high) for row in each.itertuples())]
+        for key, each in responses
     )
-    marks = {"level": "{}", "depends on the minimum λ": "{} †"}
     yield rows(
-        [name, *(marks.get(row.verdict, "**{}**").format(contrast(row)) for row in task.itertuples())]
+        [name, *(MARKS.get(row.verdict, "**{}**").format(contrast(row)) for row in task.itertuples())]
         for name, task in tables["hamiltonians"].groupby("dataset", sort=False)
     )
     yield rows(
@@ -80,21 +97,32 @@ def documented_tables(tables):
         ]
     )
     yield rows(tables["robustness"].fillna("").map(typeset).to_numpy())
+    sweeps = tables["lattice_sweeps"]
+    yield rows(
+        [name, *(f"{value:{form}}".replace("-0.000", "0.000").replace("-", "−") for value in values)]
+        for name, values, form in [
+            ("RMS difference", sweeps.rms, ".3f"),
+            ("Cluster size, measured", sweeps.measured_cluster_size, ".1f"),
+            ("Cluster size, lattice", sweeps.virtual_cluster_size, ".1f"),
+            ("Order 10, measured", sweeps.measured_order_10, ".3f"),
+            ("Order 10, lattice", sweeps.virtual_order_10, ".3f"),
+        ]
+    )
 
 
-def headlines(tables, folder):
+def headlines(tables):
     """The README's figures, each with the words that say what it is."""
-    gaussian, response, shortcuts = (tables[name] for name in ("gaussian", "pulse_response", "shortcuts"))
-    decided = gaussian.better.isin(["spin", "Gaussian"]).sum() or "none"
-    yield f"clearly better on {decided} of {len(gaussian)} datasets"
-    yield f"at most {largest_gaps(gaussian)}"
-    one_cycle = response.query("cycles == 1 and blocks >= 6")
-    yield f"{value_range(one_cycle.ratio)} times the error of the best classical kernel"
-    line = shortcuts.query("components == 1")
+    ours, papers = (tables["gaussian"].query(f"encoding == '{name}'") for name in ("estimators", "paper"))
+    yield f"at most {largest_gaps(ours)}"
+    yield f"clearly worse on {(papers.better == 'Gaussian').sum()} of {len(papers)}"
+    for _, response in tables["pulse_response"].groupby("system"):
+        yield f"{value_range(response.over_tops)} times"
+    line = tables["shortcuts"].query("components == 1")
     yield f"by up to {line.thermal_deviation.max():.2f}"
     yield f"by {line.matched_deviation.max():.2f} at matched widths"
-    curves = pd.read_csv(folder / "trials/lattice.csv")
-    yield f"within {((curves.virtual - curves.measured) ** 2).mean() ** 0.5:.3f}"
+    sweeps = tables["lattice_sweeps"]
+    yield f"within {rms(sweeps.rms):.3f}"
+    yield f"{sweeps.virtual_cluster_size.iloc[-1]:.0f} for {sweeps.measured_cluster_size.iloc[-1]:.0f}"
 
 
 def missing(page, passages):
@@ -110,9 +138,9 @@ folder = parser.parse_args().results
 if absent := [name for name in STUDIES if not (folder / f"{name}.json").is_file()]:
     sys.exit(f"{folder} lacks {', '.join(absent)}: run the target `studies` with the default config first")
 tables = {name: pd.read_csv(folder / f"{name}.csv") for name in STUDIES}
-findings = [typeset(json.loads((folder / f"{name}.json").read_bytes())["paragraphs"][0]) for name in STUDIES]
-faults = missing("docs/studies.md", [*findings, *documented_tables(tables)]) + missing(
-    "README.md", headlines(tables, folder)
+answers = [typeset(json.loads((folder / f"{name}.json").read_bytes())["paragraphs"][0]) for name in STUDIES]
+faults = missing("docs/studies.md", [*answers, *documented_tables(tables)]) + missing(
+    "README.md", headlines(tables)
 )
 print("\n".join(faults) or "README.md and docs/studies.md agree with the results.")
 sys.exit(bool(faults))

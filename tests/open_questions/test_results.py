@@ -84,7 +84,7 @@ def test_each_encoding_gets_its_own_verdict():
         "estimators": "neither",
         "paper": "Gaussian",
     }
-    assert "paper's encoding, the spin kernel is clearly better on none of 1 datasets" in found.answer
+    assert "paper's encoding, of 1 datasets the spin kernel is clearly better on none" in found.answer
     assert "a Gaussian on 1 (by at most 50% in error)" in found.answer
 
 

@@ -27,7 +27,7 @@ def test_the_workflow_concludes_every_study(tmp_path):
 
     # The default target never runs a study, and shows none that is out of date.
     study.configure({"studies": {"robustness": {"seeds": [1, 2]}}})
-    assert jobs_in(study.run()).keys() == {"write_report", "all"}
+    assert jobs_in(study.run()).keys() == {"write_report", "summarise_run", "all"}
     assert "better than a Gaussian" in report.read_text(encoding="utf-8")
     assert "survive other couplings" not in report.read_text(encoding="utf-8")
     jobs = jobs_in(study.run("studies_alone", "--dry-run"))

@@ -36,7 +36,7 @@ def test_the_default_schedules_recover_the_model_and_report_its_faults(tmp_path)
         assert errors.max() < 0.03, name
         assert np.sqrt(np.mean(errors**2)) < 0.006, name
         findings += " ".join(load_kernel(study.results / "kernels/virtual" / name).settings["findings"])
-    for fault in ("foreign signal", "shifted by 1.5", "Dropped", "spike"):
+    for fault in ("background", "shifted by 1.5", "Dropped", "spike"):
         assert fault in findings
 
 

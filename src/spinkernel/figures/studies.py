@@ -44,19 +44,19 @@ def hamiltonian_figure(scores: DataFrame, table: DataFrame) -> Figure:
 def response_figure(scores: DataFrame, table: DataFrame) -> Figure:
     """Draw the learning curves of all kernels, with a panel for each system and pulse train."""
     responses = scores.groupby(["system", "cycles", "blocks"])
-    figure, panels = _panels(len(responses), columns=3, row_height=1.7)
+    figure, panels = _panels(len(responses), columns=3, row_height=1.8)
     styles: dict[str, dict[str, Any]] = {
         SPIN: {"color": BLUE, "marker": "o", "label": "spin kernel", "zorder": 4},
         TOPS: {"color": VERMILION, "marker": "D", "label": "the same spins as classical tops", "zorder": 3},
         GAUSSIAN: {"color": GREY, "marker": "s", "label": "Gaussian on the phases"},
     }
     symmetric: dict[str, Any] = {"color": GREEN, "linewidth": 0.6, "label": "Gaussians on symmetric features"}
-    for axes, (_, response) in zip(panels, responses, strict=True):
+    for axes, ((system, cycles, blocks), response) in zip(panels, responses, strict=True):
         for model, curve in response.groupby("model"):
             errors = {rows: mean_score(each) for rows, each in curve.groupby("rows")}
             axes.loglog(list(errors), list(errors.values()), **styles.get(model, symmetric))
         axes.axhline(response.spread.iloc[0], color=GREY, linestyle=":", linewidth=0.8)
-        axes.set_title(f"{response.source.iloc[0]} {response.dataset.iloc[0]}")
+        axes.set_title(f"{response.source.iloc[0]} {system}\nN = {cycles}, D = {blocks}")
         axes.set_xticks(sorted(set(response.rows)))
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
         for axis in (axes.xaxis, axes.yaxis):

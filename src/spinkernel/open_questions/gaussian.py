@@ -82,7 +82,7 @@ def _tally(table: DataFrame) -> str:
     ahead, behind = (table[table.better == winner] for winner in ("spin", GAUSSIAN))
     if len(ahead) or len(behind):
         return (
-            f"the spin kernel is clearly better on {counted(ahead)} of {len(table)} datasets, and a Gaussian "
+            f"of {len(table)} datasets the spin kernel is clearly better on {counted(ahead)}, and a Gaussian "
             f"on {counted(behind)}"
         )
     return (
