@@ -118,6 +118,7 @@ def test_a_shape_that_grows_into_the_fid_is_withheld_unless_the_window_ends_befo
     assert scatter(early, signal(6)) < 0.004
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not CORPUS, reason="SPINKERNEL_FID_CORPUS names no folder")
 def test_a_real_narrow_line_gives_the_values_of_its_integral():
     fids = read_fids(Path(CORPUS, "bruker-satrec-17o"))

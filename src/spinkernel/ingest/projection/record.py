@@ -67,22 +67,20 @@ def prepare_record(fids: Fids, schedule: Schedule, settings: FitSettings) -> Rec
     rows = fids.data[:, start : start + look.points]
     rows = _levelled(rows) if look.has_baseline else rows
 
-    # The line, the drift and the noise come from the sound rows of the sample.
-    sound = chosen[look.sound] if look.sound.any() else chosen
-    drift, variation = field_drift(rows[sound], schedule[sound], look.noise)
-    offsets = np.interp(np.arange(len(rows)), sound, drift)
-    rows = shifted(rows, offsets)
-    mean, noise = rows[sound].mean(axis=0), look.noise
-    if len(sound) >= FEWEST_ROWS_TO_COMPARE:
-        noise = Noise.of(residuals(rows[sound], mean, variation), height)
-
-    spiked, levels = np.zeros(len(rows), bool), np.zeros(len(rows))
-    parts = len(rows) // _ROWS_AT_ONCE + 1
-    for part in (
-        slice(len(rows) * index // parts, len(rows) * (index + 1) // parts) for index in range(parts)
-    ):
-        left = residuals(rows[part], mean, variation) if len(sound) >= FEWEST_ROWS_TO_COMPARE else rows[part]
-        spiked[part], levels[part] = find_spikes(rows[part], left), noise_levels(left)
+    # The line, the drift and the noise come from the sound rows of the sample. Before the drift is corrected,
+    # a row may seem to hold a spike. So the estimate is repeated once if it has changed which rows do.
+    is_sound, unshifted = look.sound, rows
+    for _ in range(2):
+        sound = chosen[is_sound] if is_sound.any() else chosen
+        drift, variation = field_drift(unshifted[sound], schedule[sound], look.noise)
+        offsets = np.interp(np.arange(len(rows)), sound, drift)
+        rows = shifted(unshifted, offsets)
+        mean, can_compare = rows[sound].mean(axis=0), len(sound) >= FEWEST_ROWS_TO_COMPARE
+        spiked, levels = _inspect_rows(rows, mean, variation if can_compare else None)
+        before, is_sound = is_sound, ~(spiked | schedule.skip)[chosen]
+        if np.array_equal(before, is_sound):
+            break
+    noise = Noise.of(residuals(rows[sound], mean, variation), height) if can_compare else look.noise
     return Record(
         rows=rows,
         start=start,
@@ -97,6 +95,18 @@ def prepare_record(fids: Fids, schedule: Schedule, settings: FitSettings) -> Rec
         variation=variation,
         has_baseline=look.has_baseline,
     )
+
+
+def _inspect_rows(
+    rows: np.ndarray, mean: np.ndarray, variation: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return which FIDs hold a spike, and their `noise_levels`. Without a variation, the line stays in."""
+    spiked, levels = [], []
+    for part in np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1):
+        left = part if variation is None else residuals(part, mean, variation)
+        spiked.append(find_spikes(part, left))
+        levels.append(noise_levels(left))
+    return np.concatenate(spiked), np.concatenate(levels)
 
 
 class _FirstLook(NamedTuple):

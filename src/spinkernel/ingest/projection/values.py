@@ -33,8 +33,8 @@ _REMEDIES = (
     "no z-filter, set ingest.window_us to a few µs"
 )
 _SEVERAL_SHAPES = (
-    "the line shape changes with the phase, as in a sample of several components or with an overloaded "
-    f"receiver, so no one number stands for the whole sample. {_REMEDIES}"
+    "the line shape changes with the phase, so no one number stands for the whole sample. Most likely it has "
+    f"several components; an overloaded receiver or an unsteady field also does this. {_REMEDIES}"
 )
 _AMBIGUOUS_BACKGROUND = (
     "the FIDs hold a signal that hardly varies with the phase, and is much like the sample's. It may be a "
