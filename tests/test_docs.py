@@ -39,7 +39,7 @@ def test_the_readme_links_to_every_page():
 
 @each(PAGES)
 def test_named_source_files_exist(page):
-    names = re.findall(r"\b\w+(?:/\w+)+\.(?:py|smk)\b", page.read_text(encoding="utf-8"))
+    names = re.findall(r"\b\w+(?:/\w+)+\.(?:py|smk)\b", prose(page))
     homes = [ROOT, ROOT / "src/spinkernel", ROOT / "workflow"]
     assert [name for name in names if not any((home / name).exists() for home in homes)] == []
 

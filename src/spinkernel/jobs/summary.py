@@ -27,7 +27,8 @@ def run_summary(results: Collection[str], sections: Collection[str]) -> Iterator
         sections: Sections of the report whose lists of what needs attention are printed, if they are among
             the results.
     """
-    made = [path for receipt in receipts_of_this_run() for path in receipt.outputs if Path(path).exists()]
+    outputs = (path for receipt in receipts_of_this_run() for path in receipt.outputs)
+    made = [path for path in outputs if path.startswith("results/") and Path(path).exists()]
     places = ", ".join(sorted(set(map(_top_level_name, made))))
     yield f"Made {len(made):,} file(s) in results/: {places}" if made else "All is up to date."
     if _VERDICTS in results:
