@@ -1,5 +1,7 @@
 """From the model, through vendor files and the ingest, back to the model's kernel."""
 
+import re
+
 import numpy as np
 import pytest
 from scratch_project import ScratchProject, default_config, jobs_in
@@ -36,8 +38,10 @@ def test_the_default_schedules_recover_the_model_and_report_its_faults(tmp_path)
         assert errors.max() < 0.03, name
         assert np.sqrt(np.mean(errors**2)) < 0.006, name
         findings += " ".join(load_kernel(study.results / "kernels/virtual" / name).settings["findings"])
-    for fault in ("background", "shifted by 1.5", "Dropped", "spike"):
+    for fault in ("background", "Dropped", "spike"):
         assert fault in findings
+    largest_shift = max(map(float, re.findall(r"shifted by ([\d.]+)°", findings)))
+    assert largest_shift == pytest.approx(6 * 0.25, abs=0.1)
 
 
 def test_the_model_follows_the_dipolar_share_and_the_length_of_the_pattern(tmp_path):
