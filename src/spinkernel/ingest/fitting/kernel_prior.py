@@ -95,14 +95,14 @@ class KernelPrior:
         is_growing: whether later iterations will take more terms.
     """
 
-    def __init__(self, runs: list[Run]) -> None:
+    def __init__(self, runs: list[Run], full_steps: int) -> None:
         self._components = runs[0].components
         reach = max(np.abs((run.angles_deg + 180) % 360 - 180).max() for run in runs)
         odd = self._components == 1 and reach > _FAR_INTO_THE_NEXT_PERIOD_DEG and not runs[0].has_all_orders
         self._candidates = all_terms(self._components, odd=bool(odd))
         self._envelope_of_all = Envelope(self._candidates, self._components)
         start = _first_envelope(runs, self._envelope_of_all.hyper_means, self._candidates.orders.max())
-        self._hyperparameters = Hyperparameters(self._envelope_of_all, start)
+        self._hyperparameters = Hyperparameters(self._envelope_of_all, full_steps, start)
         self._coefficients: np.ndarray = np.zeros(len(self._candidates))
         self._rms_error = 0.0
 

@@ -30,7 +30,7 @@ from spinkernel.ingest.fitting.artefacts import (
     scatter_family,
 )
 from spinkernel.ingest.fitting.kernel_prior import KernelPrior
-from spinkernel.ingest.fitting.priors import Hyperparameters, PriorFamily
+from spinkernel.ingest.fitting.priors import Hyperparameters, VarianceComponents
 from spinkernel.ingest.fitting.robust_regression import (
     Anomalies,
     BlockRegression,
@@ -58,7 +58,7 @@ _CLEARLY_BETTER = 2
 # An iteration that changes nothing by more than this share of its error is the last.
 _TOLERANCE = 0.15
 # For a sweep of few rows, the hyperparameters must also be within this many errors of their best values.
-_HYPERPARAMETER_TOLERANCE = 0.5
+_HYPERPARAMETER_TOLERANCE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,8 @@ class Fit:
 def fit_runs(runs: list[Run]) -> Fit:
     """Fit one kernel to runs of the same N and number of components, all of which have begun."""
     solver = _GaussNewton(runs)
-    first = solver.converge(_WITHOUT_ANOMALIES)
+    # The scatter of a short sweep takes longer to find, and until then its largest errors look like outliers.
+    first = solver.converge(_WITHOUT_ANOMALIES * (2 if solver.is_short_sweep else 1))
     # Among few rows, an anomaly can pass for scatter, drift or high orders, which then mask it.
     has_scatter = (solver.scatter_variances > solver.noise_variances).any()
     is_flexible = first.posterior.residual_variances.mean() < 1 / 2
@@ -132,9 +133,9 @@ def fit_runs(runs: list[Run]) -> Fit:
         return first
     solver.reset_hyperparameters(generous_scatter=False)
     with suppress(np.linalg.LinAlgError):
-        second = solver.converge(_WITH_MANY_ANOMALIES, start=len(_WITHOUT_ANOMALIES), known=first.anomalies)
-        is_better = second.negative_log_evidence < first.negative_log_evidence - _CLEARLY_BETTER
-        if is_better and not second.anomalies.at_same_rows(first.anomalies):
+        # Without any anomaly, the second fit would only repeat the first from a worse start.
+        second = solver.converge(_WITH_MANY_ANOMALIES, start=len(_WITHOUT_ANOMALIES), needs_anomalies=True)
+        if second.anomalies and second.negative_log_evidence < first.negative_log_evidence - _CLEARLY_BETTER:
             return second
     return first
 
@@ -173,22 +174,26 @@ class _GaussNewton:
 
     def reset_hyperparameters(self, *, generous_scatter: bool) -> None:
         """Forget the priors' widths, the scatter and the anomalies, but keep the point of linearisation."""
-        self.kernel_prior = KernelPrior([each.run for each in self.artefacts])
-        self.hyperparameters = {kind: Hyperparameters(family) for kind, family in self.families.items()}
+        # The envelope and the scatter of a short sweep are loosely determined, and need shorter steps.
+        full_steps = 3 if self.is_short_sweep else 5
+        self.kernel_prior = KernelPrior([each.run for each in self.artefacts], full_steps)
+        self.hyperparameters = {
+            kind: Hyperparameters(family, full_steps) for kind, family in self.families.items()
+        }
         start = np.full(3, np.log(_GENEROUS_SCATTER)) if generous_scatter else None
-        self.scatter = Hyperparameters(scatter_family(self.artefacts), start)
+        self.scatter = Hyperparameters(scatter_family(self.artefacts), full_steps, start)
         self.scatter_variances = np.zeros(len(self.noise_variances))
         self.anomalies: Anomalies | None = None
 
     def converge(
-        self, first_thresholds: list[float | None], start: int = 0, known: Anomalies | None = None
+        self, first_thresholds: list[float | None], start: int = 0, *, needs_anomalies: bool = False
     ) -> Fit:
         """Iterate until nothing changes. If the anomalies keep changing, take those of the best evidence.
 
         Args:
             first_thresholds: those at which the first iterations accept anomalies.
             start: the number of the first iteration.
-            known: the anomalies of an earlier fit. On reaching these, there is no need to go on.
+            needs_anomalies: whether to stop as soon as the usual threshold accepts none.
         """
         first, *later = first_thresholds + [_THRESHOLD] * (_MOST_ITERATIONS - len(first_thresholds))
         best, _ = self._iterate(start, first)
@@ -196,7 +201,7 @@ class _GaussNewton:
         with suppress(np.linalg.LinAlgError):
             for iteration, threshold in enumerate(later, start + 1):
                 fit, has_converged = self._iterate(iteration, threshold)
-                if has_converged or (threshold == _THRESHOLD and fit.anomalies.at_same_rows(known)):
+                if has_converged or (needs_anomalies and threshold == _THRESHOLD and not fit.anomalies):
                     return fit
                 # While the anomalies stay the same, each iteration improves on the last.
                 is_warm_up = iteration <= start + len(first_thresholds)
@@ -291,7 +296,7 @@ class _GaussNewton:
         return np.concatenate(errors)
 
     def _update_hyperparameters(
-        self, fit: Fit, scatter: PriorFamily, row_stds: np.ndarray
+        self, fit: Fit, scatter: VarianceComponents, row_stds: np.ndarray
     ) -> tuple[list[float], list[float]]:
         """Take step 4, for the priors of the artefacts, the kernel's envelope and the scatter.
 
@@ -306,8 +311,8 @@ class _GaussNewton:
         if len(self.artefacts) > 1:
             self._update_random_effects(fit)
         change, distance = self.kernel_prior.update(means[is_term], variances[is_term])
-        # Residuals are not scatter while terms are missing.
-        if self.kernel_prior.is_growing:
+        # Residuals are not scatter while terms are missing. Nor does jitter show before there is a kernel.
+        if self.kernel_prior.is_growing or not scatter.sensitivities[:, 1].any():
             return [change], [distance]
         # Each row's scatter is an unknown that the regression has integrated out. Where it is the share f of
         # the row's variance, its whitened posterior has the mean √f r and the variance 1 − f (1 − leverage).

@@ -9,8 +9,6 @@ from typing import Protocol
 
 import numpy as np
 
-# After this many updates of θ, the n-th takes only this number over n of its step.
-_FULL_STEPS = 5
 _MOST_SCORING_STEPS = 12
 # The largest variance of log σ that widens a prior. The Laplace approximation fails for σ that no row sees.
 _MOST_LOG_VARIANCE = 1
@@ -64,13 +62,16 @@ class VarianceComponents:
 
 
 class Hyperparameters:
-    """The current estimate of the θ of a `PriorFamily`, with its covariance in the Laplace approximation."""
+    """The current estimate of the θ of a `PriorFamily`, with its covariance in the Laplace approximation.
 
-    def __init__(self, family: PriorFamily, start: np.ndarray | None = None) -> None:
+    After `full_steps` updates, the n-th takes only `full_steps` / n of its step.
+    """
+
+    def __init__(self, family: PriorFamily, full_steps: int, start: np.ndarray | None = None) -> None:
         self._hyper_means, self._hyper_stds = family.hyper_means, family.hyper_stds
         self.theta = family.hyper_means if start is None else start
         self._covariance = np.zeros((len(self.theta),) * 2)
-        self._updates = 0
+        self._updates, self._full_steps = 0, full_steps
 
     def prior_stds(self, family: PriorFamily) -> np.ndarray:
         """Return each σ as its root mean square over the uncertainty of θ: exp(log σ + Var log σ)."""
@@ -99,7 +100,7 @@ class Hyperparameters:
         step = best - self.theta
         step /= max(1, np.abs(step).max() / longest_step)
         self._updates += 1
-        share = min(1, _FULL_STEPS / self._updates)
+        share = min(1, self._full_steps / self._updates)
         self.theta = self.theta + share * step
         self._covariance += share * (np.linalg.inv(information) - self._covariance)
         return float(np.sqrt(step @ information @ step))

@@ -72,6 +72,9 @@ class Anomalies:
     gain_steps: dict[int, float]
     """The change in gain, by the first row after each step."""
 
+    def __len__(self) -> int:
+        return len(self.outliers) + len(self.gain_steps)
+
     def at_same_rows(self, other: "Anomalies | None") -> bool:
         return other is not None and (self.outliers, [*self.gain_steps]) == (
             other.outliers,

@@ -10,6 +10,8 @@ from spinkernel.kernels.records import KernelRecord
 
 # An error above this share of K, and above one spin, comes from the prior more than from the rows.
 _LARGEST_RELATIVE_ERROR = 0.5
+# A gain whose range exceeds this share of its size stands for a decay of the sample's own signal.
+_LARGEST_DRIFT = 0.5
 
 
 def spin_counting_record(verdict: Verdict) -> KernelRecord:
@@ -47,6 +49,12 @@ def spin_counting_record(verdict: Verdict) -> KernelRecord:
         return record
     if all(_misses_the_top(each) for each in runs):
         record["cluster_size_note"] = "no row lies at the top of the echo; take rows on both sides of it"
+        return record
+    if all(each.artefacts.drift > _LARGEST_DRIFT for each in runs):
+        record["cluster_size_note"] = (
+            "the signal changes by more than half during the run, which no receiver's drift explains. If "
+            "each phase step adds free evolution, high orders decay first; keep the evolution time constant"
+        )
         return record
     # The bias correction, the root's last column, stands for a tail which a Gaussian fit has no use for.
     gaussian_size, gaussian_error = _gaussian_size(orders, intensities - root[:, -1], root)
