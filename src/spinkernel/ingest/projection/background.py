@@ -147,7 +147,8 @@ class BackgroundSearch:
         mismatch = self.mean - self.first_multiple * self.variation
         mismatch, line = without(shapes, np.column_stack([mismatch, self.line])).T
         overlap = float(np.vdot(line, self.variation).real)
-        signal = max(overlap - self.noise_energy, overlap / 2, 1e-300)
+        # The floor, at the energy of noise in one point, keeps μ finite where the shapes imitate the line.
+        signal = max(overlap - self.noise_energy, overlap / 2, 1)
         change = (complex(np.vdot(line, mismatch)) + self.first_multiple * (overlap - signal)) / signal
         multiple = self.first_multiple + change
         least = max(LEAST_LEFT_OF_THE_LINE * energy(self.line), self.noise_energy)
