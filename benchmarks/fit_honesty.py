@@ -2,7 +2,7 @@
 
     python benchmarks/fit_honesty.py [FIRST_SEED [COUNT]]
 
-Every eighth has two components. Seeds below 400,000 were used while the fit was written.
+Every eighth has two components. Seeds below 500,000 were used while the fit was written.
 """
 
 import sys
@@ -19,7 +19,7 @@ from spinkernel.kernels.series import FourierKernel, series_gram
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids
 
-FIRST_SEED, COUNT, PAIRS = 400_000, 400, 300
+FIRST_SEED, COUNT, PAIRS = 500_000, 400, 300
 SETTINGS = FitSettings()
 
 

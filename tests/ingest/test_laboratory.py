@@ -9,6 +9,7 @@ import pytest
 from acquisitions import fitted, ingested
 
 from spinkernel.errors import InputError
+from spinkernel.ingest.projection.values import tabulated_values
 from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids
 
@@ -89,3 +90,23 @@ def test_the_errors_are_honest_on_random_faults():
     assert summary["complete, off by more than limit + stated"] == 0
     assert 0.9 < summary["coverage, complete"] < 0.99
     assert summary["share of the good withheld"] < 0.25
+
+
+@needs_lab
+@pytest.mark.slow
+@pytest.mark.parametrize("cycles", [5, 12, 20, 27, 30])
+def test_measured_sweeps_give_the_plain_transform_and_a_stable_cluster_size(cycles):
+    table = np.loadtxt(Path(LAB, "adamantane_sweeps.csv"), delimiter=",", skiprows=1)
+    _, phases, values, errors = table[table[:, 0] == cycles].T
+
+    def record(values):
+        angles = phases[:, None]
+        schedule = Schedule(np.ones(len(phases), int), angles, 0 * angles, values=values, value_errors=errors)
+        return fitted(tabulated_values(schedule, "run")).settings
+
+    clean, noisy = record(values), record(values + np.random.default_rng(0).normal(0, 0.0002, len(values)))
+    assert noisy["cluster_size"] == pytest.approx(clean["cluster_size"], rel=0.1)
+    # Later sweeps alias, and a plain transform is no standard for them.
+    if cycles <= 20:
+        plain = np.fft.rfft(values[:32]).real[:12:2] / 32
+        np.testing.assert_allclose(np.pad(clean["intensities"], (0, 6))[:6], plain, atol=0.003)
