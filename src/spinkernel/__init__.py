@@ -12,7 +12,7 @@ Bad input raises `InputError`.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "AngleScaler",
