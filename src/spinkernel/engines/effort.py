@@ -28,7 +28,7 @@ def coupling_rms(couplings: np.ndarray, anisotropy: Anisotropy) -> float:
 
 def trotter_steps(tau: float, step: float) -> int:
     """Return ⌈τ / step⌉. The steps are shortened to fit, so that the evolution lasts exactly τ."""
-    # 0.07 / 0.01 is a hair above 7.
+    # 0.07 / 0.01 is slightly above 7 in floating point.
     return math.ceil(tau / step * (1 - 1e-12))
 
 
@@ -56,10 +56,12 @@ def evolution_seconds(spins: int, tau: float, step: float | None, engine: str, c
         # The work vectors leave the second cache, and then the third.
         per_entry = 1e-9 if spins < 17 else 2.5e-9 if spins < 22 else 4.5e-9
     else:
+        # Seconds per amplitude and gate, with one gate for each pair of spins.
         per_entry = math.comb(spins, 2) * (6e-9 if engine == "qulacs" else 4e-11)
     return sweep_count(spins, tau, step, coupling_rms) * 2.0 ** (spins - 1) * per_entry
 
 
 def phase_bound(spins: int, tau: float, coupling_rms: float) -> float:
     """Estimate ‖H‖τ in radians, from the ground-state energy of a spin glass, which grows as n^1.5."""
+    # The factor gives about the half-width of the spectrum of Eq. 14 for random couplings.
     return 0.33 * spins**1.5 * coupling_rms * tau

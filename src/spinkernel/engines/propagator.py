@@ -13,6 +13,7 @@ from spinkernel.progress import with_progress
 
 # The native engine needs this many spins. Smaller systems are padded with uncoupled ones.
 _FEWEST_SPINS = 7
+# The largest dimension at which V is built as a dense matrix, which is that of 12 spins.
 _LARGEST_MATRIX = 2048
 
 
@@ -50,8 +51,11 @@ class Propagator:
         rms = coupling_rms(couplings, anisotropy)
         self._steps = step_count(self.spins, tau, step, rms)
         self._seconds = evolution_seconds(self.spins, tau, step, engine, rms)
+        # Half of each coupling times the length of a step, which is what the engines take.
         self._angles = couplings * tau / (2 * max(self._steps, 1))
         self._exact, self._engine, self._anisotropy = step is None, engine, anisotropy
+        # The engine for each direction of time, the dense V for each parity and type, and the number of
+        # vectors of each parity that have been evolved.
         self._steppers: dict[bool, Stepper] = {}
         self._matrices: dict[tuple[int, np.dtype], np.ndarray] = {}
         self._evolved = Counter[int]()

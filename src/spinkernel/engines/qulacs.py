@@ -24,7 +24,9 @@ class QulacsTrotter:
     def advance(self, states: np.ndarray, parity: int, steps: int) -> None:
         """Expand each row to all 2ⁿ amplitudes, run the circuit `steps` times, and store the result back."""
         entries = np.arange(states.shape[1])
+        # The index in the full state, whose lowest bit is spin 0. That spin follows from the parity.
         entries = entries << 1 | (np.bitwise_count(entries) + parity) & 1
+        # A real row holds the amplitudes of sector s divided by iˢ.
         phases = np.array([1, 1j, -1, -1j])[np.bitwise_count(entries) // 2 % 4] if self._real else 1
         full = QuantumState(self._spins)
         for state in states:

@@ -118,6 +118,7 @@ def _swap_reversed_entries(states: np.ndarray, parity: int, spins: int) -> None:
     for row in range(len(states)):
         for entry in range(states.shape[1]):
             flips = entry << 1 | (bit_count(entry) + parity) & 1
+            # The shift keeps the n reversed bits but for the lowest, which is the new spin 0.
             image = (_reversed_bits(flips) >> 65 - spins) & (states.shape[1] - 1)
             if image > entry:
                 states[row, entry], states[row, image] = states[row, image], states[row, entry]

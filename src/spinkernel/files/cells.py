@@ -32,6 +32,7 @@ _TIME_FORMATS = ("%H:%M:%S", "%H:%M", "%H:%M:%S%z", "%H:%M%z", "%I:%M%p", "%I:%M
 
 
 def looks_like_date(text: str) -> bool:
+    """Return whether a text has the form of a date, even of an impossible one such as 2024-13-45."""
     return _DATE.fullmatch(text) is not None
 
 
@@ -85,6 +86,7 @@ def _read(text: str, formats: Sequence[str]) -> datetime | None:
 
 
 def _parsed(text: str, formats: Sequence[str]) -> datetime | None:
+    """Parse a text in the first of these `strptime` formats that fits, or return None."""
     for each in formats:
         with suppress(ValueError):
             return datetime.strptime(text, each)

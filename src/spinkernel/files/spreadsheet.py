@@ -97,6 +97,7 @@ def _cells(column: Iterable[Any]) -> list[Any]:
 
 
 def _cell(value: Any) -> Any:
+    """Return one value for the CSV writer: text made safe for a spreadsheet, and None in place of NaN."""
     if isinstance(value, str):
         return _escaped(value)
     return None if isinstance(value, float | np.floating) and math.isnan(value) else value
@@ -132,12 +133,14 @@ def _decoded(content: bytes) -> str:
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:
+    """Return a CSV reader of these lines. A space as the separator stands for any run of spaces and tabs."""
     if separator == " ":
         lines = (line.replace("\t", " ") for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _has_content(cells: list[str]) -> bool:
+    """Return whether a row holds more than blanks or a Markdown code fence."""
     # A table that was copied from a page may come with its code fence.
     return "".join(cells).strip()[:3] not in ("", "```")
 
@@ -180,6 +183,7 @@ def _separator_score(lines: list[str], separator: str) -> tuple[int, int]:
     # With a wrong separator, a whole line is one cell, and may be longer than the parser allows.
     with suppress(csv.Error):
         rows.extend(filter(_has_content, _reader(lines, separator)))
+    # Spaces separate columns only in a table of numbers, so otherwise they get the lowest score.
     if separator == " " and not (rows and all(map(is_number, _filled(rows[-1])))):
         return -1, 0
     numbers = sum(is_number(cell) for cells in rows[-20:] for cell in cells)

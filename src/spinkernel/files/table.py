@@ -68,6 +68,15 @@ class Table:
         separator: str,
         key: Callable[[str], str] = name_key,
     ) -> None:
+        """Index the columns, pad short rows with empty cells, and refuse rows with too many cells.
+
+        Args:
+            path: the file, for messages.
+            names: the cells of the header. Empty ones at its end are dropped.
+            rows: each row below the header, as its line number and its cells.
+            separator: the character between the file's cells, which helps to tell what 1,234 means.
+            key: converts a column name to the form in which names are compared.
+        """
         self.path = path
         self.lines = [line for line, _ in rows]
         self.names = [name.strip() for name in names]

@@ -44,10 +44,10 @@ class Calibration:
             return cls(float(np.exp(parameters[0])), np.log(shares) + parameters[1:])
 
         def loss_and_gradient(parameters: np.ndarray) -> tuple[float, np.ndarray]:
-            trial, shifts = calibration(parameters), parameters[1:]
-            logarithms = trial.log_probabilities(margins)
+            current, shifts = calibration(parameters), parameters[1:]
+            logarithms = current.log_probabilities(margins)
             residuals = np.exp(logarithms) * wanted.sum(axis=1, keepdims=True) - wanted
-            gradient = np.r_[trial.slope * np.vdot(residuals, margins), residuals.sum(axis=0) + shifts]
+            gradient = np.r_[current.slope * np.vdot(residuals, margins), residuals.sum(axis=0) + shifts]
             return shifts @ shifts / 2 - np.vdot(wanted, logarithms), gradient
 
         bounds = [_LOG_SLOPE_BOUNDS] + [(None, None)] * len(shares)
@@ -75,6 +75,6 @@ def _weighted_targets(margins: np.ndarray, labels: np.ndarray, weights: np.ndarr
     Classes that a row's machine has not seen, and rows of such a class, count for nothing.
     """
     classes = margins.shape[1]
-    truth, seen, doubt = np.eye(classes)[labels], margins > UNSEEN, 1 / (len(labels) + 2)
-    smoothed = (1 - doubt) * truth + doubt * (1 - truth) / (classes - 1)
+    truth, seen, smoothing = np.eye(classes)[labels], margins > UNSEEN, 1 / (len(labels) + 2)
+    smoothed = (1 - smoothing) * truth + smoothing * (1 - truth) / (classes - 1)
     return (weights * seen[truth > 0])[:, None] * seen * smoothed

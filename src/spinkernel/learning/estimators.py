@@ -134,10 +134,12 @@ class SpinEstimator(BaseEstimator):
         return self._fit_simulated(self._simulate(candidate), regularisation, **options)
 
     def _simulate(self, candidate: Candidate) -> _Simulated:
+        """Compute a candidate's Gram matrix of the training rows, and keep their states for predictions."""
         bound = BoundKernel(candidate.kernel, candidate.angles(self.training_.inputs))
         return _Simulated(candidate, bound, bound())
 
     def _fit_simulated(self, simulated: _Simulated, regularisation: float, **options: Any) -> Self:
+        """Fit the learner to a candidate's Gram matrix, and set the estimator's fitted attributes."""
         self.candidate_, self._bound, gram = simulated
         self.regularisation_ = regularisation
         self.kernel_: Any = self._bound.kernel
@@ -175,6 +177,7 @@ class SpinEstimator(BaseEstimator):
         return features_of(frame, self._names(), like)
 
     def _names(self) -> list[str]:
+        """Return the features' names: a DataFrame's columns, or else their positions as text."""
         return list(getattr(self, "feature_names_in_", map(str, range(self.n_features_in_))))
 
     def _named_ranges(self) -> dict[str, Sequence[float]]:
@@ -204,6 +207,7 @@ class SpinEstimator(BaseEstimator):
         return kernels
 
     def _checked_targets(self, targets: np.ndarray) -> np.ndarray:
+        """Return a copy of y, or raise `ValueError` if it does not suit this task."""
         raise NotImplementedError
 
     def _task_settings(self, targets: np.ndarray) -> tuple[TuningSettings, ClassWeight]:
@@ -366,6 +370,7 @@ class SpinClassifier(ClassifierMixin, SpinEstimator):
         return self._model.calibration
 
     def _task_settings(self, targets: np.ndarray) -> tuple[TuningSettings, ClassWeight]:
+        """Set `classes_`, check the parameters, and return the cross-validation settings and class weights."""
         self.classes_ = np.unique(targets)
         if len(self.classes_) < 2:
             raise InputError("y holds one class, so there is nothing to tell apart")
@@ -387,6 +392,7 @@ def _positive(values: Sequence[float], name: str) -> tuple[float, ...]:
 
 
 def _checked_weights(sample_weight: ArrayLike) -> np.ndarray:
+    """Return the weights as floats, or raise `InputError` if one is negative or all are zero."""
     weights = check_array(sample_weight, dtype=None, ensure_2d=False, input_name="sample_weight")
     # Texts of digits would be converted silently, and may well be meant as groups.
     if weights.ndim != 1 or not all(isinstance(each, Real) for each in weights.tolist()) or weights.min() < 0:
@@ -397,6 +403,7 @@ def _checked_weights(sample_weight: ArrayLike) -> np.ndarray:
 
 
 def _checked_times(times: ArrayLike) -> np.ndarray:
+    """Return the times as numbers or dates, or raise `InputError` if one is missing or is neither."""
     values = features_of(pd.DataFrame({"times": pd.Series(times)}), ["times"], {})["times"]
     if kind_of_values(values) is Kind.CATEGORY or missing_in(values).any():
         raise InputError("times must hold a date or a number for each row, with none missing")

@@ -99,21 +99,22 @@ def diagnose(gram: np.ndarray, inputs: np.ndarray, targets: np.ndarray, task: st
         targets: a number or a class for each row.
         task: "regression" or "classification".
     """
-    between = squareform(gram, checks=False)
+    off_diagonal = squareform(gram, checks=False)
     centred = standardised(gram)
     target_columns = targets[:, None] if task == "regression" else targets[:, None] == np.unique(targets)
     target_columns = target_columns - target_columns.mean(axis=0)
     squares = np.vdot(centred, centred)
     norms = np.sqrt(squares) * np.linalg.norm(target_columns.T @ target_columns) or np.inf
     distances = pdist(inputs, "sqeuclidean")
+    # The pairs of rows whose features differ, but whose kernel is 1 all the same.
     confused = squareform(
         (distances > _DISTINCT * distances.mean())
-        & (1 - between < _CONFUSED * (1 - between.mean()) + _ROUNDING)
+        & (1 - off_diagonal < _CONFUSED * (1 - off_diagonal.mean()) + _ROUNDING)
     )
     rows = np.flatnonzero(confused.any(axis=1))
     return Diagnostics(
-        mean_kernel=float(between.mean()),
-        kernel_deviation=float(between.std()),
+        mean_kernel=float(off_diagonal.mean()),
+        kernel_deviation=float(off_diagonal.std()),
         effective_rank=float(centred.trace() ** 2 / (squares or np.inf)),
         alignment=float(np.vdot(target_columns, centred @ target_columns) / norms),
         chance_alignment=float(

@@ -79,6 +79,7 @@ class RidgeLearner:
             )
 
     def _fold_loss(self, gram: np.ndarray, regularisation: float) -> float:
+        """Return the weighted mean squared error on the rows that the folds leave out, at this λ."""
         errors, weights = [], []
         for rows, cross, system in self.fold_systems(gram, regularisation):
             errors.append(self.targets[rows] - system.predictions(cross))
@@ -117,6 +118,7 @@ class FittedRidge:
         self._gram = None if learner.folds is None else gram
 
     def __call__(self, cross: np.ndarray) -> np.ndarray:
+        """Return the predictions, given the (new rows, training rows) kernel."""
         return self._system.predictions(self._scaler(cross))
 
     def deviations(self, cross: np.ndarray) -> np.ndarray:
@@ -131,6 +133,7 @@ class FittedRidge:
 
     @cached_property
     def _variance_factor(self) -> "_VarianceFactor":
+        """The calibration of the predictive variance, fitted to the cross-validated errors on first use."""
         rows, errors, variances = self._left_one_out() if self._gram is None else self._left_folds_out()
         predictions = self._learner.targets[rows] - errors
         return _VarianceFactor(predictions, errors**2 / variances, self._learner.noise_varies)
@@ -161,6 +164,7 @@ class _RidgeSystem:
     """The factorised matrix A = K + diag(noise) and its solution. It overwrites the Gram matrix K."""
 
     def __init__(self, gram: np.ndarray, targets: np.ndarray, noise: np.ndarray) -> None:
+        """Solve for the coefficients α and the intercept. `noise` is λ over each row's weight."""
         # The intercept absorbs a constant in the kernel. Adding 1 keeps A well conditioned along that vector.
         gram += 1
         gram[np.diag_indices_from(gram)] += noise
@@ -175,6 +179,7 @@ class _RidgeSystem:
         self.coefficients = solved - offset * self._u
 
     def predictions(self, cross: np.ndarray) -> np.ndarray:
+        """Return b + Σ αᵢ k(x, xᵢ) for each row of the (new rows, training rows) kernel."""
         return self._intercept + cross @ self.coefficients
 
     def variances(self, cross: np.ndarray, diagonal: np.ndarray) -> np.ndarray:
@@ -198,6 +203,7 @@ class _VarianceFactor:
     """
 
     def __init__(self, predictions: np.ndarray, ratios: np.ndarray, varies: bool) -> None:
+        """Fit the factor to each left-out row's prediction, and its squared error over its expected variance."""
         self._mean, self._predictions = ratios.mean(), np.sort(predictions)
         self._scores = ndtri((np.arange(len(ratios)) + 0.5) / len(ratios))
         self._trend: Callable[[np.ndarray], np.ndarray] | None = None
@@ -210,4 +216,5 @@ class _VarianceFactor:
         return self._mean * (self._trend(self._normal_scores(predictions)) if self._trend else 1)
 
     def _normal_scores(self, predictions: np.ndarray) -> np.ndarray:
+        """Return the standard normal quantile of each prediction's rank among the cross-validated ones."""
         return np.interp(predictions, self._predictions, self._scores)[:, None]

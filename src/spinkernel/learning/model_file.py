@@ -76,6 +76,7 @@ def save_model(path: str | PathLike[str], model: SpinEstimator) -> None:
         "features_are_named": hasattr(model, "feature_names_in_"),
         "kernel": {name: value for name, value in fields.items() if name not in kernel_arrays},
         "encoding": model.candidate_.encoding and vars(model.candidate_.encoding),
+        # λ or C.
         "strength": model.regularisation_,
         "calibration": vars(model.calibration_) if isinstance(model, SpinClassifier) else None,
     }
@@ -144,6 +145,7 @@ class _Format1TrainingSet(TrainingSet):
         ranges: Mapping[str, Sequence[float]],
         phases: bool,
     ) -> None:
+        """Set the attributes of a `TrainingSet`, with every row kept and no outlier limited."""
         self.given, self.samples, self.task, self.settings, self._phases = (
             given,
             given,

@@ -61,6 +61,7 @@ class Preprocessor:
         phases: bool = False,
         limit_outliers: bool = True,
     ) -> None:
+        """Learn the levels, medians, outlier fences, scales and clipping limits from the training rows."""
         self.kinds = {name: kind_of_values(values) for name, values in training.items()}
         self._phases = phases
         self._cycles = {name: cycles_covered(training[name]) for name in self._named(Kind.DATE)}
@@ -82,7 +83,7 @@ class Preprocessor:
         self._lowest, highest = np.nanmin(ordinary, axis=0), np.nanmax(ordinary, axis=0)
 
         feature_of_column = [name for name, block in zip(self.kinds, blocks, strict=True) for _ in block.T]
-        fixed = dict.fromkeys(self._encoders, _ONE_HOT_RANGE) | self._checked(ranges or {})
+        fixed = dict.fromkeys(self._encoders, _ONE_HOT_RANGE) | self._checked_ranges(ranges or {})
         self._scale = FeatureScale.of(
             values.clip(self._lowest, highest),
             {column: fixed[name] for column, name in enumerate(feature_of_column) if name in fixed},
@@ -91,6 +92,7 @@ class Preprocessor:
         self._limits = -np.clip(-self._scale(self._lowest), *limits), np.clip(self._scale(highest), *limits)
 
     def __call__(self, features: Features) -> np.ndarray:
+        """Return the (rows, columns) scaled inputs of any rows that have the training rows' features."""
         values = np.hstack(self._blocks(features))
         if self._phases:
             wrapped = self._lowest + (values - self._lowest) % np.radians(PERIOD_DEG)
@@ -101,9 +103,11 @@ class Preprocessor:
         return (values < self._fences[0]) | (values > self._fences[1])
 
     def _named(self, kind: Kind) -> list[str]:
+        """Return the names of the features of this kind."""
         return [name for name, each in self.kinds.items() if each is kind]
 
-    def _checked(self, ranges: Mapping[str, Sequence[float]]) -> dict[str, tuple[float, float]]:
+    def _checked_ranges(self, ranges: Mapping[str, Sequence[float]]) -> dict[str, tuple[float, float]]:
+        """Return the user's ranges as (low, high), or raise `InputError` unless each is of a numeric feature."""
         if others := ranges.keys() - self._named(Kind.NUMBER):
             raise InputError(f"ranges names {min(others)!r}, which is not a feature of numbers")
         return {name: checked_range(given, name) for name, given in ranges.items()}
@@ -201,6 +205,7 @@ def _with_plain_dtype(column: pd.Series) -> pd.Series:
 
 
 def _finite(text: str) -> float:
+    """Read a finite number with a decimal point, or raise `ValueError` with the cause."""
     if "," in text or not is_number(text) or math.isinf(number := float(text.replace("−", "-"))):
         raise ValueError("is not a finite number like -1234.5")
     return number

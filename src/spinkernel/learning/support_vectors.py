@@ -89,6 +89,7 @@ class FittedSvm:
         self._machine = _OneVsOneSvm(learner, self._scaler(gram), np.arange(len(gram)), regularisation)
 
     def __call__(self, cross: np.ndarray) -> np.ndarray:
+        """Return the predicted class of each row of the (new rows, training rows) kernel."""
         return self._classes[self.margins(cross).argmax(axis=1)]
 
     def margins(self, cross: np.ndarray) -> np.ndarray:
@@ -147,6 +148,7 @@ class CalibratedSvmLearner:
         return CalibratedSvm(self.svm.fit(gram, regularisation), self.svm.classes, calibration, self.costs)
 
     def _calibration(self, rows: np.ndarray, margins: np.ndarray) -> Calibration:
+        """Fit the map from margins to probabilities, to the margins that these rows had while left out."""
         shares = np.bincount(self.svm.labels, self.weights) / self.weights.sum()
         return Calibration.fit(margins, self.svm.labels[rows], self.weights[rows], shares)
 
@@ -161,6 +163,7 @@ class CalibratedSvm:
     costs: np.ndarray
 
     def __call__(self, cross: np.ndarray) -> np.ndarray:
+        """Return the predicted class of each row of the (new rows, training rows) kernel."""
         return self.classes[self.margins(cross).argmax(axis=1)]
 
     def probabilities(self, cross: np.ndarray) -> np.ndarray:
@@ -186,6 +189,7 @@ class _OneVsOneSvm:
     """One machine for each pair of the classes that occur in these `rows` of the learner."""
 
     def __init__(self, learner: SvmLearner, gram: np.ndarray, rows: np.ndarray, penalty: float) -> None:
+        """Fit the machines with C = `penalty` to `gram`, the kernel among `rows`. A single class needs none."""
         labels = learner.labels[rows]
         self._present, self._count = np.unique(labels), len(learner.classes)
         # A fit that is stopped early is judged like any other, by its errors on rows that it has not seen.

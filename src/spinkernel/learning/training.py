@@ -77,6 +77,7 @@ class TrainingSet:
         ranges: Mapping[str, Sequence[float]] | None = None,
         phases: bool = False,
     ) -> None:
+        """Merge the copies among the rows, fit the preprocessing to the rest, and set up the learner."""
         self.given, self.task, self.settings = given, task, settings
         self._class_weight, self._phases = class_weight, phases
         within = given.groups if given.times is None else given.times

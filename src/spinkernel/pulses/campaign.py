@@ -60,6 +60,7 @@ class Grid:
 
     def most_mirrored(self, points: int) -> int:
         """Return an upper bound on the redundant rows that accompany this many distinct points."""
+        # A point has one mirror image with one component, and up to three with two.
         images = 1 if self.inner_points == 1 else 3
         return math.ceil(self.mirrored_fraction * images * points)
 

@@ -41,7 +41,10 @@ def plan_schedules(plan: SamplingPlan, sequence: RecordedSequence | None = None)
 
 
 def _on_grid(grid: Grid, rng: np.random.Generator) -> np.ndarray:
-    """Return one grid point from each set that symmetry relates, without the origin, in random order."""
+    """Return one grid point from each set that symmetry relates, without the origin, in random order.
+
+    The result is (points, 3), in phase steps.
+    """
     shape = (grid.inner_points, grid.inner_points, grid.outer_points)
     points = np.rint(PERIOD * np.indices(shape).reshape(3, -1).T[1:] / shape).astype(int)
     return rng.permutation(points[_point_indices(thermal_images(points)).argmin(axis=0) == 0])
@@ -116,8 +119,10 @@ def _part(
     places = np.linspace(0, len(points), plan.echo_rows(len(points)))
     places[1:-1] += rng.uniform(-0.3, 0.3, len(places) - 2) * places[1]
     points = np.insert(points, np.rint(places).astype(int), 0, axis=0)
+    # A reference FID, with N = 0, follows the first echo and precedes the last.
     references = [1, len(points) - 1]
     cycles = np.insert(np.full(len(points), plan.cycles), references, 0)
+    # The three differences: x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′.
     left, right, outer = np.insert(points, references, 0, axis=0).T
     steps = np.column_stack([left + outer, outer, right, np.zeros_like(outer)])
     forward, backward = np.hsplit(((steps + PERIOD // 2) % PERIOD - PERIOD // 2) * (360 / PHASE_STEPS), 2)

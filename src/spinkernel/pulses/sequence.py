@@ -19,6 +19,7 @@ DIRECTIONS: tuple[Direction, ...] = ("forward", "backward")
 SIGN_PHASES = (2, 0, 2, 0, 2, 0, 2, 0)
 READ_PHASES = (0, 0, 2, 2, 1, 1, 3, 3)
 RECEIVER_PHASES = (0, 2, 2, 0, 1, 3, 3, 1)
+# The two pulses that set the sign, and the read pulse.
 PULSES_BESIDE_CYCLES = 3
 
 # Before each row, Opencore sends the program's changed lines over a serial link of 38,400 baud.
@@ -95,6 +96,7 @@ class Sequence:
     @property
     def cycle_us(self) -> float:
         """The length of a forward cycle, whatever the dipolar share."""
+        # A pair of pulses takes Δ + Δ′ + 2P = 3 (Δ + P).
         return round(1.5 * len(self.pattern) * (self.gap_us + self.pulse_us), 9)
 
     @property

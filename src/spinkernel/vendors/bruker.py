@@ -22,7 +22,9 @@ from spinkernel.vendors.fids import (
 )
 from spinkernel.vendors.locating import DataSet
 
+# The values of DTYPA.
 _INT32, _FLOAT64 = 0, 2
+# The values of AQ_mod that store complex points: qsim and DQD.
 _QUADRATURE_MODES = (1, 3)
 
 
@@ -85,6 +87,7 @@ def _stored_rows(path: Path, acqus: Parameters) -> np.ndarray:
 
 def _finished_rows(data_set: DataSet, acqus: Parameters) -> int | None:
     """Count the rows that got all their scans, from `acqu2s` and further status files; None without them."""
+    # PARMODE is the number of indirect dimensions.
     dimensions = max(1, min(int(acqus.number("PARMODE", 1)), 4))
     paths = [data_set.parameter_file(f"acqu{2 + index}s") for index in range(dimensions)]
     if not all(paths):

@@ -57,7 +57,8 @@ def data_sets(folder: str | PathLike[str]) -> list[DataSet]:
         if not path.name.startswith(".") and path.is_file()
     }
     tecmag = [DataSet("tecmag", (path,)) for name, path in files.items() if name.endswith(".tnt")]
-    return [*_bruker_and_varian(files), *_opencore(files), *tecmag] or _foreign(files) or _processed(folder)
+    readable = [*_bruker_and_varian(files), *_opencore(files), *tecmag]
+    return readable or _unsupported(files) or _processed(folder)
 
 
 def only_data_set(folder: str | PathLike[str]) -> DataSet:
@@ -105,10 +106,10 @@ def _opencore(files: dict[str, Path]) -> list[DataSet]:
     return found
 
 
-def _foreign(files: dict[str, Path]) -> list[DataSet]:
+def _unsupported(files: dict[str, Path]) -> list[DataSet]:
     """Return a refused data set for the first file of a format that is not read, if there is one."""
     for path in files.values():
-        if vendor := _foreign_format(path, files):
+        if vendor := _unsupported_format(path, files):
             refusal = (
                 f"{path.name} is {vendor} data, a format that spinkernel does not read; "
                 "it reads Bruker, Varian, Tecmag and Opencore files"
@@ -117,7 +118,7 @@ def _foreign(files: dict[str, Path]) -> list[DataSet]:
     return []
 
 
-def _foreign_format(path: Path, files: dict[str, Path]) -> str:
+def _unsupported_format(path: Path, files: dict[str, Path]) -> str:
     """Name the unsupported format to which a file belongs, or return an empty string."""
     name, suffix = path.name.lower(), path.suffix.lower()
     if suffix == ".jdf":

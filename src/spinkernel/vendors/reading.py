@@ -51,6 +51,8 @@ def _check_points(data: np.ndarray, name: str) -> None:
         raise InputError(f"{name} holds no signal: all is zero, as when a run stops before its first FID")
     # No receiver comes near this, but bytes that are not FIDs do when they are read as floating point.
     parts = data.view(float)
-    sound = (parts.max(axis=1) < 1e30) & (parts.min(axis=1) > -1e30)
-    if not sound.all():
-        raise InputError(f"{name} is damaged: FID {sound.argmin() + 1} holds NaN, infinite or absurd values")
+    is_plausible = (parts.max(axis=1) < 1e30) & (parts.min(axis=1) > -1e30)
+    if not is_plausible.all():
+        raise InputError(
+            f"{name} is damaged: FID {is_plausible.argmin() + 1} holds NaN, infinite or absurd values"
+        )

@@ -35,6 +35,7 @@ class NativeAnisotropic:
     """Exact steps under any anisotropy. `angles[i, j]` is half a coupling, times the step's length."""
 
     def __init__(self, angles: np.ndarray, anisotropy: Anisotropy) -> None:
+        """Compute the Ising energies and the bound b ≥ ‖H‖, and scale the anisotropy to that of H / b."""
         self._energies = ising_energies(angles)
         # K, S K S and Z have one spectrum, and the extremes of a sum lie within the sums of the extremes.
         extremes = np.outer(anisotropy, [self._energies.min(), self._energies.max()]) / 2

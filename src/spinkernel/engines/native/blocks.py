@@ -26,6 +26,7 @@ HEAD, FRONT_WITH_GROUP, TWO_GROUPS, NEIGHBOURS, COPY = range(5)
 
 # Gates on inner spins are quickest on 16 vectors: fewer wait for each other, and more leave no register free.
 _HELD_BITS = 4
+# Two coefficients in each lane, for each of the two parities of a corner.
 _NUMBERS_PER_GATE = 4 * LANES
 # Up to here a shear is no larger than 1, so it adds no more rounding than a rotation does.
 LARGEST_SHEAR_ANGLE = np.pi / 4
@@ -117,7 +118,12 @@ class BlockShape:
 
     @property
     def _mixes_parities(self) -> bool:
-        """Whether the block joins corners of unequal parity, as a gate from an inner spin to a bit does."""
+        """Whether the block's gates combine vectors whose indices have an odd and an even number of set bits.
+
+        A gate between two spins of the index flips two bits, and so keeps that parity. A gate with an inner
+        spin, one that is stored within a vector, flips one bit at most. A block has gates with inner spins
+        only if its first gate is one. A plain copy, which has no gates, is treated like such a block.
+        """
         return not self.gates or self.gates[0][0] < INNER
 
     def _rounds(self) -> list[list[int]]:
@@ -131,7 +137,10 @@ class BlockShape:
         return rounds
 
     def _parts(self, gates: list[tuple[int, int]]) -> list[list[int]]:
-        """Divide the corners into sets that these gates do not mix, which can be loaded one at a time."""
+        """Divide the corners into sets that these gates do not mix, which can be loaded one at a time.
+
+        A corner is one of the block's vectors, numbered by the settings of the block's bits.
+        """
         corners = range(1 << self.bits)
         if not self._mixes_parities:
             return [[corner for corner in corners if corner.bit_count() % 2 == odd] for odd in (0, 1)]
@@ -157,6 +166,7 @@ class BlockShape:
                 of its own spins as (corner, lane).
         """
         first, second = np.array(self.gates, int).reshape(-1, 2).T[:, None, :, None, None]
+        # Whether spin 0 is flipped, which follows from the parity of all the other flips.
         implied = (np.arange(2)[:, None, None, None] ^ np.arange(2)[:, None]) ^ _LANE_PARITY
 
         def flipped(spin: np.ndarray) -> np.ndarray:

@@ -34,6 +34,7 @@ class NativeExact:
     """Exact steps under Eq. 14. `angles[i, j]` is half a coupling, times the step's length."""
 
     def __init__(self, angles: np.ndarray) -> None:
+        """Compute the Ising energies and the bound b ≥ ‖G‖, and scale the energies to those of K / b."""
         self._energies = ising_energies(angles)
         # H is the difference of two operators that each have the spectrum of K / 2.
         self._bound = np.ptp(self._energies) / 2

@@ -31,6 +31,7 @@ def bessel_weights(bound: float, states: np.ndarray) -> np.ndarray:
     They end where further terms would be lost in the rounding of the type of `states`.
     """
     negligible = _NEGLIGIBLE_IN_SINGLE_PRECISION if states.dtype == np.complex64 else _NEGLIGIBLE
+    # Jₖ(b) falls off within a few ∛b of k = b, so these orders reach past the last one that matters.
     bessel = jv(np.arange(int(bound + 12 * np.cbrt(bound)) + 20), bound)
     weights = 2 * bessel[: np.flatnonzero(np.abs(bessel) > negligible)[-1] + 1]
     weights[0] /= 2

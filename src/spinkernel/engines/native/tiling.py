@@ -71,7 +71,10 @@ class StepPlan(NamedTuple):
 
 @cache
 def plan_step(spins: int, *, shared: bool = False) -> StepPlan:
-    """Plan a Trotter step for this many spins. `shared` says that several threads work on one state."""
+    """Plan a Trotter step for this many spins: its blocks of gates, their passes, and their offsets.
+
+    `shared` says that several threads work on one state, which then needs more than one tile.
+    """
     front = INNER + (spins - INNER) % GROUP
     bits = spins - INNER
     groups = [tuple(range(start, start + GROUP)) for start in range(front - INNER, bits, GROUP)]

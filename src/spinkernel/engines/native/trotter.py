@@ -73,13 +73,20 @@ class NativeTrotter:
         share_work(prepare, states, sweeps=steps * len(plan.blocks), tiles=plan.tables.tile_offsets.shape[1])
 
     def _program(self, plan: StepPlan) -> _Program:
-        """Compute the coefficients of every block of the plan, and the tables of scale factors."""
-        forms = shapes(plan.front)
+        """Compute the coefficients of every block of the plan, and the tables of scale factors.
+
+        A block is a group of gates that act on the same few spins. Where gates are applied as shears, the
+        first block of a step also multiplies each amplitude by one factor for each spin (`ScaleFactors`). The
+        factors of the spins outside that block are split into two tables, since one would grow with the
+        state.
+        """
+        kinds = shapes(plan.front)
         per_block = [
-            forms[shape].factors(self._angles, np.array([*range(INNER), *np.add(bits, INNER)]), self._scales)
+            kinds[shape].factors(self._angles, np.array([*range(INNER), *np.add(bits, INNER)]), self._scales)
             for shape, bits in plan.blocks
         ]
         width = max(rows.shape[1] for rows in per_block)
+        # (block, parity, coefficient), padded with zeros to the longest block.
         factors = zeros(2 * len(per_block), width).reshape(-1, 2, width)
         for target, rows in zip(factors, per_block, strict=True):
             target[:, : rows.shape[1]] = rows

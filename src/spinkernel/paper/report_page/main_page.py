@@ -121,8 +121,7 @@ def write_report(path: str | PathLike[str], contents: ReportContents) -> None:
 def write_summary(path: str | PathLike[str], contents: ReportContents) -> None:
     """Write the lines that end a run on the terminal, as JSON under the key `made`."""
     made = [
-        f"{SIDES[side]} ({contents.run[SIDES[side]]}): {tally}"
-        for side, tally in contents.tallies.items()
+        f"{SIDES[side]} ({contents.run[SIDES[side]]}): {tally}" for side, tally in contents.tallies.items()
     ]
     if contents.studies:
         made.append(f"Studies of open questions: {len(contents.studies)}")

@@ -61,8 +61,9 @@ def replay_part(folder: Path, schedule: Schedule, sequence: Sequence, console: C
 def check_order(schedule: Schedule) -> None:
     """Raise `ValueError` unless a run would cover all angles evenly wherever it was stopped.
 
-    For each difference of angles and each 45° of its period, the first n rows must hold about their share of
-    points, for every n.
+    The 180° period of each difference of angles is divided into four bins. For every n, the first n rows must
+    put at least half of their even share into each bin, less `SLACK_ROWS`. That share is the mean of the bin
+    and its mirror image, over all rows.
     """
     rows = schedule[~schedule.is_reference & ~schedule.is_echo]
     x, y = rows.forward_deg.T, rows.backward_deg.T
@@ -94,6 +95,7 @@ class _Replay:
     """
 
     def __init__(self, schedule: Schedule, sequence: Sequence, console: Console) -> None:
+        """Set up the simulated spins, and compute what a correct program would give on them."""
         self.schedule, self.sequence, self.console = schedule, sequence, console
         pulse_s = 1e-6 * sequence.pulse_us
         tau_s = 1e-6 * schedule.cycles.max() * cycle_us(sequence)
@@ -102,11 +104,12 @@ class _Replay:
         self.expected = np.where(schedule.is_reference, 1, kernel)
         # The spins lose a little between the two pulses that set the sign, and the same in every row.
         opening = (Segment(pulse_s, 0), Segment(1e-6 * sequence.gap_us))
-        back, on = (
+        turned_back, inverted = (
             self.spins.z_fraction((Train(shape_of((*opening, Segment(pulse_s, p)))),)) for p in (180, 0)
         )
-        self.height = (back - on) / 2
+        self.height = (turned_back - inverted) / 2
         long_us = long_gap_us(sequence)
+        # A delay that is longer than this is a z-filter or the recovery delay, and no gap within a cycle.
         self.longest_gap_s = 1e-6 * min(1.5 * long_us, (long_us + sequence.z_filter_us) / 2)
 
     def largest_error(self, rows: list[list[Scan]]) -> float:
@@ -152,6 +155,7 @@ class _Replay:
             raise ValueError(f"row {row} has {len(dummies)} dummy scans, not {wanted}")
         for bursts in dummies:
             cycles = 2 * self.schedule.components * self.schedule.cycles.max()
+            # A scan has three bursts of pulses: the two that set the sign, the cycles, and the read pulse.
             if [burst.pulses for burst in bursts] != [2, cycles * len(self.sequence.pattern), 1]:
                 raise ValueError("its dummy scans do not have the pulses of the others")
 
@@ -197,6 +201,8 @@ def _check_cycles(burst: Burst, sequence: Sequence) -> None:
     forward, backward = (
         scale * pair_us - long - 2 * sequence.pulse_us for scale in (1, 1 - 2 * sequence.dipolar_share)
     )
+    # Long and short gaps alternate, and each direction has half of the pulses. The short gap between the two
+    # directions is half of each one's.
     inner_gaps = burst.pulses // 4 - 1
     shorts = [forward] * inner_gaps + [(forward + backward) / 2] + [backward] * inner_gaps
     wanted = [long] + [gap for short in shorts for gap in (short, long)]

@@ -43,6 +43,7 @@ def read_opencore(folder: Path) -> list[list[Scan]]:
     if not (to_read_pulse := re.fullmatch(r"(.*_gate.*?\n).*[;,]\s*st\b.*", parts[3], re.DOTALL)):
         raise ValueError("a scan must end in a read pulse and the acquisition trigger, ST")
     declared = {name: evaluate(value, {}) for name, value in DECLARATION.findall(parts[1])}
+    # ND is the console's number of dummy scans, and NA its number of scans.
     if declared["nd"]:
         raise ValueError("ND adds dummy scans to every row")
     phase_lists = {name: _quadrants(entries) for name, entries in PHASE_LIST.findall(parts[1])}

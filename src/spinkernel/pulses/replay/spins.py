@@ -10,9 +10,9 @@ from spinkernel.pulses.replay.scans import Burst, Shape, Train
 PAULI = np.array([[[0, 1], [1, 0]], [[0, -1j], [1j, 0]], [[1, 0], [0, -1]]])
 # An irregular cluster, so that no symmetry hides a fault. The field is along z.
 POSITIONS = np.array([[0, 0, 0], [0.2, 0.1, 1.2], [1.0, 0.2, 0.1], [-0.2, 1.0, 0.2], [0.9, 1.1, 0.7]])
-# The strongest coupling times τ. Less would hide wrong phases, and more would bring out the higher orders
-# of the cycle's average Hamiltonian.
-STRENGTH = 0.8
+# Less would hide wrong phases, and more would bring out the higher orders of the cycle's
+# average Hamiltonian.
+LARGEST_COUPLING_TIMES_TAU = 0.8
 
 
 class Spins:
@@ -28,11 +28,12 @@ class Spins:
     """
 
     def __init__(self, *, tau_s: float, pulse_s: float, dipolar_share: float = 0) -> None:
+        """Diagonalise the Hamiltonian between pulses and that during an X pulse, and build the ideal block."""
         x, y, z = map(_single_spin_operators, PAULI)
         couplings = {
             pair: _dipolar(*POSITIONS[list(pair)]) for pair in combinations(range(len(POSITIONS)), 2)
         }
-        scale = STRENGTH / tau_s / max(map(abs, couplings.values()))
+        scale = LARGEST_COUPLING_TIMES_TAU / tau_s / max(map(abs, couplings.values()))
         xx, yy, zz = (
             sum(scale * d * axis[i] @ axis[j] for (i, j), d in couplings.items()) for axis in (x, y, z)
         )
@@ -44,8 +45,9 @@ class Spins:
         self._detector = (1j * x - y).sum(axis=0) / self._norm
         self._free = np.linalg.eigh(dipolar)
         self._driven = np.linalg.eigh(dipolar + np.pi / 2 / pulse_s * x.sum(axis=0))
-        wanted = (1 - dipolar_share) * (yy - xx) + dipolar_share * dipolar
-        self._block = _evolution(np.linalg.eigh(wanted), tau_s)
+        # The average Hamiltonian that the cycle should give: Eq. 14, mixed with the dipolar one.
+        ideal = (1 - dipolar_share) * (yy - xx) + dipolar_share * dipolar
+        self._block = _evolution(np.linalg.eigh(ideal), tau_s)
         self._propagator = cache(self._shape_propagator)
         self._rotation = cache(lambda angle_deg: np.exp(-1j * np.radians(angle_deg) * self._iz)[:, None])
         self.z_fraction = cache(self._z_fraction_after_trains)
