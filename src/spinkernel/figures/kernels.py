@@ -161,6 +161,7 @@ def _plot_spectra(result: DataFigure, axes: Axes, entries: Sequence[KernelEntry]
 
 
 def _legend_columns(entries: Sequence[KernelEntry]) -> int:
+    """Return the number of columns in the legend."""
     # A missing kernel has a long label.
     return 2 if any(entry.missing_reason for entry in entries) else 3
 
@@ -239,6 +240,7 @@ def _placeholder(entry: KernelEntry | None) -> DataFigure:
 
 
 def _heading(entry: KernelEntry) -> str:
+    """Return a title such as "Measured kernel of glycine, N = 3"."""
     of_sample = f" of {entry.identity.sample}" if entry.identity.sample else ""
     return f"{entry.source.capitalize()} kernel{of_sample}, {entry.source.time_symbol} = {entry.time:g}"
 

@@ -44,6 +44,7 @@ def tuning_figure(comparison: Comparison) -> Figure:
 
 def _search_curves(axes: Axes, search: Search, scores: np.ndarray) -> Line2D:
     """Draw a curve of `scores` for each kernel of a search, and return the marker of the best."""
+    # Repeating the features narrows the kernel as a span √repeats times as wide would.
     positions = np.array([(each.value or 0) * math.sqrt(each.repeats or 1) for each in search.choices])
     kernels = np.array([each.kernel for each in search.choices])
     styles = cycle(product(["o-", "s--", "^:"], [colour for colour in COLOURS if colour != VERMILION]))

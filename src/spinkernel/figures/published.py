@@ -90,13 +90,23 @@ def _plot_kernels(
 def _plot_spectra(
     result: DataFigure, axes: Axes, published: Sequence[KernelEntry], lattice: Sequence[KernelEntry]
 ) -> None:
-    """Plot the fitted intensities up to the last significant order that is resolved, and the lattice's."""
+    """Plot the fitted intensities up to the last significant order that is resolved, and the lattice's.
+
+    A sweep of `PHASES` phases in a period resolves the orders up to that number. Higher ones are shaded.
+    """
     for (entry, colour), model in zip(with_colours(published), lattice, strict=True):
         order, intensity, error, is_significant = map(np.array, zip(*entry.spectrum, strict=True))
         shown = order <= order[is_significant & (order <= PHASES)].max()
         axes.errorbar(order[shown], intensity[shown], error[shown], fmt="o-", color=colour, linewidth=0.9)
-        doubtful = shown & ~is_significant
-        axes.plot(order[doubtful], intensity[doubtful], "o", color=colour, markerfacecolor="white", zorder=3)
+        insignificant = shown & ~is_significant
+        axes.plot(
+            order[insignificant],
+            intensity[insignificant],
+            "o",
+            color=colour,
+            markerfacecolor="white",
+            zorder=3,
+        )
         result.record(
             entry, panel="b", order=order[shown], intensity=intensity[shown], intensity_error=error[shown]
         )

@@ -249,6 +249,7 @@ def robustness_figure(scores: DataFrame, table: DataFrame) -> Figure:
 
 
 def _named_intervals(axes: Axes, names: list[str], values: Series, low: Series, high: Series) -> None:
+    """Draw a row for each name, from the top down, with its value and its interval from low to high."""
     axes.hlines(names, low, high, color=BLUE)
     axes.plot(values, names, "o", color=BLUE, markersize=4)
     axes.set_ylim(len(names) - 0.5, -0.5)

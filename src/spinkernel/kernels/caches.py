@@ -95,6 +95,7 @@ class PairCache:
         self._known: dict[bytes, Callable[[], np.ndarray]] = {}
 
     def __call__(self, x: np.ndarray, y: np.ndarray) -> float:
+        """Return k(x, y) for two single samples of angles in radians."""
         return float(self._value(self._fetch(x), self._fetch(y)))
 
     def _fetch(self, sample: np.ndarray) -> np.ndarray:

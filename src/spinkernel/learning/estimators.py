@@ -370,7 +370,7 @@ class SpinClassifier(ClassifierMixin, SpinEstimator):
         return self._model.calibration
 
     def _task_settings(self, targets: np.ndarray) -> tuple[TuningSettings, ClassWeight]:
-        """Set `classes_`, check the parameters, and return the cross-validation settings and class weights."""
+        """Set `classes_`, check the parameters, and return the tuning settings and class weights."""
         self.classes_ = np.unique(targets)
         if len(self.classes_) < 2:
             raise InputError("y holds one class, so there is nothing to tell apart")

@@ -203,7 +203,7 @@ class _VarianceFactor:
     """
 
     def __init__(self, predictions: np.ndarray, ratios: np.ndarray, varies: bool) -> None:
-        """Fit the factor to each left-out row's prediction, and its squared error over its expected variance."""
+        """Fit the factor to the left-out rows. `ratios` are squared errors over expected variances."""
         self._mean, self._predictions = ratios.mean(), np.sort(predictions)
         self._scores = ndtri((np.arange(len(ratios)) + 0.5) / len(ratios))
         self._trend: Callable[[np.ndarray], np.ndarray] | None = None

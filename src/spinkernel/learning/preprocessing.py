@@ -107,7 +107,7 @@ class Preprocessor:
         return [name for name, each in self.kinds.items() if each is kind]
 
     def _checked_ranges(self, ranges: Mapping[str, Sequence[float]]) -> dict[str, tuple[float, float]]:
-        """Return the user's ranges as (low, high), or raise `InputError` unless each is of a numeric feature."""
+        """Return the ranges as (low, high), or raise `InputError` unless each is of a numeric feature."""
         if others := ranges.keys() - self._named(Kind.NUMBER):
             raise InputError(f"ranges names {min(others)!r}, which is not a feature of numbers")
         return {name: checked_range(given, name) for name, given in ranges.items()}

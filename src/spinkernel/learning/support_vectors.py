@@ -189,7 +189,7 @@ class _OneVsOneSvm:
     """One machine for each pair of the classes that occur in these `rows` of the learner."""
 
     def __init__(self, learner: SvmLearner, gram: np.ndarray, rows: np.ndarray, penalty: float) -> None:
-        """Fit the machines with C = `penalty` to `gram`, the kernel among `rows`. A single class needs none."""
+        """Fit with C = `penalty` to `gram`, the kernel among `rows`. A single class needs no machine."""
         labels = learner.labels[rows]
         self._present, self._count = np.unique(labels), len(learner.classes)
         # A fit that is stopped early is judged like any other, by its errors on rows that it has not seen.

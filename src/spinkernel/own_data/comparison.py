@@ -67,6 +67,7 @@ class Comparison:
 
     @property
     def regularisation_symbol(self) -> str:
+        """The symbol of the tuned regularisation: C for classes, and λ for regression."""
         return "C" if self.rows.classes else "λ"
 
     def tuning_scores(self, model: str) -> np.ndarray:

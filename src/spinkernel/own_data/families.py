@@ -137,6 +137,7 @@ def tuning_cost(fitted_rows: int, tuning_rows: int, classes: int, tuning: Tuning
     """
 
     def svm_seconds(rows: int) -> float:
+        """Estimate the time to cross-validate one C: a fixed overhead, and a time for each Gram entry."""
         return tuning.folds * (2e-3 + 1.5e-8 * rows**2)
 
     if classes:

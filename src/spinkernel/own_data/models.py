@@ -70,11 +70,10 @@ def search(family: Family, rows: Rows, tuning: TuningSettings, gram_files: Seque
 
 
 def _search_classical(family: ClassicalFamily, training: TrainingSet) -> Search:
+    """Tune the Gaussian's width and the regularisation, or for the linear model the latter alone."""
     widths, inputs = gaussian_widths(family.count), training.inputs
-    kernels, sample = (
-        [baseline_kernel(family.model, each, inputs) for each in widths],
-        inputs[training.tuning_rows],
-    )
+    kernels = [baseline_kernel(family.model, each, inputs) for each in widths]
+    sample = inputs[training.tuning_rows]
     grams = (kernel(sample, sample) for kernel in kernels)
     found = training.tune(zip(widths, grams, strict=True), lambda index: kernels[index](inputs, inputs))
     choices = [Choice("gamma", width) if family.model == GAUSSIAN else Choice() for width in widths]

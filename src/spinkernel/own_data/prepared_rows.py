@@ -69,14 +69,17 @@ class Rows:
 
     @cached_property
     def training_features(self) -> Features:
+        """The features of the training rows."""
         return select_rows(self.features, self.training)
 
     @property
     def training_groups(self) -> np.ndarray | None:
+        """The group of each training row, or None if the table has no groups."""
         return None if self.groups is None else self.groups[self.training]
 
     @property
     def training_times(self) -> np.ndarray | None:
+        """The date of each training row, or None if the split is not by date."""
         return None if self.times is None else self.times[self.training]
 
     @cached_property

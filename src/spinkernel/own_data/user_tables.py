@@ -161,6 +161,7 @@ class _Reader:
     """Reads columns of one file. It collects problems in `problems`, so that all are reported together."""
 
     def __init__(self, path: str, columns: list[str], max_rows: int) -> None:
+        """Read the file, whose header is found by the names in `columns`, unless it is too large."""
         if Path(path).is_file() and (size := Path(path).stat().st_size / 1e6) > MAX_MEGABYTES:
             raise InputError(f"{path}: {size:,.0f} MB is more than the limit of {MAX_MEGABYTES} MB")
         self.table = read_table(path, columns, may_lack=True, key=user_name_key)
@@ -171,6 +172,7 @@ class _Reader:
         """The columns in which every cell is a label, even NA."""
 
     def raise_problems(self) -> None:
+        """Raise one `InputError` that lists each problem found so far, if there is any."""
         if self.problems:
             raise _Problems(list(dict.fromkeys(self.problems)))
 
@@ -202,9 +204,7 @@ class _Reader:
         return values
 
     def targets(self, typed: str, task: str) -> tuple[str | None, np.ndarray]:
-        """Return the target's name in the header, and its numbers or labels. The name is None if it is
-        absent.
-        """
+        """Return the target's name in the header, or None if it is absent, and its numbers or labels."""
         for name in self.names([typed]):
             if task == "regression":
                 return name, self.column(name, Kind.NUMBER)

@@ -39,11 +39,13 @@ def classification_task(generator: PointGenerator) -> PointGenerator:
 
 @regression_task
 def sin(periods: np.ndarray) -> np.ndarray:
+    """Return sin(2π u), where u is x in units of the period."""
     return np.sin(2 * np.pi * periods)
 
 
 @regression_task
 def sinc(periods: np.ndarray) -> np.ndarray:
+    """Return sin(2π u) / (2π u), where u is x in units of the period."""
     return np.sinc(2 * periods)
 
 
@@ -51,6 +53,7 @@ def sinc(periods: np.ndarray) -> np.ndarray:
 def circles(
     count: int, settings: ClassificationSettings, state: np.random.RandomState
 ) -> tuple[np.ndarray, np.ndarray]:
+    """Draw `count` points on two noisy concentric circles, with the class of each."""
     # Planning imports this module, and must not wait for scikit-learn.
     from sklearn.datasets import make_circles
 
@@ -61,6 +64,7 @@ def circles(
 def moons(
     count: int, settings: ClassificationSettings, state: np.random.RandomState
 ) -> tuple[np.ndarray, np.ndarray]:
+    """Draw `count` points on two noisy interleaved half circles, with the class of each."""
     from sklearn.datasets import make_moons
 
     return make_moons(count, noise=settings.noise, random_state=state)

@@ -38,6 +38,7 @@ class KernelEntry:
 
     @property
     def source(self) -> Source:
+        """Where the kernel comes from: simulated, measured, virtual or published."""
         return self.identity.source
 
     @property
@@ -104,6 +105,7 @@ def load_entries(kernels: Iterable[KernelId], files: Collection[str]) -> list[Ke
 
 
 def _load(identity: KernelId) -> FourierKernel:
+    """Open a kernel's file. A published kernel counts as complete, whatever its fit says."""
     kernel = load_kernel(identity.path)
     # The fit may ask for finer angles, but nobody can add rows to a published sweep. So its kernel is used as
     # it stands, and `claims/published_checks.py` finds out whether a verdict depends on that.

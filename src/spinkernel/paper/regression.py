@@ -62,6 +62,7 @@ def fit_all_ridges(grams: Iterable[Gram], draws: Draws, settings: RidgeSettings)
     x = next(iter(points.values())).x[:, 0]
     order = np.argsort(x)
     targets = {f"{task}_true": each.y[order] for task, each in points.items()}
+    # `floor` is the minimum λ that a fit was allowed, and `lambda` the one that it chose.
     results = Fits(("floor", "lambda", "error", "held_out_error"), {"x_deg": np.degrees(x[order]), **targets})
     for gram in grams:
         label, datasets = gram.label, draws[gram.label.task]

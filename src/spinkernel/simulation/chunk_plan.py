@@ -80,6 +80,7 @@ class ChunkPlan:
         """The estimated time and memory of the job that joins the chunks."""
         if not self.by_samples:
             return self._total_cost._replace(seconds=1)
+        # A multiplication and an addition for each stored number of 8 bytes, with each sample.
         products = self.samples * self._state_bytes / 4 / FLOPS
         # Each chunk is read once for every other, at about 1 GiB/s.
         reading = self.count * self._state_bytes / 2 / GIB
@@ -112,4 +113,5 @@ class ChunkPlan:
         """The size of all samples' features, which chunks of samples have to store."""
         length = 1 << self.model.spins - 1
         probes = 1 if self.model.state == "pure" else min(probes_per_draw(self.model.spins), length)
+        # A complex amplitude takes 16 bytes.
         return 16 * length * probes * self.model.parts(self.components) * self.samples

@@ -56,7 +56,7 @@ def estimate_cost(
         coupling_rms: the size of the couplings, from `engines.effort.coupling_rms`.
         real: whether H is a multiple of Eq. 14, whose evolution is real.
     """
-    length, sectors, width = 2.0 ** (spins - 1), spins // 2 + 1, 1 if real else 2
+    length, sectors, reals_per_amplitude = 2.0 ** (spins - 1), spins // 2 + 1, 1 if real else 2
     draws = draw_count(spins, tolerance, components)
     thermal_probes = length if spins <= EXACT_SPINS else probes_per_draw(spins) * draws
     if components > 2:
@@ -75,13 +75,14 @@ def estimate_cost(
             evolutions = thermal_probes * sectors * (2 if components == 1 else 4 * sectors)
             vectors = 5 if components == 1 else 6 + 3.2 * sectors
         # A vector that starts in one sector takes half the work under Eq. 14, and a quarter of a complex one.
-        evolutions, vectors, products = width**2 * evolutions, width * vectors, 0
-    each = evolution_seconds(spins, tau, step, engine, coupling_rms)
+        evolutions, vectors, products = reals_per_amplitude**2 * evolutions, reals_per_amplitude * vectors, 0
+    seconds_each = evolution_seconds(spins, tau, step, engine, coupling_rms)
     if engine == "qulacs":
+        # Qulacs works on copies of the whole complex state.
         vectors += 20
     elif step is None:
         # The energies, and the work vectors for each vector that a thread has to itself.
         alone = state == "pure" and components == 1
-        at_once = 1 if alone else min(vectors, 2 * sectors, max(1, SECONDS_PER_CALL / each))
+        at_once = 1 if alone else min(vectors, 2 * sectors, max(1, SECONDS_PER_CALL / seconds_each))
         vectors += 1 + (3 if real else 8) * at_once
-    return Cost(evolutions * each + products, _BASE_BYTES + 8 * length * vectors + 16 * samples**2)
+    return Cost(evolutions * seconds_each + products, _BASE_BYTES + 8 * length * vectors + 16 * samples**2)

@@ -78,7 +78,7 @@ class PureFeatures:
     parts = 1
 
     def __init__(self, propagator: Propagator, components: int, samples: int) -> None:
-        """The first stages are shared, as far as that pays for this many samples."""
+        """Evolve the branches of the first `_depth` components, as many as pays for these samples."""
         self._propagator, self.bytes_per_sample = propagator, 16 * propagator.length
         self._sectors, self._depth = sector_count(propagator.length), 1
         vector_bytes = np.dtype(propagator.dtype).itemsize * propagator.length

@@ -223,6 +223,7 @@ class BoundKernel:
         self.rows = checked_angles(rows, None)[0]
 
     def __call__(self, X: ArrayLike | None = None) -> np.ndarray:
+        """Return the (len(X), len(rows)) kernel of angles in radians. X defaults to the training rows."""
         left, right = checked_angles(self.rows if X is None else X, self.rows)
         if not isinstance(self.kernel, SpinKernel) or left.shape[1] <= 2:
             return self.kernel(left, right)

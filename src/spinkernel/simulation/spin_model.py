@@ -52,6 +52,7 @@ class SpinModel:
         return cls(rows, anisotropy=checked_anisotropy(anisotropy), **plain)
 
     def __post_init__(self) -> None:
+        """Raise `InputError` for a bad setting, or for a combination that no engine offers."""
         if self.spins > MOST_SPINS:
             raise InputError(f"{self.spins} spins need 2^{self.spins - 28} GiB of memory or more")
         if not (_is_number(self.tau) and self.tau >= 0):

@@ -28,6 +28,7 @@ class SpinSystem:
     """The limit on the Trotter error. It changes no kernel, so it is not a field, and re-runs no job."""
 
     def __post_init__(self, step_limit: StepLimit | None) -> None:
+        # The class is frozen, so the limit cannot be assigned as an attribute.
         vars(self)["step_limit"] = step_limit
 
     @classmethod

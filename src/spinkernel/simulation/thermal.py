@@ -63,6 +63,8 @@ def thermal_series(
             states = _group_by_order(states, numbers[parity])
             propagator.forward(states, parity)
             by_sector = sector_overlaps(states.reshape(2 * sectors - 1, *probes.shape), parity).real
+        # The index of the order that leads from this sector to sector 0. The middle sector of an even number
+        # of spins is its own mirror image, so it is halved before the mirror images are added.
         lowest = sectors - 1 - sector
         coefficients[..., lowest : lowest + sectors] += by_sector / (2 if 2 * flips == spins else 1)
     # Flipping every spin gives the other half of the sectors, with all orders negated. So sines cancel.

@@ -108,6 +108,8 @@ def _evolutions(
     for i, j in combinations(range(len(phases)), 2):
         partners = np.searchsorted(basis, basis ^ (1 << i | 1 << j))
         alike = np.where((basis >> i ^ basis >> j) & 1, -1, 1)
+        # This pair's matrix elements: between a state and its partner, in which both spins are reversed, and
+        # on the diagonal.
         flip = phases[i, j] / 4 * (anisotropy.x - alike * anisotropy.y)
         stay = phases[i, j] / 4 * alike * anisotropy.z
         hamiltonian[states, partners] += flip

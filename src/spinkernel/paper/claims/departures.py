@@ -16,6 +16,8 @@ from spinkernel.report.typesetting import listed
 
 @dataclass(frozen=True)
 class StatedSimulation:
+    """The keys of the config's `simulation` for which the paper states values."""
+
     spins: int
     step: float | None
     state: str
@@ -24,12 +26,16 @@ class StatedSimulation:
 
 @dataclass(frozen=True)
 class StatedCouplings:
+    """The keys of `simulation.couplings` for which the paper states values."""
+
     kind: str
     scale: float
 
 
 @dataclass(frozen=True)
 class StatedPulses:
+    """The keys of the config's `spectrometer` for which the paper states values."""
+
     pulse_us: float
     gap_us: float
     dipolar_share: float
@@ -37,6 +43,8 @@ class StatedPulses:
 
 @dataclass(frozen=True)
 class StatedRegression:
+    """The keys of `datasets.regression` for which the paper states values."""
+
     period_deg: float
     half_range_deg: float
     training_points: int

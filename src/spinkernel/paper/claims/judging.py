@@ -47,7 +47,7 @@ def judge_claims(evidence: Sequence[Evidence], run: StatedSettings) -> list[Judg
 
 
 def _judge(claim: Claim, evidence: Evidence, run: StatedSettings) -> JudgedClaim:
-    """Virtual data give a prediction, and never a verdict."""
+    """Apply one claim's rule to one source. Virtual data give a prediction, and never a verdict."""
     judgement, side = claim.judge(evidence), _SIDES[evidence.source]
     verdict, predicted = judgement.verdict, ""
     if evidence.source is Source.VIRTUAL:

@@ -91,6 +91,7 @@ def judge_values(evidence: Evidence) -> Judgement:
     ranges = losses.groupby(["task", "time", "penalty"]).agg(
         low=("ours", "min"), high=("ours", "max"), paper=("paper", "first")
     )
+    # `met` holds for each task, time and C. `in_reach` holds for each task and time, at some C.
     above_low = ranges.paper >= ranges.low - ROUNDING
     met = above_low & (ranges.paper <= ranges.high + ROUNDING)
     below_high = ranges.paper <= ranges.high.clip(lower=USELESS_LOSS)

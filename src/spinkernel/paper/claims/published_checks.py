@@ -114,6 +114,7 @@ def _medians(evidence: Evidence, claim_key: str) -> str:
     if column is None:
         return ""
     scores = evidence.judged_scores
+    # The column `floor` holds the minimum λ, and the main one comes first.
     medians = scores[scores.floor == scores.floor.iloc[0]].groupby(["task", "time"])[column].median()
     return "; ".join(f"{task} {', '.join(map(number, row))}" for task, row in medians.groupby("task"))
 

@@ -41,6 +41,7 @@ class Evidence:
 
     @property
     def draws(self) -> int:
+        """The number of random draws of the datasets that were scored."""
         return self.scores.seed.nunique()
 
     @property
@@ -178,6 +179,7 @@ def load_claims(path: str | PathLike[str]) -> list[JudgedClaim]:
 
 
 def _evidence_table(stored: dict[str, Any] | None) -> EvidenceTable | None:
+    """Rebuild an `EvidenceTable` from its JSON form, or return None if the claim has none."""
     if stored is None:
         return None
     rows = [[EvidenceCell(*cell) for cell in row] for row in stored["rows"]]

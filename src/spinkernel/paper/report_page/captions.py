@@ -28,6 +28,7 @@ class PaperExhibit:
 
     @property
     def is_table(self) -> bool:
+        """Whether it is a CSV table, and not a figure."""
         return self.exhibit.path.endswith(".csv")
 
     @property

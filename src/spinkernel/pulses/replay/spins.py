@@ -10,9 +10,9 @@ from spinkernel.pulses.replay.scans import Burst, Shape, Train
 PAULI = np.array([[[0, 1], [1, 0]], [[0, -1j], [1j, 0]], [[1, 0], [0, -1]]])
 # An irregular cluster, so that no symmetry hides a fault. The field is along z.
 POSITIONS = np.array([[0, 0, 0], [0.2, 0.1, 1.2], [1.0, 0.2, 0.1], [-0.2, 1.0, 0.2], [0.9, 1.1, 0.7]])
-# Less would hide wrong phases, and more would bring out the higher orders of the cycle's
-# average Hamiltonian.
-LARGEST_COUPLING_TIMES_TAU = 0.8
+# The strongest coupling times τ. Less would hide wrong phases, and more would bring out the higher orders
+# of the cycle's average Hamiltonian.
+STRENGTH = 0.8
 
 
 class Spins:
@@ -28,12 +28,12 @@ class Spins:
     """
 
     def __init__(self, *, tau_s: float, pulse_s: float, dipolar_share: float = 0) -> None:
-        """Diagonalise the Hamiltonian between pulses and that during an X pulse, and build the ideal block."""
+        """Diagonalise the Hamiltonians between and during pulses, and build the ideal evolution."""
         x, y, z = map(_single_spin_operators, PAULI)
         couplings = {
             pair: _dipolar(*POSITIONS[list(pair)]) for pair in combinations(range(len(POSITIONS)), 2)
         }
-        scale = LARGEST_COUPLING_TIMES_TAU / tau_s / max(map(abs, couplings.values()))
+        scale = STRENGTH / tau_s / max(map(abs, couplings.values()))
         xx, yy, zz = (
             sum(scale * d * axis[i] @ axis[j] for (i, j), d in couplings.items()) for axis in (x, y, z)
         )
