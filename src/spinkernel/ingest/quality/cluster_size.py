@@ -43,7 +43,11 @@ def spin_counting_record(verdict: Verdict) -> KernelRecord:
     drift = np.mean([_drift_of_size(each) for each in runs])
     # An offset scales K by its own size. A large one is beyond the fit's linearisation.
     offset = min(each.run.acquisition.offset_error / each.run.level for each in runs) / np.sqrt(len(runs))
-    error = float(np.hypot(max(np.linalg.norm(weights @ root), offset * size), drift * size))
+    # K already holds the bias correction, the root's last column. Half of its square counts as variance: with
+    # all of it the errors of simulated sweeps were too wide, and with none too narrow.
+    *parts, bias = weights @ root
+    posterior_error = np.sqrt(np.dot(parts, parts) + bias**2 / 2)
+    error = float(np.hypot(max(posterior_error, offset * size), drift * size))
     if error > max(_LARGEST_RELATIVE_ERROR * size, 1):
         record["cluster_size_note"] = f"the rows do not determine the cluster size: {verdict.remedy}"
         return record
