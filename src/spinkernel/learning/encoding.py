@@ -138,21 +138,18 @@ class Encoding:
         return angles_of_turns(np.tile(turns, self.repeats))
 
 
-def encodings(
-    columns: int, count: int = SPAN_COUNT, *, widest_deg: float = WIDEST_SPAN_DEG, repeat: bool = True
-) -> list[Encoding]:
-    """Return the grid of encodings to tune over, with total spans that rise evenly over two decades.
+def encodings(columns: int, *, widest_deg: float = WIDEST_SPAN_DEG, repeat: bool = True) -> list[Encoding]:
+    """Return the `SPAN_COUNT` encodings to tune over, with total spans that rise evenly over two decades.
 
     Args:
         columns: the number of scaled input columns.
-        count: the number of encodings.
         widest_deg: the largest span of one stage.
         repeat: whether features may be repeated (data re-uploading), for kernels narrower than that span
             gives.
     """
     most_repeats = max(1, _MAX_STAGES // columns) if repeat else 1
     grid = []
-    for exponent in np.linspace(-_DECADES_OF_SPAN, 0, count) if count > 1 else [-_DECADES_OF_SPAN / 2]:
+    for exponent in np.linspace(-_DECADES_OF_SPAN, 0, SPAN_COUNT):
         total = widest_deg * math.sqrt(most_repeats) * 10 ** float(exponent)
         # Repeating starts at half the widest span, so that the tail of a skewed column is not clipped.
         repeats = min(most_repeats, math.ceil((2 * total / widest_deg) ** 2))
