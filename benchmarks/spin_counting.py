@@ -4,7 +4,7 @@
     python benchmarks/spin_counting.py everyday [FIRST_SEED [COUNT]]
 
 The experiments come from `spin_counting.py` in the folder that SPINKERNEL_LAB names, which shares no code
-with spinkernel. Seeds below 1,000 were used while the ingest was written.
+with spinkernel. Seeds below 3,000 were used while the ingest was written.
 """
 
 import os
@@ -27,7 +27,7 @@ from spinkernel.schedules.schedule import Schedule
 from spinkernel.vendors.fids import Fids
 
 LAB = SimpleNamespace(**runpy.run_path(str(Path(os.environ["SPINKERNEL_LAB"], "spin_counting.py"))))
-FIRST_SEED, REGION_HALF_WIDTH_KHZ = 1000, 0.5
+FIRST_SEED, REGION_HALF_WIDTH_KHZ = 3000, 0.5
 
 
 def ingested(case: Any) -> Acquisition:
