@@ -88,6 +88,7 @@ class SpinCounting:
     """
 
     def __init__(self, acquisition: Acquisition, settings: FitSettings, cycle_us: float) -> None:
+        """Fit each N of the acquisition and count its spins. Raises `InputError` if any N is refused."""
         if acquisition.schedule.components > 1:
             raise InputError(f"{acquisition.folder}: spins are counted with one component, and it has two")
         if not 0 < cycle_us < np.inf:
@@ -236,6 +237,7 @@ class SpinCounting:
 
 
 def _settings(dead_time_us: float, window_us: float | None) -> FitSettings:
+    """Return the fit's default settings with this dead time and window, or raise `InputError`."""
     if not (0 <= dead_time_us < np.inf and (window_us is None or 0 < window_us < np.inf)):
         raise InputError("dead_time_us cannot be negative, and window_us must be above 0 or None")
     return FitSettings(dead_time_us=dead_time_us, window_us=window_us)

@@ -84,12 +84,14 @@ def quality_figure(folder: Acquisition | RefusedFolder, diagnoses: list[Diagnosi
 
 
 def _labelled_figure(height: float, source: Source) -> Figure:
+    """Return an empty figure, `height` inches high, that names the data's source in its corner."""
     figure = new_figure(PAGE_WIDTH, height, layout=None)
     figure.text(0.98, 0.99, f"{source} data", ha="right", va="top", weight="bold")
     return figure
 
 
 def _colours(count: int) -> list[Any]:
+    """Return a colour for each N: the shared palette or, for more than it has, a run of viridis."""
     return list(
         COLOURS[:count] if count <= len(COLOURS) else colormaps["viridis"](np.linspace(0, 0.9, count))
     )

@@ -211,9 +211,9 @@ def shortcut_figure(scores: DataFrame, table: DataFrame) -> Figure:
         kernels, form = rows.set_index("tau"), "o-" if components == 1 else "s--"
         for variant in ("thermal", "matched", "trotter"):
             deviation.semilogy(kernels[f"{variant}_deviation"], form, color=colours[variant])
-    lines = table[table.components == 1]
+    one_component = table[table.components == 1]
     for state, variant in (("pure", "exact"), ("thermal", "thermal")):
-        width.plot(lines.tau, lines[f"{state}_width_deg"], "o-", color=colours[variant])
+        width.plot(one_component.tau, one_component[f"{state}_width_deg"], "o-", color=colours[variant])
     held_out = held_out_scores(scores).loc[1]
     for (task, form), variant in product((("sin", "o-"), ("sinc", "s--")), ("exact", "thermal", "matched")):
         error.semilogy(held_out.loc[task][variant], form, color=colours[variant])
@@ -232,8 +232,8 @@ def robustness_figure(scores: DataFrame, table: DataFrame) -> Figure:
     """Draw the width and the regression errors against τ, with a line for each spin system."""
     figure = new_figure(PAGE_WIDTH, 2.6)
     width, sin, sinc = figure.subplots(1, 3)
-    lines = scores[scores.components == 1]
-    main = lines[lines.setting == lines.setting.iloc[0]]
+    regressions = scores[scores.components == 1]
+    main = regressions[regressions.setting == regressions.setting.iloc[0]]
     for index, (spins, of_size) in enumerate(main.groupby("spins")):
         style = {"color": COLOURS[index % len(COLOURS)], "linewidth": 0.7}
         medians = of_size.groupby(["task", "tau", "coupling_seed"]).median(numeric_only=True).unstack()

@@ -119,6 +119,7 @@ def _pure_kernel(system: SpinSystem, tau: float, encode: Callable[[np.ndarray], 
     kernel, model = spin_kernel(system, tau), system.model(tau)
 
     def gram(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """Return the kernel between two (rows, columns) arrays of scaled features."""
         rows = encode(left)
         columns, components = rows if right is left else encode(right), rows.shape[1]
         if components <= 2:
@@ -200,25 +201,29 @@ class _Grams:
     """
 
     def __init__(self, problem: Problem, family: Family) -> None:
+        """Compute each kernel's Gram matrix among all rows that some split trains on."""
         self.settings = sorted(family)
         self._family = family
         self._trained = np.unique(np.concatenate([split.training for split in problem.splits]))
         self._others = np.setdiff1d(np.arange(len(problem.features)), self._trained)
         self._features = problem.features
-        self._places = np.argsort(np.r_[self._trained, self._others])
+        # Where each of the problem's rows lies in the matrices, which have the trained rows first.
+        self._positions = np.argsort(np.r_[self._trained, self._others])
         trained = problem.features[self._trained]
         self._matrices = {setting: kernel(trained, trained) for setting, kernel in family.items()}
 
     def training(self, setting: float, split: Split) -> np.ndarray:
         """Return the kernel among the split's training rows."""
-        return self._matrices[setting][np.ix_(self._places[split.training], self._places[split.training])]
+        return self._matrices[setting][
+            np.ix_(self._positions[split.training], self._positions[split.training])
+        ]
 
     def test(self, setting: float, split: Split) -> np.ndarray:
         """Return the kernel between the split's test rows and its training rows."""
         if len(self._matrices[setting]) < len(self._features):
             others = self._family[setting](self._features[self._others], self._features[self._trained])
             self._matrices[setting] = np.vstack([self._matrices[setting], others])
-        return self._matrices[setting][np.ix_(self._places[split.test], self._places[split.training])]
+        return self._matrices[setting][np.ix_(self._positions[split.test], self._positions[split.training])]
 
 
 def _tune(problem: Problem, split: Split, grams: _Grams, tuning: TuningSettings) -> list[Tuning]:

@@ -63,6 +63,8 @@ def quantum_response(couplings: np.ndarray, duration: float, phases: np.ndarray)
         block = zeros(propagator.length, propagator.length)
         np.fill_diagonal(block, 1)
         propagator.forward(block, parity)
+        # The rotations about z between two blocks combine into one, by the difference of their phases. The
+        # outermost two commute with Iz, and drop out.
         for row, turns in enumerate(np.diff(phases)):
             evolution = block
             for turn in turns:

@@ -70,7 +70,11 @@ def contrast(scores: DataFrame, model: str, rival: str) -> Contrast:
 
 
 def with_default_minimum(scores: DataFrame) -> DataFrame:
-    """Select the scores whose grid of λ starts where the config says."""
+    """Select the scores that were tuned on the config's own grid of λ.
+
+    A regression is also tuned on two grids whose smallest λ is lower and higher, to check its verdict. The
+    column `minimum_shift` holds that change in decades, which is 0 for the config's grid.
+    """
     return scores[scores.minimum_shift == 0]
 
 
@@ -106,7 +110,11 @@ def value_range(values: Iterable[float], form: str = ".2g") -> str:
 
 
 def capped_note(scores: DataFrame) -> list[str]:
-    """Return a paragraph on the support vector machines that did not converge, or none if all did."""
+    """Return a paragraph on the support vector machines that did not converge, or none if all did.
+
+    `scores` are rows of `variant_scores`, where `capped` marks a fit that the iteration limit stopped.
+    """
+    # Kernels of two components do the classifications.
     capped = scores.capped[scores.components == 2]
     note = (
         f"The iteration cap stopped {capped.sum():,} of the {len(capped):,} classification fits. Where such "

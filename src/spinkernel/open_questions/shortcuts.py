@@ -95,14 +95,14 @@ def conclude(scores: DataFrame) -> StudyResult:
             "thermal_width_deg": wide.width_deg.thermal,
         }
     ).reset_index()
-    lines = table[table.components == 1]
+    in_1d = table[table.components == 1]
     answer = (
         f"Trotter steps change k by at most {table.trotter_deviation.max():.1g}, and the pure state differs "
         f"from the thermal one, which NMR measures, by up to {table.thermal_deviation.max():.2f}."
     )
     caveats = [
-        f"In one component the two states differ by up to {lines.thermal_deviation.max():.2f} at the same τ, "
-        f"and by {lines.matched_deviation.max():.2f} once the thermal kernel is given the time to become as "
+        f"In one component the two states differ by up to {in_1d.thermal_deviation.max():.2f} at the same τ, "
+        f"and by {in_1d.matched_deviation.max():.2f} once the thermal kernel is given the time to become as "
         f"narrow. {_consequences(held_out, MATCHED)}"
     ]
     if (unmatched := (wide.width_deg[MATCHED] - wide.width_deg.exact).abs().max()) > _MATCHED_WITHIN_DEG:
@@ -110,9 +110,9 @@ def conclude(scores: DataFrame) -> StudyResult:
     details = [
         f"The shortcuts are tested on the paper's own Hamiltonian, Eq. 14, at {scores.spins.iloc[0]} spins "
         f"and with Trotter steps of {scores.step.max():g}. The width is the area under k over one period. "
-        f"It is {value_range(lines.pure_width_deg, '.0f')}° for the pure kernel, and "
-        f"{value_range(lines.thermal_width_deg, '.0f')}° for the thermal one at the same τ. The matched "
-        f"kernel is the thermal one at τ = {value_range(lines.matched_tau)}, where it is as wide.",
+        f"It is {value_range(in_1d.pure_width_deg, '.0f')}° for the pure kernel, and "
+        f"{value_range(in_1d.thermal_width_deg, '.0f')}° for the thermal one at the same τ. The matched "
+        f"kernel is the thermal one at τ = {value_range(in_1d.matched_tau)}, where it is as wide.",
         " ".join(_consequences(held_out, variant) for variant in ("trotter", "thermal")),
         *capped_note(_at_main_setting(scores)),
     ]
@@ -142,9 +142,9 @@ def _at_main_setting(scores: DataFrame) -> DataFrame:
 
 def _consequences(held_out: DataFrame, variant: str) -> str:
     """Say how a variant changes the held-out scores from those of the pure, exactly evolved kernel."""
-    lines, planes = held_out.loc[1], held_out.loc[2]
-    ratios = [float(f"{ratio:.2g}") for ratio in lines[variant] / lines.exact]
-    gains = 100 * (planes[variant] - planes.exact).dropna()
+    in_1d, in_2d = held_out.loc[1], held_out.loc[2]
+    ratios = [float(f"{ratio:.2g}") for ratio in in_1d[variant] / in_1d.exact]
+    gains = 100 * (in_2d[variant] - in_2d.exact).dropna()
     accuracy = (
         f", and changes the held-out accuracy by {value_range(gains, '+.1f')} points" if len(gains) else ""
     )

@@ -18,6 +18,7 @@ from spinkernel.report.typesetting import joined
 
 def conclude(scores: DataFrame) -> StudyResult:
     """Compare the signed and unsigned kernels, with and without noise, from the rows of `sweep_scores`."""
+    # Only the τ of the swap test has fits with noise.
     tested = scores[scores.tau == scores.tau[scores.noise > 0].iloc[0]]
     table = DataFrame(_swap_row(rows) for _, rows in tested.groupby(["task", "noise"]))
     caption = (

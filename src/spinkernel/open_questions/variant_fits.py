@@ -36,7 +36,11 @@ def variant_scores(
 def _fits(
     kernel: FourierKernel, dataset: Dataset, ridge: RidgeSettings, svm: SvmSettings
 ) -> Iterator[dict[str, float]]:
-    """Yield the paper's loss and the held-out score at each minimum λ or each C, the default first."""
+    """Yield the paper's loss and the held-out score at each minimum λ or each C, the default first.
+
+    `loss` and `held_out` are mean squared errors for a regression. For a classification they are the training
+    hinge loss and the held-out accuracy. `capped` marks a fit that the iteration limit stopped.
+    """
     gram = kernel(dataset.all_points.x, dataset.training.x)
     if kernel.components == 1:
         for fit in fit_ridge(gram, dataset, ridge):

@@ -28,6 +28,7 @@ class RecordedSequence:
     pattern: str | None = None
 
     def __str__(self) -> str:
+        """Describe the known settings for a message, such as "cycles of 60 µs, pulses of 1.5 µs"."""
         phrases = [f"cycles of {self.cycle_us:g} µs"]
         if self.pulse_us is not None:
             phrases.append(f"pulses of {self.pulse_us:g} µs")
@@ -66,6 +67,7 @@ class Schedule:
         return len(self.cycles)
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Schedule":
+        """Return the schedule of the rows that a slice, a mask or an array of indices selects."""
         columns = {name: column for name, column in vars(self).items() if isinstance(column, np.ndarray)}
         return replace(self, **{name: column[rows] for name, column in columns.items()})  # type: ignore[arg-type]
 
@@ -166,10 +168,12 @@ def _open(path: str | PathLike[str]) -> Table:
 
 
 def _columns(direction: str, components: int) -> list[str]:
+    """Return the names of one direction's columns of angles, such as `forward1_deg`."""
     return [f"{direction}{number}_deg" for number in range(1, components + 1)]
 
 
 def _components(table: Table) -> int:
+    """Return the number of components, from the highest number among the columns of angles."""
     # A misspelt second angle must not pass as a column of notes, and leave a schedule of one component.
     matches = (re.match(r"(?:forward|backward)(\d+)", name_key(name)) for name in table.names)
     components = max(int(match[1]) for match in matches if match)
@@ -179,6 +183,7 @@ def _components(table: Table) -> int:
 
 
 def _cycles(table: Table) -> np.ndarray:
+    """Read the column `cycles`, and refuse any N that is negative, fractional or too large."""
     cycles = table.numbers("cycles")
     for row in np.flatnonzero((cycles < 0) | (cycles > MOST_CYCLES) | (cycles != np.round(cycles))).tolist():
         table.refuse(row, f"cycles must be a whole number from 0 to {MOST_CYCLES:,}, not {cycles[row]:g}")
@@ -186,6 +191,7 @@ def _cycles(table: Table) -> np.ndarray:
 
 
 def _skip(table: Table) -> np.ndarray:
+    """Return True for each row that a column `skip` or `skipped` marks, and refuse an unclear mark."""
     skip = np.zeros(len(table), bool)
     for name in ("skip", "skipped"):
         for row, text in enumerate(table.texts(name) if name in table else []):
@@ -216,6 +222,11 @@ def _measured_numbers(table: Table, name: str, skip: np.ndarray) -> np.ndarray:
 
 
 def _value_errors(table: Table, skip: np.ndarray) -> np.ndarray | None:
+    """Read the standard errors in the column `value_error`, or return None if it states none.
+
+    No measurement is free of error, so a column of zeros is a placeholder and counts as empty. The fit then
+    estimates the noise from the rows.
+    """
     if not _is_filled(table, "value_error"):
         return None
     errors = _measured_numbers(table, "value_error", skip)
@@ -225,6 +236,7 @@ def _value_errors(table: Table, skip: np.ndarray) -> np.ndarray | None:
 
 
 def _order_step(table: Table) -> int:
+    """Return the spacing of the coherence orders: 1 if the column `orders` says all, and otherwise 2."""
     if "orders" not in table:
         return ORDER_STEP
     words = {row: text.casefold() for row, text in enumerate(table.texts("orders")) if text}
@@ -238,6 +250,7 @@ def _order_step(table: Table) -> int:
 
 
 def _sequence(table: Table) -> RecordedSequence | None:
+    """Read the pulse sequence from its optional columns, or return None if `cycle_us` is not given."""
     if (cycle_us := _recorded_number(table, "cycle_us")) is None:
         return None
     if cycle_us <= 0:
@@ -251,6 +264,7 @@ def _sequence(table: Table) -> RecordedSequence | None:
 
 
 def _recorded_number(table: Table, name: str) -> float | None:
+    """Return the one number that a column repeats, or None if the column is absent or empty."""
     if name not in table:
         return None
     values = {}

@@ -73,12 +73,13 @@ class LatticeModel:
         `couplings` yields arrays in rad/s, as `powder_couplings` does. Each gets new random states.
         """
         cycles = sorted(cycles)
-        shares = self._one_component if components == 1 else self._two_components
+        contributions = self._one_component if components == 1 else self._two_components
         totals: dict[int, np.ndarray] = {}
+        # Each array of couplings is one direction of the field in the powder.
         for each in couplings:
             states = thermal_states(molecule_count(each), _STATES_PER_DIRECTION[components], rng)
-            for count, share in zip(cycles, shares(states, each, cycles), strict=True):
-                totals[count] = totals.get(count, 0) + share
+            for count, contribution in zip(cycles, contributions(states, each, cycles), strict=True):
+                totals[count] = totals.get(count, 0) + contribution
         return {
             count: np.fft.fftshift(total) / (total.sum() if components == 1 else np.trace(total).sum())
             for count, total in totals.items()
@@ -129,4 +130,5 @@ def _at_phases(spins: np.ndarray, points: int) -> np.ndarray:
 
 
 def _magnetisation(spins: np.ndarray) -> np.ndarray:
+    """Return the total z magnetisation of each state in (3, molecules, states)."""
     return spins[2].sum(axis=0).astype(float)

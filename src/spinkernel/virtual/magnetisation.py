@@ -124,6 +124,7 @@ def _lagged_sums(totals: np.ndarray, lags: int) -> np.ndarray:
 
 
 def _finite(values: ArrayLike, name: str) -> np.ndarray:
+    """Return a list of finite numbers as an array, or raise `InputError`, which calls it `name`."""
     try:
         numbers = np.atleast_1d(np.asarray(values, float))
     except (TypeError, ValueError) as error:

@@ -36,6 +36,7 @@ class TopsKernel:
     seed: int = 0
 
     def __call__(self, X: np.ndarray, Y: np.ndarray) -> np.ndarray:
+        """Return the Gram matrix of two (samples, components) arrays of angles in radians."""
         left = self.features(X)
         return left @ (left if Y is X else self.features(Y)).T
 

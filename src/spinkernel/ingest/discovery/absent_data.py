@@ -52,8 +52,10 @@ def refuse_absent_data(
     if lost and not causes and now.source is Source.VIRTUAL:
         causes = [f"{lost[0]} gave measured results, and now no measured folder is in use"]
     for kernel, folders in kernels.items():
-        strayed = any(now.samples.get(folder) != kernel.sample for folder in in_use.intersection(folders))
-        if strayed and (idle := idle_patterns(settings.samples.get(kernel.sample, ()), now.found)):
+        changed_sample = any(
+            now.samples.get(folder) != kernel.sample for folder in in_use.intersection(folders)
+        )
+        if changed_sample and (idle := idle_patterns(settings.samples.get(kernel.sample, ()), now.found)):
             causes.append(_misspelt(f"samples.{kernel.sample}", idle[0]))
     if causes:
         advice = (

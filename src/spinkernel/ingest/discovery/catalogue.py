@@ -93,6 +93,7 @@ def _with_kernels(entry: Entry, facts: FileFacts) -> Entry:
 
 
 def _sample_of(entry: Entry, settings: IngestSettings) -> str:
+    """Return the sample whose patterns match the folder, or "". Raises `InputError` if two do."""
     names = [name for name, patterns in settings.samples.items() if matches(entry.label, patterns)]
     if len(names) > 1:
         raise InputError(

@@ -50,13 +50,16 @@ class RunArtefacts:
     """
 
     def __init__(self, run: Run, *, is_pooled: bool) -> None:
+        """Lay out the run's unknowns, and start from a gain of 1 and a kernel of zero."""
         self.run = run
         progress = (run.rows - run.rows[0]) / max(run.rows[-1] - run.rows[0], 1)
         half_waves = np.arange(1, min(len(run) // _ROWS_PER_DRIFT_TERM + 2, _MOST_DRIFT_TERMS))
         self._gain_basis = np.column_stack(
             [np.ones(len(run)), 2 * progress - 1, np.sin(np.pi * np.outer(progress, half_waves))]
         )
+        # The angle differences that can be shifted. One component has only the last, x − x′.
         self._shifted_axes = [2] if run.components == 1 else [0, 1, 2]
+        # How many unknowns there are of the gain, the drift, the shift, the offset and the random effect.
         counts = [1, len(half_waves) + 1, len(self._shifted_axes), 1, 2 * is_pooled]
         self.kinds = np.repeat(list(Unknown)[1:], counts)
         self.coefficients = np.zeros(len(self.kinds))
@@ -100,13 +103,17 @@ class RunArtefacts:
         return float(np.ptp(self._smooth_gain())) / rms(self.gain)
 
     def echo_height(self) -> float | None:
-        """Return the fitted echo over the reference FIDs, or None if there is no sound one."""
+        """Return the fitted echo's amplitude over that of a plain FID, or None without a usable reference.
+
+        Both are taken at a gain of 1, at which the echo's amplitude is the run's `level`.
+        """
         reference = self.run.reference_amplitude(self.gain)
         return self.run.level / reference if reference else None
 
     def fixed_prior_stds(self) -> np.ndarray:
         """Return the prior standard deviation of each unknown, with NaN where empirical Bayes sets it."""
         offset = max(self.run.acquisition.offset_error / self.run.level, 1e-9)
+        # One entry for each kind, in the order of `Unknown`.
         return np.array([np.nan, _GAIN_STD, np.nan, _SHIFT_STD_DEG, min(offset, 1), np.nan])[self.kinds]
 
     def linearised(self) -> tuple[np.ndarray, np.ndarray]:
@@ -141,13 +148,14 @@ class RunArtefacts:
         self.signal = kernel + self.random_effect
 
     def _smooth_gain(self) -> np.ndarray:
+        """Return the gain at each row without its steps: the constant and the drift."""
         return self._gain_basis @ self.coefficients[self.kinds <= Unknown.DRIFT]
 
 
 def random_effect_basis(kernel: np.ndarray) -> np.ndarray:
     """Return, along a new last axis, the two ways in which a run's kernel may differ from these values of k.
 
-    They are 1 − k, for another floor, and 4k(1 − k), for a peak of another width. Both keep k(x, x) = 1.
+    They are 1 − k, for another baseline, and 4k(1 − k), for a peak of another width. Both keep k(x, x) = 1.
     """
     k = np.clip(kernel, -1, 1)
     return np.stack([1 - k, 4 * np.maximum(k, 0) * (1 - k)], axis=-1)

@@ -139,11 +139,13 @@ class Estimate:
         """Estimate how many more rows of this noise bring the worst error down to the limit.
 
         The rows are taken to be spread over all angles. Returns None if no number of rows would.
+
+        `error_limit` bounds `worst_error`, and `noise` is one row's standard deviation, both in units of k.
         """
         if (reduction := self._reduction_needed(error_limit)) <= 0:
             return None
         root = self.covariance_root[~self.fit.terms.is_artefact]
-        # The truncated terms are counted as equal ones, as many as were fitted.
+        # The variance of the terms that the fit left out is shared equally among as many as it took.
         truncated = np.full(len(root), self.fit.truncation_error**2 / len(root))
         variances = np.append(np.linalg.eigvalsh(root @ root.T), truncated)
         # n evenly spread rows take a variance v to v / (1 + n v / noise²). What remains adds to their noise.

@@ -37,6 +37,7 @@ class Envelope:
     """
 
     def __init__(self, terms: Terms, components: int) -> None:
+        """Tabulate the terms' orders, and set the priors of the hyperparameters."""
         first, second, q = terms.orders.T
         orders = [q] if components == 1 else [q, first, second, first + second]
         self._log_orders = np.log(np.maximum(np.abs(np.column_stack(orders)), 1e-30))
@@ -46,6 +47,7 @@ class Envelope:
         self._log_scales = np.log(terms.scales)
         # The mean and standard deviation of each hyperparameter before the data.
         widths = [(np.log(8), 1.5)] * (self._width_of.max() + 1)
+        # In the order of θ: height, factor of artefact terms, factor of m ≠ m′, power, and widths.
         priors = [(np.log(0.15), 1.2), (np.log(0.003), 2.5), (np.log(0.5), 1), (0.6, 1), *widths]
         self.hyper_means, self.hyper_stds = np.transpose(priors)
 
@@ -55,9 +57,11 @@ class Envelope:
         return np.where(np.arange(len(theta)) == 1, np.log(0.05), theta)
 
     def log_stds(self, theta: np.ndarray) -> np.ndarray:
+        """Return log σ of each term."""
         return self._log_scales + self._factors @ theta[:3] - np.exp(self._log_decays(theta)).sum(axis=1)
 
     def jacobian(self, theta: np.ndarray) -> np.ndarray:
+        """Return ∂ log σ / ∂θ, of the shape (terms, hyperparameters)."""
         decays, power = np.exp(log_decays := self._log_decays(theta)), 2 / (1 + np.exp(-theta[3]))
         by_power = -np.sum(decays * log_decays, axis=1) * (1 - power / 2)
         by_width = power * decays @ (self._width_of[:, None] == np.unique(self._width_of))
@@ -96,6 +100,10 @@ class KernelPrior:
     """
 
     def __init__(self, runs: list[Run], full_steps: int) -> None:
+        """List the terms that these runs may need, and guess their envelope from the width of the peak.
+
+        `full_steps` is the number of updates of the envelope that are taken undamped.
+        """
         self._components = runs[0].components
         reach = max(np.abs((run.angles_deg + 180) % 360 - 180).max() for run in runs)
         odd = self._components == 1 and reach > _FAR_INTO_THE_NEXT_PERIOD_DEG and not runs[0].has_all_orders
@@ -141,7 +149,7 @@ class KernelPrior:
         return design * self.stds / errors[:, None], 1 / errors
 
     def negative_log_prior(self) -> float:
-        """Return that of the envelope's hyperparameters."""
+        """Return minus the log prior density of the envelope's hyperparameters."""
         return self._hyperparameters.negative_log_prior()
 
     def update(self, means: np.ndarray, variances: np.ndarray) -> tuple[float, float]:

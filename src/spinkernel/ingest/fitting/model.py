@@ -77,6 +77,7 @@ class FittedRun:
 
     @property
     def run(self) -> Run:
+        """The rows that were fitted."""
         return self.artefacts.run
 
     @property
@@ -114,6 +115,7 @@ class Fit:
 
     @property
     def components(self) -> int:
+        """The number of angles in the kernel's input: 1 or 2."""
         return self.runs[0].run.components
 
     def result_for(self, run: Run) -> FittedRun | None:
@@ -158,6 +160,7 @@ class _GaussNewton:
     """The state of the iteration in this module's docstring. Arrays run over the rows of all runs in turn."""
 
     def __init__(self, runs: list[Run]) -> None:
+        """Lay out the rows and the artefacts of all runs, and start every prior from its default."""
         self.artefacts = [RunArtefacts(run, is_pooled=len(runs) > 1) for run in runs]
         self.families = {
             Unknown.DRIFT: drift_family(self.artefacts),

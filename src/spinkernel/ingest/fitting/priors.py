@@ -39,9 +39,11 @@ class LogLinearFamily:
     hyper_stds: np.ndarray
 
     def log_stds(self, theta: np.ndarray) -> np.ndarray:
+        """Return log σ of each unknown."""
         return self.features @ theta
 
     def jacobian(self, theta: np.ndarray) -> np.ndarray:
+        """Return ∂ log σ / ∂θ, which does not depend on θ."""
         return self.features
 
 
@@ -54,9 +56,11 @@ class VarianceComponents:
     hyper_stds: np.ndarray
 
     def log_stds(self, theta: np.ndarray) -> np.ndarray:
+        """Return log σ of each unknown."""
         return np.log(self.sensitivities**2 @ np.exp(2 * theta)) / 2
 
     def jacobian(self, theta: np.ndarray) -> np.ndarray:
+        """Return ∂ log σ / ∂θ, which is each cause's share of each variance."""
         parts = (self.sensitivities * np.exp(theta)) ** 2
         return parts / parts.sum(axis=1, keepdims=True)
 

@@ -76,6 +76,7 @@ class Anomalies:
         return len(self.outliers) + len(self.gain_steps)
 
     def at_same_rows(self, other: "Anomalies | None") -> bool:
+        """Return whether both have their outliers and gain steps at the same rows, whatever their sizes."""
         return other is not None and (self.outliers, [*self.gain_steps]) == (
             other.outliers,
             [*other.gain_steps],
@@ -100,6 +101,7 @@ class BlockRegression:
     """
 
     def __init__(self, shared: np.ndarray, blocks: list[np.ndarray], runs: list[slice]) -> None:
+        """Factorise: `run_roots` are Rᵣ, `run_bases` Bᵣ, `overlaps` Oᵣ, `root` R and `basis` B."""
         self.runs = runs
         self.run_roots = [_inverse_cholesky(block.T @ block + np.eye(block.shape[1])).T for block in blocks]
         self.run_bases = [block @ root for block, root in zip(blocks, self.run_roots, strict=True)]
@@ -137,7 +139,7 @@ class BlockRegression:
         return leverages
 
     def log_determinant(self) -> float:
-        """Return that of the covariance's square root, which is triangular."""
+        """Return the log determinant of the covariance's square root, which is triangular."""
         return sum(np.log(root.diagonal()).sum() for root in [self.root, *self.run_roots])
 
     def _back_substitute(self, shared: np.ndarray, projections: list[np.ndarray]) -> np.ndarray:
@@ -242,6 +244,7 @@ class _Residuals:
     """
 
     def __init__(self, regression: BlockRegression, target: np.ndarray, rows: RowFacts) -> None:
+        """Compute the residuals, and the variance fᵀ(1 − H)f of every candidate, before any is selected."""
         self._regression, self._rows = regression, rows
         self._selected = np.empty((len(target), 0))
         """H is that of the regression, plus selected selectedᵀ."""

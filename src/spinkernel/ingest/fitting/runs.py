@@ -11,7 +11,7 @@ LEAST_ERROR = 1e-4
 """Of a value. No spectrometer is better than this, and the fit's own arithmetic is hardly so."""
 # The mean square of the values, over that of their noise, below which they show no kernel.
 _LEAST_POWER = 2
-# Sound reference FIDs agree within this share, and exceed this many times the noise.
+# Usable reference FIDs agree within this share, and exceed this many times the noise.
 _REFERENCE_TOLERANCE, _LEAST_REFERENCE = 0.1, 5
 
 
@@ -39,10 +39,12 @@ class Run:
 
     @property
     def folder(self) -> str:
+        """The name of the acquisition's folder, for messages."""
         return self.acquisition.folder
 
     @property
     def components(self) -> int:
+        """The number of angles in the kernel's input: 1 or 2."""
         return self.acquisition.schedule.components
 
     @property
@@ -78,14 +80,14 @@ class Run:
 
     @property
     def has_begun(self) -> bool:
-        """Whether the run has passed an echo row, sound or not, and holds other rows too."""
+        """Whether the run has passed an echo row, usable or not, and holds other rows too."""
         schedule = self.acquisition.schedule
         return bool(schedule.is_echo[schedule.cycles == self.cycles].any() and not self.is_echo.all())
 
     def reference_amplitude(self, gain: np.ndarray) -> float | None:
         """Return the size of a plain FID at a gain of 1, given the gain at each row, or None.
 
-        It is the mean of the sound references among this run's rows, or else of the nearest two.
+        It is the mean of the usable references among this run's rows, or else of the nearest two.
         """
         sizes, schedule = np.abs(self.acquisition.amplitudes), self.acquisition.schedule
         has_signal = sizes > _LEAST_REFERENCE * self.level * np.median(self.errors)
@@ -106,7 +108,7 @@ class Run:
 
 
 def run_of(acquisition: Acquisition, cycles: int) -> Run:
-    """Select the sound rows of one N from an acquisition."""
+    """Select the rows of one N from an acquisition, without those that are skipped or hold a spike."""
     schedule = acquisition.schedule
     rows = np.flatnonzero((schedule.cycles == cycles) & acquisition.sound)
     angles_deg = angle_differences(schedule.forward_deg[rows], schedule.backward_deg[rows])

@@ -81,10 +81,16 @@ class Terms:
         return array
 
     def _phases(self, angles_deg: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Return the (rows, terms) phases, and the orders, of the terms and of their mirror images."""
+        """Return the arguments of the two cosines whose sum is each basis function.
+
+        One belongs to the term itself, and one to its mirror image under x ↔ x′. Each is a pair: the (rows,
+        terms) phases t·angles in radians, and the (terms, 3) orders t, which are their derivatives by the
+        angles.
+        """
         # Single precision errs by 10⁻⁶ of k at most, and its cosines are ten times as fast.
         angles = np.radians((angles_deg + 180) % 360 - 180).astype(np.float32)
         own, mirrored = self.orders.astype(np.float32), swapped(self.orders).astype(np.float32)
+        # A sine is a cosine that lags by 90°. Its mirror image leads instead, and so has the other sign.
         lag = np.float32(np.pi / 2) * self.is_sine
         return [(angles @ own.T - lag, own), (angles @ mirrored.T + lag, mirrored)]
 

@@ -103,6 +103,7 @@ def save_acquisition(path: str | PathLike[str], acquisition: Acquisition | Refus
     arrays: dict[str, np.ndarray] = {}
 
     def described(part: Any, name: str) -> Any:
+        """Return a part in JSON's types. Each array in it moves to `arrays`, and leaves its name there."""
         if isinstance(part, np.ndarray):
             arrays[name] = part
             return {"array": name}
@@ -124,10 +125,12 @@ def load_acquisition(path: str | PathLike[str]) -> Acquisition | RefusedFolder:
     description, arrays = load_archive(path)
 
     def with_arrays(parts: dict[str, Any]) -> dict[str, Any]:
+        """Put each array back in place of its reference, {"array": name}."""
         named = {key: part for key, part in parts.items() if isinstance(part, dict) and key != "regions"}
         return parts | {key: arrays[part["array"]] for key, part in named.items() if "array" in part}
 
     def acquisition(stored: dict[str, Any]) -> Acquisition:
+        """Rebuild an acquisition from its JSON form, with those of its regions."""
         parts, schedule = with_arrays(stored), Schedule(**with_arrays(stored["schedule"]))
         sequence = stored["schedule"]["sequence"]
         return replace(

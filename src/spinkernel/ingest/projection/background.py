@@ -53,6 +53,7 @@ class Background:
 
     @property
     def residual(self) -> np.ndarray:
+        """The part of the mismatch that the shapes do not explain."""
         return without(self.shapes, self.mismatch)
 
     @property

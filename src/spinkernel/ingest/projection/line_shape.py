@@ -160,6 +160,7 @@ def find_components(
     # A background is constant, or follows the receiver's phase and the drift of its gain.
     terms = receiver * np.column_stack([np.arange(len(rows)), np.vander(values, 4, True), gaussians])
     basis = np.linalg.qr(np.column_stack([np.ones(len(rows)), terms]))[0]
+    # The first four columns span the background and the term that is linear in u.
     linear, further = basis[:, :4], basis[:, 4:]
     first = linear[:, -1].conj() @ rows
     others = without(first[:, None], rows.T @ further.conj()).T
@@ -168,10 +169,10 @@ def find_components(
         return None
     along = without(linear, rows @ second.conj() / np.linalg.norm(second))
     unexplained = energy(without(basis, along))
-    freedom = len(rows) - basis.shape[1]
-    excess = unexplained - 2 * noise.along(second) ** 2 * freedom
+    degrees_of_freedom = len(rows) - basis.shape[1]
+    excess = unexplained - 2 * noise.along(second) ** 2 * degrees_of_freedom
     # Three quarters must be explained, and more of so few rows that the terms would explain much of anything.
-    if energy(along) - unexplained < 3 * excess * (1 + (2 * further.shape[1] / freedom) ** 2):
+    if energy(along) - unexplained < 3 * excess * (1 + (2 * further.shape[1] / degrees_of_freedom) ** 2):
         return None
     polynomial = np.polynomial.polynomial.polyfit(values, rows / receiver, 3)
     low, third, two_thirds, high = np.vander(np.linspace(values.min(), values.max(), 4), 4, True) @ polynomial

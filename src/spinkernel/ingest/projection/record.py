@@ -63,16 +63,16 @@ def prepare_record(fids: Fids, schedule: Schedule, settings: FitSettings) -> Rec
     chosen = _representative_rows(schedule)
     sample = fids.data[chosen, start : start + _MOST_POINTS].astype(complex, copy=False)
     height = float(np.median(np.abs(sample).max(axis=1)))
-    look = _first_look(sample, schedule[chosen], height)
-    rows = fids.data[:, start : start + look.points]
-    rows = _levelled(rows) if look.has_baseline else rows
+    rough = _first_estimate(sample, schedule[chosen], height)
+    rows = fids.data[:, start : start + rough.points]
+    rows = _without_offset(rows) if rough.has_baseline else rows
 
     # The line, the drift and the noise come from the sound rows of the sample. Before the drift is corrected,
     # a row may seem to hold a spike. So the estimate is repeated once if it has changed which rows do.
-    is_sound, unshifted = look.sound, rows
+    is_sound, unshifted = rough.sound, rows
     for _ in range(2):
         sound = chosen[is_sound] if is_sound.any() else chosen
-        drift, variation = field_drift(unshifted[sound], schedule[sound], look.noise)
+        drift, variation = field_drift(unshifted[sound], schedule[sound], rough.noise)
         offsets = np.interp(np.arange(len(rows)), sound, drift)
         rows = shifted(unshifted, offsets)
         mean, can_compare = rows[sound].mean(axis=0), len(sound) >= FEWEST_ROWS_TO_COMPARE
@@ -80,7 +80,7 @@ def prepare_record(fids: Fids, schedule: Schedule, settings: FitSettings) -> Rec
         before, is_sound = is_sound, ~(spiked | schedule.skip)[chosen]
         if np.array_equal(before, is_sound):
             break
-    noise = Noise.of(residuals(rows[sound], mean, variation), height) if can_compare else look.noise
+    noise = Noise.of(residuals(rows[sound], mean, variation), height) if can_compare else rough.noise
     return Record(
         rows=rows,
         start=start,
@@ -88,12 +88,12 @@ def prepare_record(fids: Fids, schedule: Schedule, settings: FitSettings) -> Rec
         clipped_rows=clipped_rows,
         offsets_khz=offsets / (2e3 * np.pi * fids.dwell_s),
         spiked=spiked,
-        relative_noise=relative_noise(levels, look.points // 2),
+        relative_noise=relative_noise(levels, rough.points // 2),
         noise=noise,
         mean=mean * math.sqrt(len(sound)),
         mean_scale=math.sqrt(len(sound)),
         variation=variation,
-        has_baseline=look.has_baseline,
+        has_baseline=rough.has_baseline,
     )
 
 
@@ -109,7 +109,9 @@ def _inspect_rows(
     return np.concatenate(spiked), np.concatenate(levels)
 
 
-class _FirstLook(NamedTuple):
+class _FirstEstimate(NamedTuple):
+    """A first estimate from FIDs that may still hold spikes and drift."""
+
     points: int
     """How many are worth keeping: the line, and enough after it to show the noise and the background."""
     has_baseline: bool
@@ -118,22 +120,22 @@ class _FirstLook(NamedTuple):
     """True for each row that holds no spike and is not skipped."""
 
 
-def _first_look(rows: np.ndarray, schedule: Schedule, height: float) -> _FirstLook:
+def _first_estimate(rows: np.ndarray, schedule: Schedule, height: float) -> _FirstEstimate:
     """Estimate the line from winsorised FIDs, which spikes cannot mislead, and then find the spikes."""
     limited = winsorised(rows)
     noise = Noise.of(limited, height)
     variation = phase_variation(limited, schedule, noise)
     mean = limited.mean(axis=0)
-    support = noise.support((variation if variation.any() else _levelled(mean))[None])
+    support = noise.support((variation if variation.any() else _without_offset(mean))[None])
     line = support.part_of(variation)
     # Avoiding a constant may cost up to a third of the line's power.
     has_baseline = bool(abs(line.sum()) ** 2 <= len(line) * energy(line) / 3)
     points = min(max(3 * len(support.kept), 512), len(line))
     rows, mean, variation = (each[..., :points] for each in (rows, mean, variation))
     if has_baseline:
-        rows, mean, variation = map(_levelled, (rows, mean, variation))
+        rows, mean, variation = map(_without_offset, (rows, mean, variation))
     spiked = find_spikes(rows, residuals(rows, mean, variation))
-    return _FirstLook(points, has_baseline, noise, ~spiked & ~schedule.skip)
+    return _FirstEstimate(points, has_baseline, noise, ~spiked & ~schedule.skip)
 
 
 def first_point(fids: Fids, settings: FitSettings) -> int:
@@ -154,7 +156,7 @@ def _representative_rows(schedule: Schedule) -> np.ndarray:
     return np.union1d(np.random.default_rng(0).permutation(len(schedule))[:_ROWS_AT_ONCE], firsts)
 
 
-def _levelled(rows: np.ndarray) -> np.ndarray:
+def _without_offset(rows: np.ndarray) -> np.ndarray:
     """Subtract from each FID the mean of its second half, which takes the receiver's offset away."""
     return rows - rows[..., rows.shape[-1] // 2 :].mean(axis=-1, keepdims=True, dtype=complex)
 

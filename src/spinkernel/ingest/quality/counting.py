@@ -20,9 +20,17 @@ FolderFits = tuple[Acquisition | RefusedFolder, list[Diagnosis]]
 def fit_outcome(
     name: KernelId, folders: Sequence[FolderFits], settings: FitSettings
 ) -> tuple[KernelOutcome, FourierKernel | None]:
-    """Pool the folders of one kernel. Return the outcome, and the kernel unless it is refused.
+    """Fit one kernel to all its folders and, with one component, count the spins.
 
-    The fit of a single folder is taken as it is.
+    A single folder has been fitted already, so that fit is used.
+
+    Args:
+        name: the kernel.
+        folders: the values of each folder that feeds it, with that folder's own fit of each N.
+        settings: the limits by which the fit is judged.
+
+    Returns:
+        The outcome, and the kernel. That is None if the fit, or one of the folders, is refused.
     """
     if refusals := [folder.refusal for folder, _ in folders if isinstance(folder, RefusedFolder)]:
         return KernelOutcome(name, State.HELD_BACK, "\n".join(refusals)), None
@@ -44,10 +52,10 @@ def fit_outcome(
         counts.append(
             replace(_region_count(region, acquisitions, cycles, shifts_deg, settings), region=region)
         )
-    if doubts := [
-        (folder, fit) for folder, fits in folders for fit in fits if fit.refusal and len(folders) == 1
-    ]:
-        doubt = f"{doubts[0][0].folder} is refused at N = {doubts[0][1].cycles}, so check its schedule"
+    # A wrong schedule may show at some N only. Without a second folder to compare, all its N are in doubt.
+    folder, fits = folders[0]
+    if len(folders) == 1 and (refused := [fit.cycles for fit in fits if fit.refusal]):
+        doubt = f"{folder.folder} is refused at N = {refused[0]}, so check its schedule"
         counts = [replace(count, note=count.note or doubt) for count in counts]
     return replace(outcome, counts=counts), kernel
 
@@ -71,6 +79,10 @@ def _region_count(
 def _count(
     kernel: FourierKernel, acquisitions: list[Acquisition], cycles: int, shifts_deg: list[float]
 ) -> SpinCount:
+    """Collect the spin count from a fitted kernel's record, with a plain Fourier transform beside it.
+
+    If an acquisition's values do not stand for the whole sample, the fit's results are withheld.
+    """
     record = kernel.settings
     orders, intensities = plain_transform(acquisitions, cycles, shifts_deg)
     count = SpinCount(

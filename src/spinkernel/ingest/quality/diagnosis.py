@@ -100,6 +100,7 @@ def diagnose(acquisition: Acquisition, settings: FitSettings) -> list[Diagnosis]
 
 
 def _diagnosis(run: Run, settings: FitSettings) -> Diagnosis:
+    """Fit and judge one run by itself, and collect what its quality page shows."""
     verdict = Verdict([run], settings)
     estimate, dropped = verdict.estimate, dropped_rows(run, verdict.estimate)
     points = _points(run, estimate, dropped)
@@ -172,10 +173,11 @@ def _curve(estimate: Estimate, points: MeasuredRows) -> Curve:
 
 
 def save_diagnoses(path: str | PathLike[str], diagnoses: list[Diagnosis]) -> None:
-    """Write the result of `diagnose` to an `.npz` file."""
+    """Write the result of `diagnose` to an `.npz` file: the arrays as such, and all else as JSON."""
     arrays: dict[str, np.ndarray] = {}
 
     def with_named_arrays(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+        """Make a dict of one dataclass's fields. Each array moves to `arrays`, and leaves its name there."""
         described = dict(fields)
         for name, value in fields:
             if isinstance(value, np.ndarray):
@@ -192,6 +194,7 @@ def load_diagnoses(path: str | PathLike[str]) -> list[Diagnosis]:
     description, arrays = load_archive(path)
 
     def with_arrays(fields: dict[str, Any]) -> dict[str, Any]:
+        """Put each array back in place of its reference, {"array": name}."""
         return {
             name: arrays[value["array"]] if isinstance(value, dict) and "array" in value else value
             for name, value in fields.items()

@@ -108,6 +108,7 @@ def _overview(acquisition: Acquisition, diagnoses: list[Diagnosis]) -> list[str]
 
 
 def _figures(diagnosis: Diagnosis) -> dict[str, Any]:
+    """Return the numbers on one N for the folder's table, by the names of its rows."""
     record: dict[str, Any] = dict(diagnosis.kernel.settings) if diagnosis.kernel else {}
     return (
         {name: getattr(diagnosis, name) for name in _FIGURES_OF_THE_FIT}

@@ -131,6 +131,7 @@ def _hours_needed(outcome: KernelOutcome, settings: StateSettings) -> float | No
 
 
 def _why_incomplete(outcome: KernelOutcome, settings: StateSettings) -> str:
+    """Say why a kernel is incomplete and, if more rows would help, how long they would take."""
     name = outcome.kernel
     title = f"{name.sample}{', ' if name.sample else ''}D = {name.components}, {name.label}"
     sentence = f"{title} is incomplete, and nothing is learnt from it: {outcome.reason.rstrip('.')}."
@@ -140,6 +141,7 @@ def _why_incomplete(outcome: KernelOutcome, settings: StateSettings) -> str:
 
 
 def _findings(outcome: KernelOutcome) -> list[str]:
+    """Return the sentences on the artefacts that a kernel's fit found, and on the copies that it left out."""
     copies = [f"{folder} is a copy, and is not counted." for folder in outcome.record["copies"]]
     return [*outcome.record.get("findings", []), *copies]
 
@@ -155,6 +157,7 @@ def _in_brief(findings: list[str]) -> list[str]:
 
 
 def _method(settings: StateSettings) -> list[str]:
+    """Return the paragraphs that explain the page's table."""
     return [
         "Noise is the standard deviation of one row. The predicted error is the root mean square of the "
         "standard error of k over all angles. The worst error is half the width of the 95% band at the worst "
