@@ -4,7 +4,12 @@ from spinkernel.figures.published import plot_published_sweeps
 from spinkernel.files.spreadsheet import write_table
 from spinkernel.jobs.running import running
 from spinkernel.kernels.series import load_kernel
-from spinkernel.paper.claims.published_checks import comparison_table, lattice_entries, lattice_scores, read_sweeps
+from spinkernel.paper.claims.published_checks import (
+    comparison_table,
+    lattice_entries,
+    lattice_scores,
+    read_sweeps,
+)
 from spinkernel.paper.datasets import load_draws
 from spinkernel.paper.kernel_entries import load_entries
 from spinkernel.paper.score_files import read_scores

@@ -119,6 +119,7 @@ def _module_files(name: str) -> frozenset[Path]:
 
 @cache
 def _resource_files(folder: Path) -> list[Path]:
+    """Return the templates and data files that the modules in this folder may read."""
     return [path for name in _RESOURCES for path in folder.glob(f"{name}/[!._]*") if path.is_file()]
 
 

@@ -43,6 +43,7 @@ class Receipt:
 
     @property
     def finished(self) -> bool:
+        """Whether the job ran to its end, and so recorded a checksum for every output."""
         return all(self.outputs.values())
 
     def matches_files(self, checksum: Callable[[str], str | None], *, temporary: bool) -> bool:
@@ -93,6 +94,7 @@ def lineage(path: str, receipts: Iterable[Receipt]) -> list[Receipt]:
 
 
 def _read(path: Path) -> Receipt | None:
+    """Read a receipt's file, or return None if it is missing or damaged."""
     try:
         return Receipt(**json.loads(path.read_bytes()))
     except (OSError, TypeError, ValueError):
@@ -100,5 +102,6 @@ def _read(path: Path) -> Receipt | None:
 
 
 def _path(rule: str, wildcards: Mapping[str, str]) -> Path:
+    """Return the file of a job's receipt, which is named by its rule and a digest of its wildcards."""
     digest = hashlib.sha256(json.dumps(dict(wildcards), sort_keys=True).encode()).hexdigest()
     return _FOLDER / f"{rule}-{digest[:16]}.json"

@@ -78,6 +78,7 @@ def _start_receipt(snakemake: Any) -> Receipt:
 
 
 def _checksums(paths: Iterable[str]) -> dict[str, Any]:
+    """Return the checksum of each file, or None for one that cannot be read."""
     # An input that cannot be read is left to the script, whose message says what the file is.
     return {path: checksum(path) if os.access(path, os.R_OK) else None for path in paths}
 

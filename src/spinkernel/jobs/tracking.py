@@ -127,6 +127,7 @@ class Tracker:
         return receipt.stamp if receipt and self._holds(receipt) else os.environ[RUN_VARIABLE]
 
     def _holds(self, receipt: Receipt) -> bool:
+        """Return whether a receipt is still valid: the job's code, params and files are as it records."""
         return (
             receipt.rule in self._rules
             and receipt.fingerprint == self._fingerprint(receipt.rule, receipt.wildcards)

@@ -18,6 +18,7 @@ class CampaignPlan:
     """The parts of the campaign, each one run of the spectrometer, and the settings of their programs."""
 
     def __init__(self, settings: SpectrometerSettings) -> None:
+        """Divide the campaign into parts, or raise `InputError` if a console cannot play it."""
         self.settings = settings
         self.sequence = part_of(settings, Sequence)
         self.kernel_plans = plan_campaign(settings)
@@ -39,4 +40,5 @@ class CampaignPlan:
 
     @property
     def output_families(self) -> list[OutputFamily]:
+        """The schedules and programs of the parts, of which those of former parts are obsolete."""
         return [self.part_files("results/pulse_programs", ["schedule.csv", *BUNDLE_FILES])]

@@ -39,6 +39,7 @@ class IngestPlan:
     """
 
     def __init__(self, settings: IngestSettings, virtual: VirtualPlan) -> None:
+        """Find the acquisitions, and work out which kernels each one feeds."""
         self._virtual = virtual
         self._fit_settings = part_of(settings, FitSettings)
         facts = FileFacts(RECORDS / "schedule_facts.json")
@@ -173,6 +174,7 @@ def _family(folder: str, pattern: str, names: Iterable[str], suffixes: list[str]
 
 
 def _virtual_entries(virtual: VirtualPlan) -> Iterator[Entry]:
+    """Describe each folder that the virtual spectrometer will write, as a measured one is described."""
     for folder, kernel in virtual.acquisitions.items():
         schedule = f"{folder}/schedule.csv"
         files = [*(f"{folder}/{name}" for name in virtual.vendor_files), schedule]

@@ -80,6 +80,7 @@ class ModelPlan:
     """The models that are compared on the user's table, and the Gram matrices and kernels that they need."""
 
     def __init__(self, plan: OwnDataPlan, ingest: IngestPlan) -> None:
+        """Read and check the user's tables, and plan the models for them."""
         self.settings, self.system, self.taus, self.tuning = (
             plan.settings,
             plan.system,
@@ -123,6 +124,7 @@ class ModelPlan:
 
     @property
     def output_families(self) -> list[OutputFamily]:
+        """The files of kernels, Gram matrices and searches, of which unplanned ones are obsolete."""
         folder, number = "results/own_data", r"[\d.e+-]+"
         kernel, gram = Source.SIMULATED.name_pattern, rf"tau{number}(_span{number}x\d+)?"
         models = "|".join([SPIN, GAUSSIAN, LINEAR, Source.MEASURED, Source.VIRTUAL])

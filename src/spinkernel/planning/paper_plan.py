@@ -20,6 +20,7 @@ class PaperPlan:
     """
 
     def __init__(self, simulation: SimulationPlan, campaign: CampaignPlan, ingest: IngestPlan) -> None:
+        """List the published, planned, acquired and simulated kernels, and note which have data."""
         self.experiment = ingest.source
         self.sources = [self.experiment, Source.SIMULATED]
         self._kernels = [KernelId(Source.PUBLISHED, 1, cycles) for cycles in SWEEP_CYCLES]

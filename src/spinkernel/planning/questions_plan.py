@@ -94,15 +94,18 @@ class ComparisonPlan:
         return names[:1] if wildcards.model in self.hamiltonians else names
 
     def _system(self, wildcards: Any, spins: int) -> SpinSystem:
+        """Return this many randomly coupled spins, under the model's Hamiltonian or else Eq. 14."""
         anisotropy = self.hamiltonians.get(wildcards.model, DOUBLE_QUANTUM)
         return SpinSystem(spins, CouplingSettings(), anisotropy=anisotropy)
 
     def _synthetic_cost(self, wildcards: Any) -> Cost:
+        """Estimate the job that scores one model on every draw of every synthetic dataset."""
         settings = self._settings.synthetic_data
         cost = _table_cost(wildcards, self.synthetic_system(wildcards), settings.rows, _SYNTHETIC_COLUMNS)
         return _with_tuning([cost] * len(settings.datasets) * self._draws, 1, settings.rows)
 
     def _real_cost(self, wildcards: Any) -> Cost:
+        """Estimate the job that scores one model on every split of scikit-learn's real datasets."""
         shapes = [_REAL_SHAPES[name] for name in self._settings.real_data.datasets]
         costs = [_table_cost(wildcards, self.real_system(wildcards), *shape) for shape in shapes]
         return _with_tuning(costs, self._settings.real_data.splits, max(shapes)[0])
@@ -177,6 +180,7 @@ class VariantPlan:
         ]
 
     def _cost(self, variant: str, components: int) -> Cost:
+        """Estimate the job that simulates a variant's kernels of this many components at every τ."""
         system = self.systems[variant]
         return _in_sequence([system.model(tau).cost(components) for tau in self._simulation.taus(components)])
 

@@ -48,6 +48,7 @@ class SeriesJobs:
         return range(plan.count if plan else 0)
 
     def _kernel_cost(self, wildcards: Any) -> Cost:
+        """Estimate the job that simulates the kernel whole, or that joins its chunks."""
         plan = self._plan(simulated_kernel(wildcards))
         return plan.join_cost if plan.count > 1 else plan.model.file_cost(plan.components)
 
