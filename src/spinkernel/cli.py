@@ -40,6 +40,7 @@ def main() -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
+    """Build the parser of the `spinkernel` command and its subcommands."""
     parser = argparse.ArgumentParser(
         prog="spinkernel", description="Quantum-kernel learning with nuclear spins."
     )
@@ -128,12 +129,14 @@ def _cycle_counts(text: str) -> list[int]:
 
 
 def _init(arguments: argparse.Namespace) -> None:
+    """Run `spinkernel init`: create a project folder, and say which files were written."""
     for path, written in create_project(arguments.folder):
         print(f"wrote {path}" if written else f"kept  {path}, which was already there")
     print(f"Next: cd {shlex.quote(str(arguments.folder))} && snakemake --cores all")
 
 
 def _schedule(arguments: argparse.Namespace) -> None:
+    """Run `spinkernel schedule`: write a sweep's schedule, unless the file exists."""
     cycles = [count for counts in arguments.cycles for count in counts]
     schedule = classic_sweep(
         cycles,

@@ -167,6 +167,7 @@ def _legend_columns(entries: Sequence[KernelEntry]) -> int:
 
 
 def _legend_height(entries: Sequence[KernelEntry]) -> float:
+    """Return the height of the legend, in inches."""
     return LEGEND_ROW_HEIGHT * ceil(len(entries) / _legend_columns(entries))
 
 

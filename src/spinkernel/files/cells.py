@@ -96,7 +96,7 @@ def _parsed(text: str, formats: Sequence[str]) -> datetime | None:
 MISSING_MARKS = frozenset(
     {"", "NA", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "?"}
 )
-"""As pandas, R, Excel, SQL and the UCI repository write them. Letter case counts in labels: Na is sodium."""
+"""The marks for a missing value in pandas, R, Excel, SQL and UCI. Case counts in labels: Na is sodium."""
 _CASELESS_MISSING_MARKS = {mark.casefold() for mark in MISSING_MARKS}
 _TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "wahr": 1.0, "falsch": 0.0}
 # Digits with any separators, bound, currency or percent sign: meant as a number, whether or not it is read.
@@ -135,6 +135,7 @@ def kind_of_texts(texts: Sequence[str]) -> Kind:
     counts = Counter(text for text in texts if not is_missing(text))
 
     def mostly(matches: Callable[[str], object]) -> bool:
+        """Return whether more than half of the cells that are not missing match."""
         return 2 * sum(count for text, count in counts.items() if matches(text)) > counts.total()
 
     if mostly(looks_like_date):
@@ -171,6 +172,7 @@ def match_labels(labels: np.ndarray, known: np.ndarray) -> np.ndarray:
         by_number[label_number(level)].append(level)
 
     def matched(label: str) -> str:
+        """Return a label's known spelling, "" for a missing value, or else the label itself."""
         if label in levels:
             return label
         if (number := label_number(label)) is not None and len(by_number[number]) == 1:
@@ -218,4 +220,5 @@ def read_cells(
 
 
 def _are_truth_values(texts: Sequence[str]) -> bool:
+    """Return whether every text is a word such as true, false, yes or no."""
     return all(text.casefold() in _TRUTH_VALUES for text in texts)

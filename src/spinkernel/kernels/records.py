@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 
 class SimulationRecord(TypedDict, total=False):
-    """Of a simulated kernel: the arguments of the `SpinKernel` that made it."""
+    """The settings of a simulated kernel: the arguments of the `SpinKernel` that made it."""
 
     spins: int
     couplings: list[list[float]]
@@ -21,7 +21,7 @@ class SimulationRecord(TypedDict, total=False):
 
 
 class LatticeRecord(TypedDict, total=False):
-    """Of the virtual spectrometer's model of its sample."""
+    """The settings of the virtual spectrometer's model of its sample."""
 
     model: str
     anisotropy: list[float]
@@ -34,7 +34,7 @@ class LatticeRecord(TypedDict, total=False):
 
 
 class FitRecord(TypedDict, total=False):
-    """Of a kernel that was fitted to acquisitions. Errors and noise are in units of k."""
+    """The settings of a kernel that was fitted to acquisitions. Errors and noise are in units of k."""
 
     cycles: int
     acquisitions: list[str]
@@ -45,7 +45,7 @@ class FitRecord(TypedDict, total=False):
     rows_needed: int | None
     """About how many more would complete it: 0 if it is complete, None where more rows would not help."""
     scans: int
-    """In each row of the largest acquisition."""
+    """The number of scans in each row of the largest acquisition."""
     frequency_mhz: float
     cycle_us: float
     """Only where a schedule records its sequence."""

@@ -41,9 +41,11 @@ class Calibration:
         wanted = _weighted_targets(margins, labels, weights)
 
         def calibration(parameters: np.ndarray) -> Calibration:
+            """Make it from the log of the slope, and each offset's distance from its prior mean."""
             return cls(float(np.exp(parameters[0])), np.log(shares) + parameters[1:])
 
         def loss_and_gradient(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+            """Return the cross-entropy plus the penalty of the offsets' prior, and its gradient."""
             current, shifts = calibration(parameters), parameters[1:]
             logarithms = current.log_probabilities(margins)
             residuals = np.exp(logarithms) * wanted.sum(axis=1, keepdims=True) - wanted

@@ -22,7 +22,7 @@ Features = dict[str, np.ndarray]
 """Each feature's values by its name, in the type of its `Kind`."""
 
 MAX_LEVELS = 50
-"""Of one category column, since each costs a stage of evolution. The rarest beyond that share a column."""
+"""The most levels of a category, since each costs a stage of evolution. The rarest share a column."""
 _DAYS_PER_CYCLE = {"year": 365.2425, "day": 1.0}
 
 
@@ -61,6 +61,7 @@ def date_columns(dates: np.ndarray, cycles: list[str]) -> np.ndarray:
 
 
 def _days(dates: np.ndarray) -> np.ndarray:
+    """Return the days since 1970, with their fractions."""
     return (dates - np.datetime64(0, "s")) / np.timedelta64(1, "D")
 
 
@@ -111,6 +112,7 @@ class FeatureScale:
         return cls(centres, np.where(widths > 0, widths, np.inf))
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
+        """Return the (rows, columns) values on this scale."""
         return (values - self.centres) / self.widths
 
 

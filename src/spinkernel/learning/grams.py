@@ -72,7 +72,7 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Diagnostics:
-    """What a Gram matrix shows before any model is fitted to it."""
+    """Measures of a Gram matrix's quality, which need no fitted model."""
 
     mean_kernel: float
     """The mean of k between different rows. Near 0, each row resembles only itself."""

@@ -213,6 +213,7 @@ class _VarianceFactor:
             self._trend = model.fit(self._normal_scores(predictions), positive).predict
 
     def __call__(self, predictions: np.ndarray) -> np.ndarray:
+        """Return the factor by which to multiply each prediction's variance: the mean, times any trend."""
         return self._mean * (self._trend(self._normal_scores(predictions)) if self._trend else 1)
 
     def _normal_scores(self, predictions: np.ndarray) -> np.ndarray:

@@ -164,7 +164,7 @@ class _Format1TrainingSet(TrainingSet):
 
 
 class _Format1SvmLearner(CalibratedSvmLearner):
-    """Its class weights act in the machine and in the calibration, which has no offsets."""
+    """The classifier of format 1: class weights act in the machine and in a calibration without offsets."""
 
     def _calibration(self, rows: np.ndarray, margins: np.ndarray) -> Calibration:
         return Calibration.fit_slope(margins, self.svm.labels[rows], self.weights[rows])

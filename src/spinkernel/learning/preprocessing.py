@@ -100,6 +100,7 @@ class Preprocessor:
         return self._scale(self._imputer.transform(values)).clip(*self._limits)
 
     def _are_outliers(self, values: np.ndarray) -> np.ndarray:
+        """Return a mask of the (rows, columns) values that lie beyond their column's `outlier_fences`."""
         return (values < self._fences[0]) | (values > self._fences[1])
 
     def _named(self, kind: Kind) -> list[str]:

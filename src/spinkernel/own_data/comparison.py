@@ -25,7 +25,7 @@ class Comparison:
 
     rows: Rows
     searches: dict[str, Search]
-    """By model, but for those whose kernels are all incomplete."""
+    """The grid search of each model, except those whose kernels are all incomplete."""
     predictions: Predictions
 
     @cached_property

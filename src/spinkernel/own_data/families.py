@@ -37,7 +37,7 @@ class SpinFamily:
     kernels: tuple[KernelId, ...]
     span_deg: float
     paths: tuple[str, ...] = ()
-    """Of the kernels' files. Without any, `system` is simulated row by row."""
+    """The kernels' files. Without any, `system` is simulated row by row."""
     system: SpinSystem | None = None
 
 
@@ -47,7 +47,7 @@ class ClassicalFamily:
 
     model: str
     count: int = 1
-    """Of the Gaussian's widths."""
+    """The number of the Gaussian's widths that are tried."""
 
 
 Family = SpinFamily | ClassicalFamily
@@ -71,7 +71,7 @@ class Search:
 
     choices: list[Choice]
     tuning: Tuning
-    """With a row for each choice."""
+    """The cross-validated losses, with a row for each choice."""
     left_out: list[str]
     """A sentence on each incomplete kernel."""
 
@@ -101,7 +101,7 @@ class Predictions:
     """Every model's predictions for the test rows, followed by those for the rows of the second file."""
 
     values: dict[str, np.ndarray]
-    """By model."""
+    """Each model's predictions, by its name."""
     certainty: np.ndarray
     """The simulated spin model's standard deviation, or the probability of the class that it predicts."""
     diagnostics: dict[str, dict[str, Any]]

@@ -100,6 +100,7 @@ class Rows:
         """The names of the features that have only one value in the training rows."""
 
         def known(values: np.ndarray) -> np.ndarray:
+            """Drop the missing values, except among categories, where missing is a level of its own."""
             return values if kind_of_values(values) is Kind.CATEGORY else values[~missing_in(values)]
 
         return [name for name, values in self.training_features.items() if len(np.unique(known(values))) < 2]

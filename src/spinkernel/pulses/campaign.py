@@ -51,7 +51,7 @@ class Grid:
         inner, outer = self.inner_points, self.outer_points
         planes = np.indices((inner, inner, 1)).reshape(3, -1).T
         line = np.indices((1, 1, outer)).reshape(3, -1).T
-        # No symmetry mixes the inner axes with the outer one, so their fixed points are counted apart.
+        # No symmetry mixes the first two axes with the third, so their fixed points are counted apart.
         fixed_inner, fixed_outer = (
             ((thermal_images(points) - points) % (inner, inner, outer) == 0).all(axis=2).sum(axis=1)
             for points in (planes, line)

@@ -51,16 +51,16 @@ def _on_grid(grid: Grid, rng: np.random.Generator) -> np.ndarray:
 
 
 def _scattered(scatter: Scatter, rng: np.random.Generator) -> np.ndarray:
-    """Return (points, 3) points of which any consecutive ones are evenly spread.
+    """Return (points, 3) angle differences in phase steps, of which any consecutive ones are evenly spread.
 
-    Nine in ten follow an additive low-discrepancy sequence, because random points leave holes, which set the
-    worst error. The others lie near x = x′.
+    The columns are x₁ − x₂, x₁′ − x₂′ and x₂ − x₂′. Nine points in ten follow an additive low-discrepancy
+    sequence, because random points leave holes, which set the worst error. The others lie near x = x′.
     """
     points = np.empty((scatter.distinct_points, 3))
     near = np.arange(len(points)) % NEAR_EVERY == NEAR_EVERY - 1
     cube = (rng.random(3) + np.outer(np.arange((~near).sum()), EVEN_STEPS)) % 1
-    # The sum and the difference of the inner angles over a period, and the outer one over half of it, reach
-    # every set of mirror images once.
+    # Symmetry gives k the same value at four points. The sum and the difference of the first two columns over
+    # a period, and the third over half of one, reach just one point of each such set.
     points[~near] = PERIOD / 2 * cube @ [(1, 1, 0), (1, -1, 0), (0, 0, 1)]
     forward = rng.uniform(0, PERIOD, (near.sum(), 2))
     points[near] = angle_differences(forward, rng.normal(forward, NEAR_DEG * PHASE_STEPS / 360))

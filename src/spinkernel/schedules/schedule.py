@@ -164,6 +164,7 @@ def write_schedule(path: str | PathLike[str], schedule: Schedule) -> None:
 
 
 def _open(path: str | PathLike[str]) -> Table:
+    """Read a schedule's table, whose header is found by the three columns that every schedule has."""
     return read_table(path, ["cycles", "forward1_deg", "backward1_deg"])
 
 
@@ -205,6 +206,7 @@ def _skip(table: Table) -> np.ndarray:
 
 
 def _is_filled(table: Table, name: str) -> bool:
+    """Return whether the table has this column, with anything in it."""
     return name in table and any(table.texts(name))
 
 

@@ -132,6 +132,7 @@ class SpinKernel:
     anisotropy: ArrayLike = (-1, 1, 0)
 
     def __post_init__(self) -> None:
+        """Check the parameters at once, so that a bad one raises `InputError` here."""
         self.model()
 
     def __call__(self, X: ArrayLike, Y: ArrayLike | None = None) -> np.ndarray:

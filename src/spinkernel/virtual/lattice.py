@@ -13,7 +13,7 @@ from spinkernel.hamiltonian import Anisotropy
 CELL_EDGE_ANGSTROM = 9.45
 PROTONS_PER_MOLECULE = 16
 SPIN_DEVIATION = math.sqrt(PROTONS_PER_MOLECULE / 4)
-"""Of each component of a molecule's spin at high temperature. Each proton adds 1/4 to the variance."""
+"""The standard deviation of each component of a molecule's spin. Each proton adds 1/4 to the variance."""
 # μ₀γ²ħ/4π for two protons, in rad/s times Å³.
 _DIPOLAR_CONSTANT = 2 * np.pi * 120_120
 _GOLDEN_ANGLE = np.pi * (3 - math.sqrt(5))

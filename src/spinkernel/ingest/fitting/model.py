@@ -106,12 +106,12 @@ class Fit:
     """The `Unknown` of each unknown."""
     prior_stds: np.ndarray
     posterior: Posterior
-    """Of each unknown's distance from its prior mean, in units of `prior_stds`."""
+    """The posterior of each unknown's distance from its prior mean, in units of `prior_stds`."""
     anomalies: Anomalies
     truncation_error: float
     """The expected root mean square of the terms that were left out."""
     negative_log_evidence: float
-    """With the priors of the hyperparameters, and up to a constant."""
+    """Minus the log marginal likelihood, with the priors of the hyperparameters, and up to a constant."""
 
     @property
     def components(self) -> int:

@@ -132,9 +132,11 @@ def _maximise_evidence(
     precisions, z_squared = (1 - variances) / variances, means**2 / (variances * (1 - variances))
 
     def total_variances(theta: np.ndarray) -> np.ndarray:
+        """Return t of each unknown. The exponent is limited, so that it cannot overflow."""
         return 1 + precisions * np.exp(np.minimum(2 * (family.log_stds(theta) - used_log_stds), 60))
 
     def cost(theta: np.ndarray) -> float:
+        """Return minus the logarithm of the evidence times the prior of θ, up to a constant."""
         totals, from_prior = total_variances(theta), (theta - family.hyper_means) / family.hyper_stds
         return float(np.sum(np.log(totals) + z_squared / totals) + from_prior @ from_prior) / 2
 

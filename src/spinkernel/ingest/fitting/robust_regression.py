@@ -47,7 +47,7 @@ class Posterior:
 
 @dataclass(frozen=True, eq=False)
 class RowFacts:
-    """What the search for anomalies needs to know of each measured row. Values are whitened like the rows."""
+    """The facts on each measured row that the search for anomalies needs, whitened like the rows."""
 
     runs: list[slice]
     """The rows of each run. Any rows of the regression after the last run are constraints, and not data."""
@@ -322,4 +322,5 @@ def _sums_to_end(values: np.ndarray) -> np.ndarray:
 
 
 def _row_squares(matrix: np.ndarray) -> np.ndarray:
+    """Return the sum of the squares in each row."""
     return np.einsum("ij,ij->i", matrix, matrix)

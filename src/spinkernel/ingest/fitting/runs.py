@@ -8,7 +8,7 @@ from spinkernel.hamiltonian import ORDER_STEP, PERIOD_DEG, angle_differences
 from spinkernel.ingest.projection.acquisition import Acquisition
 
 LEAST_ERROR = 1e-4
-"""Of a value. No spectrometer is better than this, and the fit's own arithmetic is hardly so."""
+"""The smallest standard error of a value. No spectrometer is better, and the fit's arithmetic hardly is."""
 # The mean square of the values, over that of their noise, below which they show no kernel.
 _LEAST_POWER = 2
 # Usable reference FIDs agree within this share, and exceed this many times the noise.

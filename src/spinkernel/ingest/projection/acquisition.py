@@ -42,7 +42,7 @@ class Acquisition:
     schedule: Schedule
     """The rows that were acquired."""
     rows_scheduled: dict[int, int]
-    """By N, without the references."""
+    """The number of scheduled rows of each N, without the references."""
     values: np.ndarray
     """The signed amplitude over its level, which is k but for artefacts. NaN for a reference."""
     errors: np.ndarray

@@ -95,6 +95,7 @@ class Background:
         reduced_chi_square = max(1.0, float(np.mean(np.abs(self.residual[window] / self.noise) ** 2)) / 2)
 
         def effect_and_variance(alternatives: np.ndarray) -> tuple[float, float]:
+            """Fit these further columns, and return what they add to the projection, with its variance."""
             coefficients, covariance = self.regress(alternatives)
             known, effects = self.shapes.shape[1], weights @ alternatives
             variance = reduced_chi_square * (effects @ covariance[known:, known:] @ effects.conj()).real

@@ -21,7 +21,7 @@ class Noise:
     """The power spectrum of the noise, which a digital filter or interference may have coloured."""
 
     variances: np.ndarray
-    """Of a point's real part, in bands of equal width. The first band is centred on the carrier."""
+    """The variance of a point's real part, in equal bands of frequency. The first is about the carrier."""
 
     @classmethod
     def of(cls, rows: np.ndarray, height: float) -> "Noise":

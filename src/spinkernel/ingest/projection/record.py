@@ -43,7 +43,7 @@ class Record:
     """Each FID's noise over `noise`."""
     noise: Noise
     mean: np.ndarray
-    """The mean of the sound FIDs, scaled so that it has the noise of one FID."""
+    """The mean of the FIDs without a spike or a skip mark, scaled so that it has the noise of one FID."""
     mean_scale: float
     """That factor: the root of their number."""
     variation: np.ndarray
@@ -67,8 +67,8 @@ def prepare_record(fids: Fids, schedule: Schedule, settings: FitSettings) -> Rec
     rows = fids.data[:, start : start + rough.points]
     rows = _without_offset(rows) if rough.has_baseline else rows
 
-    # The line, the drift and the noise come from the sound rows of the sample. Before the drift is corrected,
-    # a row may seem to hold a spike. So the estimate is repeated once if it has changed which rows do.
+    # The line, the drift and the noise come from the chosen rows that are usable. Before the drift is
+    # corrected, a row may seem to hold a spike. So the estimate is repeated once if that has changed.
     is_sound, unshifted = rough.sound, rows
     for _ in range(2):
         sound = chosen[is_sound] if is_sound.any() else chosen

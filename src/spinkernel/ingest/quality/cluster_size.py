@@ -91,6 +91,7 @@ def _gaussian_size(orders: np.ndarray, intensities: np.ndarray, root: np.ndarray
     from scipy.optimize import minimize_scalar
 
     def bell(log_size: float) -> np.ndarray:
+        """Return exp(−m²/K) at each order m, for K = exp(`log_size`)."""
         return np.exp(-(orders**2) / np.exp(log_size))
 
     def cost(log_size: float) -> float:

@@ -73,7 +73,7 @@ class Diagnosis:
     """What `fit_kernel` gives for this folder alone, with its cluster size. None if it is refused."""
     curve: Curve | None = None
     coefficients: np.ndarray | None = None
-    """As fitted, in the layout of a `FourierKernel`. With all orders, they are 1 apart and not 2."""
+    """The fitted series, as in a `FourierKernel`. A single-quantum sequence has orders 1 apart, not 2."""
     shift_deg: list[float] = field(default_factory=list)
     noise: float | None = None
     """The standard deviation of one row."""
@@ -88,7 +88,7 @@ class Diagnosis:
     worst_error: float | None = None
     """The half-width of the 95% band where it is widest."""
     lowest_eigenvalue: float | None = None
-    """Of the fitted coefficients. A valid kernel has none below zero."""
+    """The lowest eigenvalue of the fitted coefficients. A valid kernel has none below zero."""
 
 
 def diagnose(acquisition: Acquisition, settings: FitSettings) -> list[Diagnosis]:

@@ -67,6 +67,7 @@ def findings(run: Run, estimate: Estimate | None) -> list[str]:
 
 
 def _row_word(run: Run) -> str:
+    """Return what messages call a row of this run."""
     return "FID" if run.acquisition.has_fids else "row"
 
 

@@ -105,6 +105,7 @@ def duration(hours: float) -> str:
 
 
 def _identity(kernel: KernelId) -> dict[str, Any]:
+    """Return the cells that name a kernel in the page's tables."""
     return {"source": kernel.source, "sample": kernel.sample, "D": kernel.components, "N": kernel.time}
 
 

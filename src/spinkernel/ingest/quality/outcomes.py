@@ -1,4 +1,4 @@
-"""What the fit of one kernel came to: a kernel with its spin counts, or a refusal.
+"""The outcome of fitting one kernel: a kernel with its spin counts, or a refusal.
 
 A refusal is stored like any other result. So the tables and pages of all samples can be made in spite of it,
 and only what needs that very kernel is held up.
@@ -66,7 +66,7 @@ class KernelOutcome:
     record: KernelRecord = field(default_factory=KernelRecord)
     """The kernel's `settings`. Empty if there is no kernel."""
     counts: list[SpinCount] = field(default_factory=list)
-    """Of the whole sample, and then of each region. Empty for two components."""
+    """The count of the whole sample, and then of each region. Empty for two components."""
 
     @property
     def has_kernel(self) -> bool:

@@ -33,7 +33,7 @@ class PaperExhibit:
 
     @property
     def heading(self) -> str:
-        """Such as "Fig. 3", "Fig. S9, continued" for figS9_tau0.12, or "Penalty sweep" for one of our own."""
+        """Its heading, such as "Fig. 3", "Fig. S9, continued" for figS9_tau0.12, or "Penalty sweep"."""
         if numbered := re.fullmatch(r"(fig|table)(S?\d+)(_.+)?", self.name):
             kind, number, suffix = numbered.groups()
             return f"{'Fig.' if kind == 'fig' else 'Table'} {number}{', continued' if suffix else ''}"

@@ -59,10 +59,11 @@ class ReportContents:
 
     @property
     def run(self) -> dict[str, str]:
-        """What was run, as a line under each heading."""
+        """A line that describes each part of the run, by its heading, such as "Simulation"."""
         simulation, sample = self.config.simulation, self.experiment[0].identity.sample
         evolution = "exact" if simulation.step is None else f"Trotter step {number(simulation.step, 6)}"
         origin = "virtual spectrometer, no measured data" if self.source is Source.VIRTUAL else "measured"
+        # The reason is empty for a complete kernel, and otherwise "not acquired" or "incomplete: …".
         reasons = Counter(entry.missing_reason.partition(":")[0] for entry in self.experiment)
         complete = reasons.pop("", 0)
         states = [f"{complete} complete kernel{'s' * (complete != 1)}"]
