@@ -79,6 +79,10 @@ def check_published(folder):
 def check_kernels(folder):
     simulated = [width_deg(load_kernel(folder / f"simulated/D1_tau{tau}.npz")) for tau in (0.02, 0.12)]
     assert simulated == pytest.approx([177.5, 115.9], abs=0.05)
+    # The last published kernel is not resolved, and says so, but it can be used.
+    published = load_kernel(folder / "published/D1_N6.npz")
+    assert width_deg(published) == pytest.approx(27, abs=0.6)
+    assert "although incomplete" in published.settings["findings"][-1]
     first, last = (load_kernel(folder / f"virtual/D1_N{cycles}.npz") for cycles in (1, 6))
     assert [width_deg(first), width_deg(last)] == pytest.approx([82, 23], rel=0.05)
     assert last.unrepaired[len(last.unrepaired) // 2 + 5] == pytest.approx(0.034, rel=0.1)

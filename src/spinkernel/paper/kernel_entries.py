@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -101,15 +101,7 @@ class KernelEntry:
 
 def load_entries(kernels: Iterable[KernelId], files: Collection[str]) -> list[KernelEntry]:
     """Return an entry for each kernel. Those whose path is not among `files` count as not acquired."""
-    return [KernelEntry(each, _load(each) if each.path in files else None) for each in kernels]
-
-
-def _load(identity: KernelId) -> FourierKernel:
-    """Open a kernel's file. A published kernel counts as complete, whatever its fit says."""
-    kernel = load_kernel(identity.path)
-    # The fit may ask for finer angles, but nobody can add rows to a published sweep. So its kernel is used as
-    # it stands, and `claims/published_checks.py` finds out whether a verdict depends on that.
-    return replace(kernel, incomplete="") if identity.source is Source.PUBLISHED else kernel
+    return [KernelEntry(each, load_kernel(each.path) if each.path in files else None) for each in kernels]
 
 
 def usable(entries: Iterable[KernelEntry]) -> list[KernelEntry]:

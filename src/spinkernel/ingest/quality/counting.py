@@ -10,7 +10,7 @@ from spinkernel.ingest.quality.diagnosis import Diagnosis
 from spinkernel.ingest.quality.outcomes import KernelOutcome, SpinCount, State
 from spinkernel.ingest.quality.plain_transform import plain_transform
 from spinkernel.ingest.quality.pooling import fit_kernel
-from spinkernel.kernels.identity import KernelId
+from spinkernel.kernels.identity import KernelId, Source
 from spinkernel.kernels.series import FourierKernel
 
 FolderFits = tuple[Acquisition | RefusedFolder, list[Diagnosis]]
@@ -43,6 +43,10 @@ def fit_outcome(
         return KernelOutcome(name, State.REFUSED, str(error)), None
     state = State.INCOMPLETE if kernel.incomplete else State.COMPLETE
     outcome = KernelOutcome(name, state, kernel.incomplete, kernel.settings)
+    if kernel.incomplete and name.source is Source.PUBLISHED:
+        # Nobody can add rows to a published sweep, so its kernel is used as it stands, with this finding.
+        findings = [*kernel.settings["findings"], f"Used although incomplete: {kernel.incomplete}"]
+        kernel = replace(kernel, incomplete="", settings=kernel.settings | {"findings": findings})
     if name.components > 1:
         return outcome, kernel
 
