@@ -45,6 +45,7 @@ class Propagator:
         engine: str = "native",
         anisotropy: Anisotropy = DOUBLE_QUANTUM,
     ) -> None:
+        """Divide τ into steps. The engine and the dense matrix are built only when they are first used."""
         self.spins = len(couplings)
         self.length = 1 << self.spins - 1
         self.dtype = float if anisotropy.is_double_quantum else complex

@@ -23,7 +23,10 @@ _BELOW, _PANEL, _LEGEND_ROW = 0.42, 1.7, 0.16
 
 
 def cluster_growth_figure(rows: Sequence[CountRow], source: Source) -> Figure:
-    """Draw the cluster size on logarithmic axes, the echo's height, and the last spectrum of each curve."""
+    """Draw the cluster size on logarithmic axes, the echo's height, and the last spectrum of each curve.
+
+    A curve is one sample, or one region of its spectrum, against the evolution time.
+    """
     curves = [
         curve
         for curve in growth_curves(rows).values()

@@ -113,9 +113,11 @@ class TrainingSet:
         return self._refined(tune(self._learner(sample), grams), full_gram)
 
     def _refined(self, tuning: Tuning, full_gram: Callable[[int], np.ndarray]) -> Tuning:
-        """Start at the sample's choice, and take the next narrower kernel for as long as all rows favour it.
+        """Refine a search that was made on a subset of the rows, by cross-validating on all of them.
 
-        More rows resolve finer structure, so a broader kernel is not tried.
+        It starts at the subset's choice, and takes the next narrower kernel for as long as that lowers the
+        loss. More rows resolve finer structure, so a broader kernel is not tried. `full_gram` gives the Gram
+        matrix of all rows for a kernel's index.
         """
         best, best_loss = tuning.best, np.inf
         for row in range(best[0], len(tuning.settings)):

@@ -68,7 +68,11 @@ class Envelope:
         return np.column_stack([self._factors, by_power, by_width])
 
     def _log_decays(self, theta: np.ndarray) -> np.ndarray:
-        """Return log (order / width)^power for each term and each of its orders."""
+        """Return log (order / width)^power for each term and each of its orders.
+
+        θ[3] is the logit of power / 2, and θ[4:] are the logarithms of the widths. The result is clipped so
+        that its exponential, and the exponential of that, stay within floating point.
+        """
         power = 2 / (1 + np.exp(-theta[3]))
         return np.clip(power * (self._log_orders - theta[4:][self._width_of]), -40, 5)
 

@@ -215,7 +215,8 @@ def _select_anomalies(
     ):
         row_scores, step_scores = residuals.scores()
         step_scores *= may_step
-        new_outliers, new_steps = [], []
+        new_outliers: list[int] = []
+        new_steps: list[int] = []
         # A large anomaly raises the scores of other rows too, so only those near the highest are accepted.
         bar = max(threshold, row_scores.max() / 2, step_scores.max() / 2)
         for group in groups:

@@ -142,7 +142,12 @@ class BackgroundSearch:
         return best
 
     def with_rates(self, rates: np.ndarray) -> Background:
-        """Solve for the linear unknowns. The line's own noise would attenuate μ, and is subtracted."""
+        """Fit mean = μ × variation + background by least squares, for exponentials of these fixed rates.
+
+        `rates` is (exponentials, 2), with λ and γ of each exp(−λ t − γ t²). The exponentials are projected
+        out, and μ is solved for in what remains. Noise in the variation would bias μ towards zero (regression
+        dilution), so its energy is subtracted.
+        """
         points = np.arange(len(self.mean), dtype=float)
         shapes = np.exp(-(points[:, None] ** [1, 2]) @ rates.T)
         shapes = np.column_stack([shapes, np.ones((len(points), int(self.with_offset)))])
@@ -154,6 +159,7 @@ class BackgroundSearch:
         change = (complex(np.vdot(line, mismatch)) + self.first_multiple * (overlap - signal)) / signal
         multiple = self.first_multiple + change
         least = max(LEAST_LEFT_OF_THE_LINE * energy(self.line), self.noise_energy)
+        # Exponentials that absorb nearly all of the sample's line get a χ² that loses to any other fit.
         misfit = 1e300 if len(rates) and signal < least else energy(mismatch) - abs(change) ** 2 * signal
         return Background(rates, shapes, line, multiple, self.mean - multiple * self.variation, misfit)
 

@@ -121,6 +121,7 @@ def find_spikes(rows: np.ndarray, residuals: np.ndarray) -> np.ndarray:
         return spiked
     jumps, heights = np.abs(np.diff(residuals)), np.abs(rows)
     # The median size of complex noise is 1.177 standard deviations of its real part.
+    # From 128 rows on, a regular subset of the rows gives the median jump at each point.
     factor, typical = _SPIKE_OVER_NOISE / 1.177, np.median(jumps[:: len(rows) // 128 + 1], axis=0)
     jumps_beyond_shape = jumps - _SHAPE_TOLERANCE * np.minimum(heights[:, 1:], heights[:, :-1])
     suspect = jumps_beyond_shape > factor * np.maximum(typical, np.median(typical))

@@ -131,15 +131,13 @@ def spin_counting_section(
         row.time_us / row.cycles for row in rows if row.time_is_assumed and row.time_us and row.cycles
     ]:
         paragraphs.append(
-            f"Where a schedule does not give the length of a cycle, it is taken to be "
-            f"{assumed[0]:g} µs, as in "
-            "the section spectrometer of the config."
+            f"Where a schedule does not give the length of a cycle, it is taken to be {assumed[0]:g} µs, "
+            "as in the section spectrometer of the config."
         )
     caption = (
         "a: The cluster size against time, as the second moment (filled symbols) and from a Gaussian fit "
-        "(open). b: The echo's height. c: The last spectrum that has a cluster size, as fitted "
-        "(line) and by a "
-        "plain Fourier transform (crosses)."
+        "(open). b: The echo's height. c: The last spectrum that has a cluster size, as fitted (line) "
+        "and by a plain Fourier transform (crosses)."
     )
     return Section(
         title,
