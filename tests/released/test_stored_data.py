@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from spinkernel import load_kernel, load_model
+from spinkernel import SpinCounting, load_kernel, load_model
 
 STORED = Path(__file__).parent
 PROJECT_0_2 = STORED / "project_0_2"
@@ -50,26 +50,20 @@ def test_kernel_files_open_whole(name):
 @pytest.mark.slow
 def test_a_project_folder_of_0_1_runs_unchanged(tmp_path):
     shutil.copytree(STORED / "project_0_1", tmp_path, dirs_exist_ok=True)
-    run_unchanged(tmp_path)
+    # The whole run has the paper's size, so only a file of each kind is made. That of 0.2.0 is run whole.
+    assert "write_report" in run_unchanged(tmp_path, "--dry-run")
+    kernels = ["simulated/D1_tau0.12", "simulated/D2_tau0.03", "virtual/D1_N6", "virtual/D2_N3"]
+    targets = [f"results/kernels/{name}.npz" for name in kernels]
+    run_unchanged(tmp_path, *targets)
     results = tmp_path / "results"
-    assert "<h1" in (results / "report.html").read_text(encoding="utf-8")
     for name in ("D1_tau0.12", "D2_tau0.03"):
         assert largest_difference(results / f"kernels/simulated/{name}.npz", f"simulated_{name}.npz") < 1e-12
     # Its config names grids, so it keeps them: 64 angles on 180°, one of them the echo's.
     schedule = np.genfromtxt(results / "pulse_programs/D1_N6/part01/schedule.csv", delimiter=",", names=True)
     assert len(np.unique((schedule["forward1_deg"] - schedule["backward1_deg"]) % 180)) == 64
     fitted = [load_kernel(path) for path in results.glob("kernels/virtual/*.npz")]
-    assert [kernel.incomplete for kernel in fitted] == [""] * 9
-    assert "Nothing to be done" in run_unchanged(tmp_path)
-
-
-@pytest.mark.slow
-def test_an_acquisition_gives_its_kernel_again(tmp_path):
-    shutil.copytree(STORED / "project_0_1", tmp_path, dirs_exist_ok=True)
-    shutil.copytree(STORED / "virtual_acquisition", tmp_path / "raw_data/run")
-    run_unchanged(tmp_path, "ingest")
-    # Two fits of the same rows, whose noise is 0.002 each.
-    assert largest_difference(tmp_path / "results/kernels/virtual/D1_N6.npz", "virtual_D1_N6.npz") < 0.01
+    assert [kernel.incomplete for kernel in fitted] == [""] * 2
+    assert "Nothing to be done" in run_unchanged(tmp_path, *targets)
 
 
 def test_a_model_file_of_0_2_predicts_as_it_did():
@@ -96,8 +90,23 @@ def test_a_project_folder_of_0_2_runs_with_its_results_and_profiles_in_place(tmp
         pd.read_csv(folder / "fits/simulated_regression.csv").query("floor >= 1e-6") for folder in (old, new)
     ]
     pd.testing.assert_frame_equal(scores[1][scores[0].columns], scores[0], rtol=1e-4)
-    angles = np.linspace(0, np.pi, 60)[:, None]
-    fitted = [load_kernel(folder / "kernels/virtual/D1_N2.npz")(angles) for folder in (old, new)]
-    # Two fits of the same rows, whose noise is 0.002 each.
-    np.testing.assert_allclose(*fitted, atol=0.01)
+    assert not load_kernel(new / "kernels/virtual/D1_N2.npz").incomplete
     assert "Nothing to be done" in run_unchanged(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("folder", "kernel"),
+    [
+        ("virtual_acquisition", "kernels/virtual_D1_N6.npz"),
+        # One of its FIDs has lost a scan, which must not pass for a second component of the sample.
+        (
+            "project_0_2/results/virtual/acquisitions/D1_N2/part01",
+            "project_0_2/results/kernels/virtual/D1_N2.npz",
+        ),
+    ],
+)
+def test_an_acquisition_gives_its_kernel_again(folder, kernel):
+    (again,) = SpinCounting.from_folder(STORED / folder).kernels.values()
+    angles = np.linspace(0, np.pi, 60)[:, None]
+    # Two fits of the same rows, whose noise is 0.002 each.
+    np.testing.assert_allclose(again(angles), load_kernel(STORED / kernel)(angles), atol=0.01)

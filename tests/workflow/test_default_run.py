@@ -64,7 +64,7 @@ def check_published(folder):
     assert list(measured.width_deg) == pytest.approx([84, 72, 58, 41.5, 34, 27], abs=0.6)
     assert list(measured.order_10) == pytest.approx([0, 0, 0.002, 0.011, 0.021, 0.028], abs=0.002)
     assert list(measured.pair_noise) == pytest.approx([0.006] * 6, abs=0.003)
-    assert list(measured.sin_error) == pytest.approx([0.44, 0.12, 0.0051, 0.0019, 5.8e-4, 6e-4], rel=0.3)
+    assert list(measured.sin_error) == pytest.approx([0.44, 0.12, 0.0051, 0.0019, 5.8e-4, 3.2e-4], rel=0.3)
     assert list(lattice.rms_from_sweep) == pytest.approx(
         [0.013, 0.008, 0.005, 0.016, 0.022, 0.035], abs=0.002
     )

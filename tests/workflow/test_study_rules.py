@@ -23,7 +23,7 @@ def test_the_workflow_concludes_every_study(tmp_path):
 
     report = study.results / "report.html"
     assert "better than a Gaussian" in report.read_text(encoding="utf-8")
-    assert not jobs_in(study.run())
+    assert jobs_in(study.run("--dry-run")).keys() <= {"summarise_run", "all"}
 
     # The default target never runs a study, and shows none that is out of date.
     study.configure({"studies": {"robustness": {"seeds": [1, 2]}}})

@@ -18,7 +18,7 @@ MAX_ITERATIONS = 1_000_000
 """With a large penalty and classes that overlap, the solver would otherwise run for minutes."""
 
 
-def fit_machine(
+def fit_svc(
     gram: np.ndarray,
     labels: np.ndarray,
     penalty: float,
@@ -194,7 +194,7 @@ class _OneVsOneSvm:
         self._present, self._count = np.unique(labels), len(learner.classes)
         # A fit that is stopped early is judged like any other, by its errors on rows that it has not seen.
         self._pairs = (
-            fit_machine(gram, labels, penalty, weights=learner.weights[rows])
+            fit_svc(gram, labels, penalty, weights=learner.weights[rows])
             if len(self._present) > 1
             else None
         )

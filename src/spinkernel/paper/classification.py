@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spinkernel.config.paper import SvmSettings
-from spinkernel.learning.support_vectors import fit_machine
+from spinkernel.learning.support_vectors import fit_svc
 from spinkernel.paper.datasets import Dataset, Draws, first_draws
 from spinkernel.paper.grams import MAP_POINTS, Gram, map_axis_deg
 from spinkernel.paper.score_files import Fits
@@ -43,7 +43,7 @@ def fit_svm(
     for penalty in penalties:
         # A broad kernel stays near 1, and would lose its digits in LIBSVM's single precision. Subtracting a
         # constant does not change the model.
-        model = fit_machine(gram[: len(labels)] - 1, labels, penalty, max_iterations)
+        model = fit_svc(gram[: len(labels)] - 1, labels, penalty, max_iterations)
         weights = np.zeros(len(labels))
         weights[model.support_] = model.dual_coef_[0]
         training, held_out = np.split(gram @ weights + model.intercept_[0], [len(labels)])

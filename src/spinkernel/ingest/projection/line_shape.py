@@ -139,11 +139,8 @@ def find_components(
 ) -> Components | None:
     """Test whether the FIDs of one N have more than one line shape, and return two of them if so.
 
-    With one shape, every point of an FID is linear in the FID's signed value u. A component of another
-    cluster size adds another smooth function of the phase. So the FIDs are regressed on u and on further
-    terms: u², u³, and Gaussians of the distance from the echo. Those must stand out from the noise, be large
-    enough to matter, and explain most of what varies along their shape, which hum and a changing background
-    do not.
+    A single bad FID, such as one that lost a scan, can pass for a second shape. So the shape must still show
+    without the FID that holds most of it. Echoes always stay, as a sharp peak may have no other row.
 
     Args:
         rows: the FIDs.
@@ -154,6 +151,31 @@ def find_components(
     """
     if len(rows) < 1.5 * FEWEST_ROWS_TO_COMPARE:
         return None
+    amplitudes = _second_shape_amplitudes(rows, schedule, values, phases, noise)
+    if amplitudes is None:
+        return None
+    others = np.arange(len(rows)) != np.argmax(np.abs(amplitudes) * ~schedule.is_echo)
+    if (
+        _second_shape_amplitudes(rows[others], schedule[others], values[others], phases[others], noise)
+        is None
+    ):
+        return None
+    polynomial = np.polynomial.polynomial.polyfit(values, rows * np.exp(-1j * phases)[:, None], 3)
+    low, third, two_thirds, high = np.vander(np.linspace(values.min(), values.max(), 4), 4, True) @ polynomial
+    return Components(high - two_thirds, third - low)
+
+
+def _second_shape_amplitudes(
+    rows: np.ndarray, schedule: Schedule, values: np.ndarray, phases: np.ndarray, noise: Noise
+) -> np.ndarray | None:
+    """Return each FID's amplitude of a second line shape, or None if there is none. See `find_components`.
+
+    With one shape, every point of an FID is linear in the FID's signed value u. A component of another
+    cluster size adds another smooth function of the phase. So the FIDs are regressed on u and on further
+    terms: u², u³, and Gaussians of the distance from the echo. Those must stand out from the noise, be large
+    enough to matter, and explain most of what varies along their shape, which hum and a changing background
+    do not.
+    """
     receiver = np.exp(1j * phases)[:, None]
     widths_deg = schedule.period_deg / 4 / 2.25 ** np.arange(min(4, len(rows) // FEWEST_ROWS_TO_COMPARE))
     gaussians = np.exp(-((schedule.distances_deg[:, None] / widths_deg) ** 2))
@@ -174,6 +196,4 @@ def find_components(
     # Three quarters must be explained, and more of so few rows that the terms would explain much of anything.
     if energy(along) - unexplained < 3 * excess * (1 + (2 * further.shape[1] / degrees_of_freedom) ** 2):
         return None
-    polynomial = np.polynomial.polynomial.polyfit(values, rows / receiver, 3)
-    low, third, two_thirds, high = np.vander(np.linspace(values.min(), values.max(), 4), 4, True) @ polynomial
-    return Components(high - two_thirds, third - low)
+    return along
