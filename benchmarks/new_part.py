@@ -19,7 +19,7 @@ def acquire(study, number):
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--acquisitions", type=int, nargs="+", default=[6, 200], help="the sizes of the study")
+parser.add_argument("--acquisitions", type=int, nargs="+", default=[6, 200], help="the sizes of the project")
 
 with tempfile.TemporaryDirectory() as folder:
     study, present = ScratchProject(folder, default_config()), 0

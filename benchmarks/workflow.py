@@ -24,7 +24,7 @@ def acquire(study, parts, numbers):
         fids, schedule = parts[number % len(parts)]
         noise = np.random.default_rng(number).normal(0, fids.data[:, -20:].real.std(), (*fids.data.shape, 2))
         measured = replace(fids, data=fids.data + noise.view(complex)[..., 0], virtual=False)
-        write_acquisition(study.raw_data / f"run {number}", measured, schedule)
+        write_acquisition(study.raw_data / f"run {number}", measured, schedule, "bruker")
 
 
 with tempfile.TemporaryDirectory() as folder:

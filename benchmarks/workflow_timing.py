@@ -1,4 +1,4 @@
-"""What one run of a study's workflow costs."""
+"""What one run of the workflow costs."""
 
 import resource
 import time

@@ -194,9 +194,7 @@ class _OneVsOneSvm:
         self._present, self._count = np.unique(labels), len(learner.classes)
         # A fit that is stopped early is judged like any other, by its errors on rows that it has not seen.
         self._pairs = (
-            fit_svc(gram, labels, penalty, weights=learner.weights[rows])
-            if len(self._present) > 1
-            else None
+            fit_svc(gram, labels, penalty, weights=learner.weights[rows]) if len(self._present) > 1 else None
         )
 
     def margins(self, cross: np.ndarray) -> np.ndarray:
