@@ -26,7 +26,7 @@ def run_unchanged(folder, *targets):
     command = [sys.executable, "-m", "snakemake", *targets, "--cores", "2"]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr[-6000:]
-    return result.stderr
+    return result.stdout + result.stderr
 
 
 def largest_difference(path, stored_name):
