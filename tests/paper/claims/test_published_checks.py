@@ -7,14 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from acquisitions import NEGATIVE, SETTINGS, grid, ingested, record, schedule_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up_kernels import entry_of, made_up_entry
 
 from spinkernel.config.whole import Config
 from spinkernel.hamiltonian import orders
+from spinkernel.ingest.quality.counting import fit_outcome
+from spinkernel.ingest.quality.diagnosis import diagnose
 from spinkernel.kernels.identity import KernelId, Source
-from spinkernel.kernels.series import save_kernel
 from spinkernel.paper.claims.departures import PAPER
 from spinkernel.paper.claims.judging import judge_claims
 from spinkernel.paper.claims.published_checks import (
@@ -28,7 +30,6 @@ from spinkernel.paper.claims.published_checks import (
 from spinkernel.paper.claims.verdicts import Evidence
 from spinkernel.paper.datasets import draw_all
 from spinkernel.paper.grams import assemble_grams
-from spinkernel.paper.kernel_entries import load_entries
 from spinkernel.paper.published import SWEEP_CYCLES, SWEEPS_TABLE
 from spinkernel.paper.regression import fit_all_ridges
 
@@ -103,11 +104,13 @@ def test_the_remark_says_which_kernels_are_unresolved_and_whether_a_verdict_depe
     assert '"not reproduced" with most aliasing' in fragile["published_order_10"]
 
 
-def test_only_a_published_kernel_is_used_while_the_fit_asks_for_more_rows(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    kernels = [KernelId(source, 1, 6) for source in (Source.PUBLISHED, Source.MEASURED)]
-    for each in kernels:
-        Path(each.path).parent.mkdir(parents=True)
-        save_kernel(each.path, replace(made_up_entry(each.source, 6).kernel, incomplete="too coarse"))
-    entries = load_entries(kernels, [each.path for each in kernels])
-    assert [entry.missing_reason for entry in entries] == ["", "incomplete: 20 of 70 rows"]
+def test_only_a_published_kernel_is_used_while_the_fit_asks_for_more_rows():
+    schedule = schedule_of(grid(1, 5))
+    stopped = ingested(record(NEGATIVE, schedule[:5]), schedule)
+    folders = [(stopped, diagnose(stopped, SETTINGS))]
+    published, measured = (
+        fit_outcome(KernelId(source, 1, 1), folders, SETTINGS)[1]
+        for source in (Source.PUBLISHED, Source.MEASURED)
+    )
+    assert measured.incomplete and not published.incomplete
+    assert published.settings["findings"][-1] == f"Used although incomplete: {measured.incomplete}"
