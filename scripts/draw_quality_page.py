@@ -9,14 +9,14 @@ from spinkernel.report.page import write_page
 from spinkernel.report.sections import save_section
 
 with running(snakemake):
-    output = snakemake.output
-    folder, diagnoses = load_acquisition(snakemake.input.acquisition), load_diagnoses(snakemake.input.fits)
-    with atomic_write(output.figure) as partial:
-        # The resolution of a screen, since the report embeds one figure for each acquisition.
-        quality_figure(folder, diagnoses).savefig(partial, dpi=130)
-    write_table(output.table, quality_table(folder, diagnoses))
-    section = quality_section(
-        folder, diagnoses, snakemake.params.sample, figure=output.figure, table=output.table
-    )
-    save_section(output.section, section)
-    write_page(output.page, section.title, [section])
+    inputs, output = snakemake.input, snakemake.output
+    for index, values in enumerate(inputs.acquisitions):
+        folder, diagnoses = load_acquisition(values), load_diagnoses(inputs.fits[index])
+        figure, table = output.figures[index], output.tables[index]
+        with atomic_write(figure) as partial:
+            # The resolution of a screen, since the report embeds one figure for each acquisition.
+            quality_figure(folder, diagnoses).savefig(partial, dpi=130)
+        write_table(table, quality_table(folder, diagnoses))
+        section = quality_section(folder, diagnoses, snakemake.params.sample, figure=figure, table=table)
+        save_section(output.sections[index], section)
+        write_page(output.pages[index], section.title, [section])

@@ -4,9 +4,8 @@ from spinkernel.ingest.quality.diagnosis import diagnose, save_diagnoses
 from spinkernel.jobs.running import running
 
 with running(snakemake):
-    settings = snakemake.params.settings
-    folder = ingest_folder(snakemake.params.entry, settings)
-    save_acquisition(snakemake.output.acquisition, folder)
-    save_diagnoses(
-        snakemake.output.fits, diagnose(folder, settings) if isinstance(folder, Acquisition) else []
-    )
+    output, settings = snakemake.output, snakemake.params.settings
+    for entry, values, fits in zip(snakemake.params.entries, output.acquisitions, output.fits, strict=True):
+        folder = ingest_folder(entry, settings)
+        save_acquisition(values, folder)
+        save_diagnoses(fits, diagnose(folder, settings) if isinstance(folder, Acquisition) else [])

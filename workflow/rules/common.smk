@@ -92,7 +92,7 @@ def obsolete_for(target):
 
 def kernel_files(kernels):
     """Return the files of those kernels that have data, such as results/kernels/measured/D1_N3.npz."""
-    return [f"results/kernels/{each.source}/{each.name}.npz" for each in kernels if plan.paper.has_data(each)]
+    return [kernel.path for kernel in kernels if plan.paper.has_data(kernel)]
 
 
 def own_table(_):

@@ -2,6 +2,8 @@
 #
 # Data that are refused fail neither their ingest nor their fit: the cause is stored as the result. So the pages,
 # the tables and the other samples are made all the same. Only accept_kernel and check_acquisitions fail.
+#
+# The first two rules name their files in lists, since virtual_spectrometer.smk gives their scripts many folders.
 
 from spinkernel.planning.ingest_plan import ENTRY_PATTERN
 
@@ -14,15 +16,19 @@ rule ingest_acquisition:
         marker=RUN_MARKER,
         files=lambda wildcards: plan.ingest.entry(wildcards).files,
     output:
-        acquisition="results/acquisitions/{acquisition}.npz",
-        fits="results/acquisitions/fits/{acquisition}.npz",
+        acquisitions=["results/acquisitions/{acquisition}.npz"],
+        fits=["results/acquisitions/fits/{acquisition}.npz"],
     log:
         "results/logs/ingest_acquisition/{acquisition}.log",
     wildcard_constraints:
         acquisition=ENTRY_PATTERN,
     localrule: True
     params:
-        **tracked("ingest_acquisition", entry=plan.ingest.entry, settings=plan.ingest.entry_settings),
+        **tracked(
+            "ingest_acquisition",
+            entries=lambda wildcards: [plan.ingest.entry(wildcards)],
+            settings=plan.ingest.entry_settings,
+        ),
     script:
         "../../scripts/ingest_acquisition.py"
 
@@ -31,17 +37,17 @@ rule draw_quality_page:
     """Show one folder's data with its own fit, or why it is refused."""
     input:
         marker=RUN_MARKER,
-        acquisition="results/acquisitions/{acquisition}.npz",
-        fits="results/acquisitions/fits/{acquisition}.npz",
+        acquisitions=["results/acquisitions/{acquisition}.npz"],
+        fits=["results/acquisitions/fits/{acquisition}.npz"],
     output:
-        figure=report(
-            "results/quality/acquisitions/{acquisition}.png",
+        figures=report(
+            ["results/quality/acquisitions/{acquisition}.png"],
             caption="../report/quality_page.rst",
             category="Acquisitions",
         ),
-        table="results/quality/acquisitions/{acquisition}.csv",
-        section="results/quality/acquisitions/{acquisition}.json",
-        page="results/quality/acquisitions/{acquisition}.html",
+        tables=["results/quality/acquisitions/{acquisition}.csv"],
+        sections=["results/quality/acquisitions/{acquisition}.json"],
+        pages=["results/quality/acquisitions/{acquisition}.html"],
     log:
         "results/logs/draw_quality_page/{acquisition}.log",
     wildcard_constraints:

@@ -64,3 +64,58 @@ rule acquire_virtually:
         ),
     script:
         "../../scripts/acquire_virtually.py"
+
+
+# The virtual parts all arrive at once, and each takes less time than a job's imports. So these two rules give
+# all of them to the scripts that ingest.smk runs once for each folder.
+VIRTUAL_ENTRIES = plan.ingest.virtual_entries
+
+
+ruleorder: ingest_virtual_campaign > ingest_acquisition
+ruleorder: draw_virtual_quality_pages > draw_quality_page
+
+
+rule ingest_virtual_campaign:
+    """Reduce each FID of the virtual campaign to a value, and fit each part by itself."""
+    input:
+        marker=RUN_MARKER,
+        files=rules.acquire_virtually.output,
+    output:
+        acquisitions=expand("results/acquisitions/{name}.npz", name=list(VIRTUAL_ENTRIES)),
+        fits=expand("results/acquisitions/fits/{name}.npz", name=list(VIRTUAL_ENTRIES)),
+    log:
+        "results/logs/ingest_virtual_campaign.log",
+    localrule: True
+    params:
+        **tracked(
+            "ingest_virtual_campaign",
+            script="ingest_acquisition",
+            entries=list(VIRTUAL_ENTRIES.values()),
+            settings=plan.ingest.fit_settings,
+        ),
+    script:
+        "../../scripts/ingest_acquisition.py"
+
+
+rule draw_virtual_quality_pages:
+    """Show each part of the virtual campaign with its own fit."""
+    input:
+        marker=RUN_MARKER,
+        acquisitions=expand("results/acquisitions/{name}.npz", name=list(VIRTUAL_ENTRIES)),
+        fits=expand("results/acquisitions/fits/{name}.npz", name=list(VIRTUAL_ENTRIES)),
+    output:
+        figures=report(
+            expand("results/quality/acquisitions/{name}.png", name=list(VIRTUAL_ENTRIES)),
+            caption="../report/quality_page.rst",
+            category="Acquisitions",
+        ),
+        tables=expand("results/quality/acquisitions/{name}.csv", name=list(VIRTUAL_ENTRIES)),
+        sections=expand("results/quality/acquisitions/{name}.json", name=list(VIRTUAL_ENTRIES)),
+        pages=expand("results/quality/acquisitions/{name}.html", name=list(VIRTUAL_ENTRIES)),
+    log:
+        "results/logs/draw_virtual_quality_pages.log",
+    localrule: True
+    params:
+        **tracked("draw_virtual_quality_pages", script="draw_quality_page", sample=""),
+    script:
+        "../../scripts/draw_quality_page.py"

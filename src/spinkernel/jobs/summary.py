@@ -46,13 +46,13 @@ def run_summary(results: Collection[str], sections: Collection[str]) -> Iterator
 
 def failure_summary() -> Iterator[str]:
     """Yield the lines that end a failed run, since a cause is easily missed among the lines of many jobs."""
-    causes = [failure_cause(Path(receipt.log)) for receipt in receipts_of_this_run() if not receipt.finished]
+    causes = [_failure_cause(Path(each.log)) for each in receipts_of_this_run() if not each.finished]
     # One refused folder fails several jobs.
     yield from dict.fromkeys("\n".join(causes).splitlines())
     yield "The run failed. Results that it could not renew are as they were."
 
 
-def failure_cause(log: Path) -> str:
+def _failure_cause(log: Path) -> str:
     """Return the message of the `InputError` that ended a job, or else a pointer to its log."""
     text = log.read_text(encoding="utf-8", errors="replace") if log.is_file() else ""
     _, refused, message = f"\n{text}".partition("\nError: ")

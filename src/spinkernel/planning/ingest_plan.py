@@ -41,7 +41,7 @@ class IngestPlan:
     def __init__(self, settings: IngestSettings, virtual: VirtualPlan) -> None:
         """Find the acquisitions, and work out which kernels each one feeds."""
         self._virtual = virtual
-        self._fit_settings = part_of(settings, FitSettings)
+        self.fit_settings = part_of(settings, FitSettings)
         facts = FileFacts(RECORDS / "schedule_facts.json")
         self._catalogue = found = catalogue(settings, facts)
         facts.save()
@@ -50,7 +50,8 @@ class IngestPlan:
         self.state_settings = StateSettings(self.source, self.notes, virtual.campaign.settings.recovery_s)
         raw = [replace(entry, files=list(map(declarable, entry.files))) for entry in found.entries]
         self.raw_files = [path for entry in raw for path in entry.files]
-        self.entries = {entry.name: entry for entry in raw or _virtual_entries(virtual)}
+        self.virtual_entries = {entry.name: entry for entry in _virtual_entries(virtual)}
+        self.entries = {entry.name: entry for entry in raw} or self.virtual_entries
         self.uses_virtual_campaign = not raw
         self.unscheduled = {
             name: found.sample(entry) for name, entry in self.entries.items() if not entry.kernels
@@ -141,7 +142,7 @@ class IngestPlan:
         return [*families, *self._virtual.output_families(in_use=self.uses_virtual_campaign)]
 
     def _settings(self, source: Source) -> FitSettings:
-        return FitSettings() if source is Source.PUBLISHED else self._fit_settings
+        return FitSettings() if source is Source.PUBLISHED else self.fit_settings
 
     def _hold_back(self, stored: dict[KernelId, list[str]], planned: Collection[KernelId]) -> None:
         """Add each folder whose schedule cannot be read to the kernels that may be its own.

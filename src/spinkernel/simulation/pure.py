@@ -34,8 +34,7 @@ def pure_series(propagator: Propagator, components: int) -> np.ndarray:
     component. Those of its squared modulus are their autocorrelation.
     """
     if components == 1:
-        weights = sector_weights(_branches(propagator, 1), 0)[0]
-        return np.correlate(weights, weights, "full")
+        return _autocorrelation(sector_weights(_branches(propagator, 1), 0)[0])
     return series_of_branches(second_branches(propagator, np.arange(sector_count(propagator.length))))
 
 
@@ -61,11 +60,15 @@ def series_of_branches(branches: np.ndarray) -> np.ndarray:
     They are the autocorrelation of ⟨branch a|Pₛ|branch b⟩ over (a, b, s). Imaginary parts are the
     coefficients of sines.
     """
-    # It takes longer to import than a 1-D kernel takes to simulate.
-    from scipy.signal import correlate
+    return _autocorrelation(sector_overlaps(branches[:, None], 0))
 
-    overlaps = sector_overlaps(branches[:, None], 0)
-    return correlate(overlaps, overlaps, method="fft")
+
+def _autocorrelation(values: np.ndarray) -> np.ndarray:
+    """Return Σₓ values[x + lag] conj(values[x]) for every lag along every axis, with lag 0 in the middle."""
+    # With each axis padded to its number of lags, a lag along the flat array is one lag along each axis.
+    padded = np.pad(values, [(0, length - 1) for length in values.shape])
+    flat = padded.ravel()[: padded.size // 2 + 1]
+    return np.correlate(flat, flat, "full").reshape(padded.shape)
 
 
 class PureFeatures:
