@@ -30,6 +30,14 @@ def compiled(function: Callable[..., Any]) -> Any:
         numba.config.CACHE_DIR = users_folder
 
 
+def cpu_features() -> str:
+    """Return the instruction sets that Numba compiles for, as in "+avx2,+fma,-avx512f"."""
+    # LLVM cannot list the features on every platform.
+    with suppress(RuntimeError):
+        return numba.config.CPU_FEATURES or binding.get_host_cpu_features().flatten()
+    return ""
+
+
 @cache
 def _cache_folder(package: Path, users_folder: str) -> Path | None:
     """Return the cache folder for a package's functions, emptied if a file in it is damaged.
@@ -57,12 +65,9 @@ def _cache_key(package: Path) -> str:
     Numba notices edits only in a function's own file, and different CPUs that share a disk would overwrite
     each other's files.
     """
-    cpu, features = numba.config.CPU_NAME or binding.get_host_cpu_name(), numba.config.CPU_FEATURES or ""
-    # LLVM cannot list the features on every platform.
-    with suppress(RuntimeError):
-        features = features or binding.get_host_cpu_features().flatten()
+    cpu = numba.config.CPU_NAME or binding.get_host_cpu_name()
     sources = [path.read_bytes() for path in (Path(__file__), *sorted(package.glob("*.py")))]
-    digest = hashlib.sha256(b"".join([features.encode(), numba.__version__.encode(), *sources]))
+    digest = hashlib.sha256(b"".join([cpu_features().encode(), numba.__version__.encode(), *sources]))
     return f"{cpu}-{digest.hexdigest()[:16]}"
 
 

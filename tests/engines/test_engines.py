@@ -59,14 +59,18 @@ def run_python(code, **variables):
 
 @pytest.mark.slow
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates older x86 processors")
-def test_code_for_avx2_and_for_sse2_is_right_and_cached_apart(tmp_path):
+def test_code_for_other_processors_is_right_and_cached_apart(tmp_path):
     code = (
+        "from spinkernel.engines.native import blocks\n"
         "from spinkernel.hamiltonian import random_couplings\n"
         "from spinkernel.simulation.engine_check import compare_engines\n"
+        "blocks.BUDGET = blocks.{}_REGISTERS\n"
         "compare_engines(random_couplings(13), 0.3, 2)"
     )
-    for name, features in (("haswell", "+avx2,+fma"), ("x86-64", "+sse2")):
-        run_python(code, NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features, NUMBA_CACHE_DIR=str(tmp_path))
+    # The wide budget is AVX-512's, which cannot be emulated, but its order of gates runs on any processor.
+    for name, features, budget in (("haswell", "+avx2,+fma", "NARROW"), ("x86-64", "+sse2", "WIDE")):
+        target = {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features, "NUMBA_CACHE_DIR": str(tmp_path)}
+        run_python(code.format(budget), **target)
     assert len(list(tmp_path.glob("spinkernel/*/*/*run_steps*.nbc"))) == 2
 
 

@@ -9,11 +9,12 @@ to two more, and *groups* of three. A block acts on the inner spins, which it nu
 bits, which it numbers from 4. A *corner* is one of the 2^bits settings of those bits, and so one vector.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from spinkernel.compilation import cpu_features
 from spinkernel.engines.native.lanes import LANE_BITS, LANES, Address, Vector
 
 INNER = LANE_BITS + 1
@@ -24,14 +25,25 @@ GROUP = 3
 # neighbouring groups and the gates within the second; and no gate at all.
 HEAD, FRONT_WITH_GROUP, TWO_GROUPS, NEIGHBOURS, COPY = range(5)
 
-# Gates on inner spins are quickest on 16 vectors: fewer wait for each other, and more leave no register free.
-_HELD_BITS = 4
 # Two coefficients in each lane, for each of the two parities of a corner.
 _NUMBERS_PER_GATE = 4 * LANES
 # Up to here a shear is no larger than 1, so it adds no more rounding than a rotation does.
 LARGEST_SHEAR_ANGLE = np.pi / 4
 _LANE = np.arange(LANES)
 _LANE_PARITY = np.bitwise_count(_LANE) & 1
+
+
+class RegisterBudget(NamedTuple):
+    """How many vectors a block holds at a time. With fewer, gates wait for each other, and more spill."""
+
+    with_inner_spins: int
+    """For a block with gates on inner spins, whose coefficients and permuted copies take registers too."""
+    without_inner_spins: int
+
+
+# The registers of AVX-512 hold 32 vectors, and those of AVX2 and NEON hold 8. The budgets were timed.
+WIDE_REGISTERS, NARROW_REGISTERS = RegisterBudget(16, 32), RegisterBudget(4, 10)
+BUDGET = WIDE_REGISTERS if "+avx512f" in cpu_features() else NARROW_REGISTERS
 
 
 class ScaleFactors:
@@ -106,7 +118,7 @@ class BlockShape:
         own_scales = factors + len(self.gates) * _NUMBERS_PER_GATE
         for order, numbers in enumerate(self._rounds()):
             read, read_corners = (target, target_corners) if order else (source, source_corners)
-            for part in self._parts([self.gates[number] for number in numbers]):
+            for part in self._parts(numbers):
                 held = {corner: (read + (read_corners + corner).scalar()).load() for corner in part}
                 if shears and self.opens_step and order == 0:
                     for corner in part:
@@ -117,37 +129,41 @@ class BlockShape:
                     (target + (target_corners + corner).scalar()).store(vector)
 
     @property
-    def _mixes_parities(self) -> bool:
-        """Whether the block's gates combine vectors whose indices have an odd and an even number of set bits.
-
-        A gate between two spins of the index flips two bits, and so keeps that parity. A gate with an inner
-        spin, one that is stored within a vector, flips one bit at most. A block has gates with inner spins
-        only if its first gate is one. A plain copy, which has no gates, is treated like such a block.
-        """
-        return not self.gates or self.gates[0][0] < INNER
+    def _most_held(self) -> int:
+        """How many vectors are held at a time. A block has gates on inner spins only if its first is one."""
+        is_inner = not self.gates or self.gates[0][0] < INNER
+        return BUDGET.with_inner_spins if is_inner else BUDGET.without_inner_spins
 
     def _rounds(self) -> list[list[int]]:
         """Divide the gates, by their numbers, into consecutive groups whose vectors fit in the registers."""
         rounds: list[list[int]] = [[]]
         for number in range(len(self.gates)):
-            bits = _corner_bits(self.gates[each] for each in [*rounds[-1], number])
-            if self._mixes_parities and bits.bit_count() > _HELD_BITS:
+            if max(map(len, self._coupled_corners([*rounds[-1], number]))) > self._most_held:
                 rounds.append([])
             rounds[-1].append(number)
         return rounds
 
-    def _parts(self, gates: list[tuple[int, int]]) -> list[list[int]]:
-        """Divide the corners into sets that these gates do not mix, which can be loaded one at a time.
+    def _parts(self, numbers: list[int]) -> list[list[int]]:
+        """Divide the corners into sets that these gates do not mix, and that are loaded one at a time."""
+        parts: list[list[int]] = [[]]
+        for corners in self._coupled_corners(numbers):
+            if len(parts[-1]) + len(corners) > self._most_held:
+                parts.append([])
+            parts[-1] += corners
+        return [sorted(part) for part in parts]
 
-        A corner is one of the block's vectors, numbered by the settings of the block's bits.
+    def _coupled_corners(self, numbers: list[int]) -> list[set[int]]:
+        """Return the connected components of the corners, where these gates join those that they mix.
+
+        Those with an even number of set bits come first.
         """
-        corners = range(1 << self.bits)
-        if not self._mixes_parities:
-            return [[corner for corner in corners if corner.bit_count() % 2 == odd] for odd in (0, 1)]
-        idle = [bit for bit in range(self.bits) if not _corner_bits(gates) >> bit & 1]
-        fixed = sum(1 << bit for bit in idle[: max(0, self.bits - _HELD_BITS)])
-        settings = sorted({corner & fixed for corner in corners})
-        return [[corner for corner in corners if corner & fixed == setting] for setting in settings]
+        corners = sorted(range(1 << self.bits), key=lambda corner: corner.bit_count() % 2)
+        component = {corner: {corner} for corner in corners}
+        for bits in {_corner_bits(self.gates[number]) for number in numbers}:
+            for corner in (corner for corner in corners if not corner & bits):
+                joined = component[corner] | component[corner | bits]
+                component |= dict.fromkeys(joined, joined)
+        return list({min(each): each for each in component.values()}.values())
 
     def factors(self, angles: np.ndarray, spins: np.ndarray, scales: ScaleFactors | None) -> np.ndarray:
         """Compute the coefficients that the code of `apply` reads, for the block placed on `spins`.
@@ -192,9 +208,9 @@ class BlockShape:
         return np.hstack([rows, scales.table(spins)[settings]])
 
 
-def _corner_bits(gates: Iterable[tuple[int, int]]) -> int:
-    """Return the mask of the block's bits on which these gates act."""
-    return sum({1 << spin - INNER for gate in gates for spin in gate if spin >= INNER})
+def _corner_bits(gate: tuple[int, int]) -> int:
+    """Return the mask of the block's bits on which a gate acts."""
+    return sum(1 << spin - INNER for spin in gate if spin >= INNER)
 
 
 def _apply_gate(held: dict[int, Vector], gate: tuple[int, int], factors: Address, shears: bool) -> None:
@@ -205,7 +221,7 @@ def _apply_gate(held: dict[int, Vector], gate: tuple[int, int], factors: Address
     opposite get the coefficients of a zero angle.
     """
     lane_bits = sum(1 << spin >> 1 for spin in gate if spin < INNER)
-    corner_bits = _corner_bits([gate])
+    corner_bits = _corner_bits(gate)
     for corner in [corner for corner in held if not corner & corner_bits]:
         row = factors + (corner.bit_count() % 2 * 2 * LANES if gate[0] == 0 else 0)
         read = Address.load if gate[0] < INNER else Address.broadcast
