@@ -12,8 +12,7 @@ its row to the end of the run. The anomalies are chosen by forward selection on 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.blas import dtrmm
-from scipy.linalg.lapack import dtrtri
+import scipy  # Its submodules load on first use, so jobs that only read stored fits do not wait for them.
 
 # The prior probability of an anomaly at any one row, and its size in units of k. For the evidence only.
 _ANOMALY_PROBABILITY, _ANOMALY_SIZE = 0.01, 0.3
@@ -110,7 +109,7 @@ class BlockRegression:
         self.root = _inverse_cholesky(shared.T @ shared - stacked.T @ stacked + np.eye(shared.shape[1])).T
         for rows, basis, overlap in zip(runs, self.run_bases, self.overlaps, strict=True):
             shared[rows] -= basis @ overlap
-        self.basis = dtrmm(1, self.root, shared.T, trans_a=True, overwrite_b=True).T
+        self.basis = scipy.linalg.blas.dtrmm(1, self.root, shared.T, trans_a=True, overwrite_b=True).T
 
     def residuals(self, targets: np.ndarray) -> np.ndarray:
         """Return (1 − H) y for each column y of `targets`."""
@@ -314,7 +313,7 @@ def _anomaly_columns(outliers: list[int], steps: list[int], length: int, rows: R
 
 def _inverse_cholesky(matrix: np.ndarray) -> np.ndarray:
     """Return the lower triangular L⁻¹, where L Lᵀ = matrix."""
-    return dtrtri(np.linalg.cholesky(matrix), lower=True)[0] if len(matrix) else matrix
+    return scipy.linalg.lapack.dtrtri(np.linalg.cholesky(matrix), lower=True)[0] if len(matrix) else matrix
 
 
 def _sums_to_end(values: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ first.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_solve_banded, cholesky_banded
+import scipy
 
 from spinkernel.ingest.projection.background import MOST_ITERATIONS, energy, without
 from spinkernel.ingest.projection.noise import FEWEST_ROWS_TO_COMPARE, SIGNIFICANT_CHI_SQUARE, Noise
@@ -115,8 +115,10 @@ def _smoothed(observed: np.ndarray, weights: np.ndarray) -> np.ndarray:
     # Each score is −2 log likelihood, but for a constant.
     best, least = 0 * observed, scale * weights @ observed**2 + np.log(weights.sum()) - SIGNIFICANT_CHI_SQUARE
     for stiffness in 10.0 ** np.arange(-8, 6):
-        factor = cholesky_banded([np.full(len(observed), -stiffness), weights + stiffness * neighbours])
-        walk = cho_solve_banded((factor, False), weights * observed)
+        factor = scipy.linalg.cholesky_banded(
+            [np.full(len(observed), -stiffness), weights + stiffness * neighbours]
+        )
+        walk = scipy.linalg.cho_solve_banded((factor, False), weights * observed)
         score = scale * (weights * observed) @ (observed - walk)
         score += 2 * np.log(factor[1]).sum() - (len(observed) - 1) * np.log(stiffness)
         if score < least:
