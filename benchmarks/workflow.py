@@ -18,19 +18,19 @@ from scratch_project import ScratchProject, default_config
 from workflow_timing import timed
 
 
-def acquire(study, parts, numbers):
+def acquire(project, parts, numbers):
     """The virtual campaign's parts in turn, with further noise, as measured data."""
     for number in numbers:
         fids, schedule = parts[number % len(parts)]
         noise = np.random.default_rng(number).normal(0, fids.data[:, -20:].real.std(), (*fids.data.shape, 2))
         measured = replace(fids, data=fids.data + noise.view(complex)[..., 0], virtual=False)
-        write_acquisition(study.raw_data / f"run {number}", measured, schedule, "bruker")
+        write_acquisition(project.raw_data / f"run {number}", measured, schedule, "bruker")
 
 
 with tempfile.TemporaryDirectory() as folder:
     ScratchProject(Path(folder, "compile"), default_config()).run("simulation")
-    study = ScratchProject(Path(folder, "study"), default_config())
-    whole = timed("from an empty results/", study)
+    project = ScratchProject(Path(folder, "project"), default_config())
+    whole = timed("from an empty results/", project)
     qulacs = qulacs_seconds(random_couplings(20), 0.001, 120)
     print(
         f"Qulacs, one state at τ = 0.12: {qulacs:.1f} s; the workflow takes {whole / qulacs:.2f} times that"
@@ -38,11 +38,11 @@ with tempfile.TemporaryDirectory() as folder:
     # Our own engine on Qulacs splits each pair's gate into three that Qulacs runs faster.
     tuned = best_seconds(lambda: SpinKernel(random_couplings(20), 0.12, 0.001, engine="qulacs").series(1), 1)
     print(f"With engine='qulacs': {tuned:.1f} s; the workflow takes {whole / tuned:.2f} times that")
-    print(f"nothing to do: {best_seconds(study.run, 3):.1f} s")
-    folders = sorted(study.results.glob("virtual/acquisitions/*/*"))
+    print(f"nothing to do: {best_seconds(project.run, 3):.1f} s")
+    folders = sorted(project.results.glob("virtual/acquisitions/*/*"))
     parts = [(read_fids(part), read_schedule(part / "schedule.csv")) for part in folders]
-    acquire(study, parts, range(len(parts)))
-    timed("a measured campaign arrives", study)
+    acquire(project, parts, range(len(parts)))
+    timed("a measured campaign arrives", project)
     for number, kind in ((len(parts), "1-D"), (2 * len(parts) - 1, "2-D")):
-        acquire(study, parts, [number])
-        timed(f"one new {kind} acquisition", study)
+        acquire(project, parts, [number])
+        timed(f"one new {kind} acquisition", project)

@@ -7,9 +7,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import yaml
 from snakemake.utils import update_config
 
+from spinkernel import load_kernel
 from spinkernel.study.project import create_project
 
 PROJECT = Path(__file__).parents[1]
@@ -37,12 +39,12 @@ def small_config():
 class ScratchProject:
     """Starts from the small config, with `changes` on top."""
 
-    def __init__(self, folder, changes=None, *, project=PROJECT, environment=None):
+    def __init__(self, folder, changes=None, *, checkout=PROJECT, environment=None):
         self.folder = Path(folder)
         self.raw_data = self.folder / "raw_data"
         self.results = self.folder / "results"
-        self.project = project
-        self.snakefile = project / "Snakefile"
+        self.checkout = checkout
+        self.snakefile = checkout / "Snakefile"
         self.environment = environment
         self.config = small_config()
         self.raw_data.mkdir(parents=True, exist_ok=True)
@@ -81,3 +83,14 @@ class ScratchProject:
 def jobs_in(output):
     """How many jobs of each rule a run started, or a dry run planned."""
     return Counter(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, flags=re.MULTILINE))
+
+
+def virtual_errors(project, name):
+    """How far a kernel that was fitted to virtual FIDs is from their model, at random angles."""
+    fitted, model = (
+        load_kernel(project.results / folder / name) for folder in ("kernels/virtual", "virtual/model")
+    )
+    angles = np.random.default_rng(0).uniform(-np.pi / 2, np.pi / 2, (300, model.components))
+    assert fitted.source == "virtual"
+    assert model(angles).min() < 0.3
+    return np.abs(fitted(angles) - model(angles))

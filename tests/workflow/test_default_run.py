@@ -3,9 +3,12 @@
 Rounding differs between CPUs, and capped SVM fits magnify it, so nothing that rests on one is pinned tightly.
 """
 
+import re
+
+import numpy as np
 import pandas as pd
 import pytest
-from scratch_project import ScratchProject, default_config
+from scratch_project import ScratchProject, default_config, virtual_errors
 
 from spinkernel import load_kernel
 from spinkernel.paper.claims.shapes import width_deg
@@ -17,18 +20,19 @@ FIGURES += ["penalty_sweep", "published_sweeps"]
 
 
 def test_the_default_run_makes_everything_and_gives_the_documented_findings(tmp_path):
-    study = ScratchProject(tmp_path, default_config())
-    study.run()
+    project = ScratchProject(tmp_path, default_config())
+    project.run()
     made = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in ("pdf", "png", "csv")]
     made += ["tables/table1.csv", "tables/table2.csv", "tables/claims.csv", "report.html", "summary.json"]
-    assert [name for name in made if not (study.results / name).stat().st_size] == []
-    assert (study.results / "report.html").stat().st_size < 6e6
+    assert [name for name in made if not (project.results / name).stat().st_size] == []
+    assert (project.results / "report.html").stat().st_size < 6e6
 
-    check_verdicts(pd.read_csv(study.results / "tables/claims.csv", index_col="id"))
-    check_published(study.results / "tables")
-    check_kernels(study.results / "kernels")
-    check_trends(pd.read_csv(study.results / "tables/trends.csv"))
-    table2 = pd.read_csv(study.results / "tables/table2.csv")
+    check_verdicts(pd.read_csv(project.results / "tables/claims.csv", index_col="id"))
+    check_published(project.results / "tables")
+    check_kernels(project.results / "kernels")
+    check_virtual_campaign(project)
+    check_trends(pd.read_csv(project.results / "tables/trends.csv"))
+    table2 = pd.read_csv(project.results / "tables/table2.csv")
     assert set(table2.status) == {"converged"}
     assert list(table2.hinge_loss) == pytest.approx([0, 0, 0, 0.11, 0, 0], abs=0.02)
 
@@ -86,6 +90,20 @@ def check_kernels(folder):
     first, last = (load_kernel(folder / f"virtual/D1_N{cycles}.npz") for cycles in (1, 6))
     assert [width_deg(first), width_deg(last)] == pytest.approx([82, 23], rel=0.05)
     assert last.unrepaired[len(last.unrepaired) // 2 + 5] == pytest.approx(0.034, rel=0.1)
+
+
+def check_virtual_campaign(project):
+    """The default schedules recover the model, and the fits report the faults that were put in."""
+    findings = ""
+    for name in [*(f"D1_N{n}.npz" for n in range(1, 7)), *(f"D2_N{n}.npz" for n in range(1, 4))]:
+        errors = virtual_errors(project, name)
+        assert errors.max() < 0.03, name
+        assert np.sqrt(np.mean(errors**2)) < 0.006, name
+        findings += " ".join(load_kernel(project.results / "kernels/virtual" / name).settings["findings"])
+    for fault in ("background", "Dropped", "spike"):
+        assert fault in findings
+    largest_shift = max(map(float, re.findall(r"shifted by ([\d.]+)°", findings)))
+    assert largest_shift == pytest.approx(6 * 0.25, abs=0.1)
 
 
 def check_trends(trends):

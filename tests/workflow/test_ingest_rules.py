@@ -4,7 +4,6 @@ import os
 import shutil
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from acquisitions import NEGATIVE, grid, largest_error, record, schedule_of, wave_kernel, write_acquisition
 from scratch_project import ScratchProject, jobs_in
@@ -89,17 +88,6 @@ def test_the_source_switches_and_leaves_nothing_of_the_old_one(tmp_path):
     project.run("ingest")
     assert made(project, "kernels/*/*") == ["kernels/virtual/D1_N1.npz"]
     assert made(project, "**/acquisitions/real-*") == []
-
-
-def test_the_virtual_campaign_gives_back_its_model(tmp_path):
-    project = ScratchProject(tmp_path)
-    project.run("ingest")
-    models = sorted(project.results.glob("virtual/model/*.npz"))
-    assert {path.name[:2] for path in models} == {"D1", "D2"}
-    for path in models:
-        kernel = load_kernel(project.results / "kernels/virtual" / path.name)
-        samples = np.random.default_rng(0).uniform(-2, 2, (100, kernel.components))
-        np.testing.assert_allclose(kernel(samples), load_kernel(path)(samples), atol=0.03)
 
 
 def test_bad_folders_fail_alone_and_can_be_excluded(tmp_path):

@@ -30,7 +30,7 @@ def test_init_overwrites_nothing_and_copies_no_code(tmp_path):
     assert not any(dict(create_project(tmp_path)).values())
 
 
-def test_init_names_a_place_that_cannot_hold_a_study(tmp_path):
+def test_init_names_a_place_that_cannot_hold_a_project(tmp_path):
     (tmp_path / "file").touch()
     command = [sys.executable, "-c", "from spinkernel.cli import main; main()", "init", tmp_path / "file"]
     result = subprocess.run(command, capture_output=True, text=True)

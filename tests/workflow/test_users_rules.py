@@ -66,7 +66,9 @@ def test_a_rule_makes_the_table_and_may_change_its_columns(project):
     table.assign(c=table.a % 4, y=table.a + table.b).to_csv(project.folder / "source.csv", index=False)
     assert jobs_in(project.run("table.csv", "--dry-run")) == {"table": 1}
     assert jobs_in(project.run("own_data", "--dry-run")).keys() >= {"table", "predict_own_data"}
-    # Fewer Gram matrices than the default tries, as each is a job.
+    # Each Gram matrix is a job, so only one is tried. With measured data, no virtual campaign is run either.
+    schedule = schedule_of(grid(1, 5), 1)
+    write_acquisition(project.raw_data / "run", record(NEGATIVE, schedule), schedule)
     project.configure({"own_data": {"phases": "degrees", "taus": [0.3]}})
     project.run("own_data")
     assert "c" in pd.read_csv(project.results / "own_data/test_rows.csv")
