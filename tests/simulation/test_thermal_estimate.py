@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from dense import clusters_gram, uncoupled_clusters
 
-from spinkernel import SpinKernel
+from spinkernel import FourierKernel, SpinKernel
 from spinkernel.hamiltonian import random_couplings
+from spinkernel.simulation.spin_kernel import propagator_of
 from spinkernel.simulation.spin_model import SpinModel
+from spinkernel.simulation.thermal import thermal_series
 
-# Wide inputs are evolved in single precision, where BLAS may round a row differently in another batch.
+# Random probes are evolved in single precision, where BLAS may round a row differently in another batch.
 SINGLE_ROUNDING = 10 * np.finfo(np.float32).eps
 
 
@@ -62,3 +64,19 @@ def test_single_precision_costs_a_small_part_of_the_tolerance(monkeypatch, spins
     np.testing.assert_allclose(kernel(X[:1], X[1:]), single[:1, 1:], rtol=0, atol=SINGLE_ROUNDING)
     monkeypatch.setattr(SpinModel, "in_single_precision", lambda *_: False)
     assert 0 < np.abs(kernel(X) - single).max() < 2e-5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("components", "options"),
+    [(1, {"step": 0.02}), (2, {"step": 0.1}), (2, {}), (2, {"anisotropy": (-1, 0.6, 0.4)})],
+)
+def test_a_series_in_single_precision_is_that_in_double(components, options):
+    propagator = propagator_of(SpinKernel(random_couplings(13), 0.5, **options).model())
+    single, double = (
+        thermal_series(propagator, components, [0], single_precision=each) for each in (True, False)
+    )
+    X = np.random.default_rng(0).uniform(-1.5, 1.5, (200, components))
+    gram = FourierKernel(single)(X)
+    assert 0 < np.abs(gram - FourierKernel(double)(X)).max() < 2e-5
+    assert np.linalg.eigvalsh(gram)[0] > -1e-12

@@ -28,7 +28,7 @@ class Propagator:
     """Applies V = exp(−iH(0)τ), or its inverse, to the rows of an array in place.
 
     The arguments are those of `SpinKernel`, and `spinkernel.engines.sectors` describes the rows. They may be
-    of the type `dtype`, or complex in double or single precision. For few spins and many vectors, V is built
+    of the type `dtype` or complex, in double or single precision. For few spins and many vectors, V is built
     once as a dense matrix.
 
     Attributes:
@@ -113,7 +113,7 @@ class Propagator:
         """
         self._evolved[parity] += len(states) * (2 if np.iscomplexobj(states) else 1)
         seconds = 2 * self.length**2 / FLOPS
-        if states.dtype == np.complex64:
+        if states.real.dtype == np.float32:
             # Single precision rounds visibly, so the method must not depend on what came before.
             return self.length <= _LARGEST_MATRIX and seconds < self._seconds
         return self.length <= min(self._evolved[parity], _LARGEST_MATRIX) and seconds < self._seconds
@@ -130,6 +130,13 @@ class Propagator:
     def _advance(self, states: np.ndarray, parity: int, *, backward: bool) -> None:
         """Evolve on the engine, in calls of a few seconds each, so that a progress bar can follow."""
         if self._steps == 0:
+            return
+        if states.dtype == np.float32:
+            # The engines take two real rows of single precision as the parts of one complex row.
+            pairs, whole_pairs = zeros(-(-len(states) // 2), self.length, np.complex64), len(states) // 2
+            pairs.real, pairs.imag[:whole_pairs] = states[::2], states[1::2]
+            self._advance(pairs, parity, backward=backward)
+            states[::2], states[1::2] = pairs.real, pairs.imag[:whole_pairs]
             return
         stepper = self._stepper(backward)
         padded = states

@@ -69,11 +69,16 @@ def split_by_sector(states: np.ndarray, parity: int) -> np.ndarray:
 
 
 def sector_overlaps(vectors: np.ndarray, parity: int) -> np.ndarray:
-    """Return ⟨a|Pₛ|b⟩ as (a, b, sector). `vectors` is (a, probe, entry), and the probes are summed over."""
-    numbers = sector_numbers(vectors.shape[2], parity)
-    overlaps = np.empty((len(vectors), len(vectors), sector_count(len(numbers))), vectors.dtype)
+    """Return ⟨a|Pₛ|b⟩ as (a, b, sector). `vectors` is (a, probe, entry), and the probes are summed over.
+
+    The sums are taken in double precision, which keeps each sector's matrix positive semidefinite.
+    """
+    numbers, dtype = sector_numbers(vectors.shape[2], parity), np.promote_types(vectors.dtype, float)
+    overlaps = np.empty((len(vectors), len(vectors), sector_count(len(numbers))), dtype)
     for sector in range(overlaps.shape[2]):
-        inside = vectors.compress(numbers == sector, axis=2).reshape(len(vectors), -1)
+        inside = (
+            vectors.compress(numbers == sector, axis=2).reshape(len(vectors), -1).astype(dtype, copy=False)
+        )
         overlaps[:, :, sector] = inside.conj() @ inside.T
     return overlaps
 

@@ -74,9 +74,12 @@ def save_series_chunk(path: File, plan: ChunkPlan, chunk: int) -> None:
         values = np.zeros(
             (model.draws_for_an_error(plan.components), *[2 * sectors - 1] * (2 * plan.components - 1))
         )
+        single = model.in_single_precision(plan.components)
         for draw in {term // sectors for term in share}:
             flips = [term % sectors for term in share if term // sectors == draw]
-            values[draw] = thermal_series(propagator, plan.components, [model.seed, draw], flips)
+            values[draw] = thermal_series(
+                propagator, plan.components, [model.seed, draw], flips, single_precision=single
+            )
     elif plan.components == 2:
         values = second_branches(propagator, np.array(share))
     else:

@@ -46,8 +46,13 @@ def series_draws(model: SpinModel, components: int, first: int, stop: int) -> np
     propagator = propagator_of(model)
     if model.state == "pure":
         return pure_series(propagator, components)[None]
-    draws = with_progress(range(first, stop), "draws")
-    return np.array([thermal_series(propagator, components, [model.seed, draw]) for draw in draws])
+    draws, single = with_progress(range(first, stop), "draws"), model.in_single_precision(components)
+    return np.array(
+        [
+            thermal_series(propagator, components, [model.seed, draw], single_precision=single)
+            for draw in draws
+        ]
+    )
 
 
 def series_of_draws(model: SpinModel, draws: np.ndarray) -> FourierKernel:

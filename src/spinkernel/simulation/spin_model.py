@@ -112,7 +112,7 @@ class SpinModel:
         return part_count(self.spins, self.draws(components)) if self.state == "thermal" else 1
 
     def in_single_precision(self, components: int) -> bool:
-        """Tell whether thermal probes can be evolved in single precision, for three components or more."""
+        """Tell whether thermal probes can be evolved in single precision."""
         sweeps = components * sweep_count(self.spins, self.tau, self.step, self._coupling_rms)
         # Within a step the native engine scales amplitudes by about exp(Σ angle² / 2), which may overflow.
         exponent = math.comb(self.spins, 2) * (self._coupling_rms * min(self.step or 0, self.tau)) ** 2 / 8

@@ -20,10 +20,16 @@ from spinkernel.simulation.probes import probes_of_part, probes_on, probes_per_d
 
 # The samples that are evolved together stay in the last cache.
 _BATCH_BYTES = 2**23
+_SINGLE_PRECISION: dict[type, type] = {float: np.float32, complex: np.complex64}
 
 
 def thermal_series(
-    propagator: Propagator, components: int, seed: list[int], only: Container[int] | None = None
+    propagator: Propagator,
+    components: int,
+    seed: list[int],
+    only: Container[int] | None = None,
+    *,
+    single_precision: bool,
 ) -> np.ndarray:
     """Return the coefficients of the `FourierKernel` of one or two components, from one draw of probes.
 
@@ -38,18 +44,20 @@ def thermal_series(
         seed: the seed of this draw's random probes.
         only: the result is a sum over the probes' numbers of flips, from 0 to n/2. If this is given, only
             these terms are included, so that chunks can share the sum.
+        single_precision: whether the probes are evolved in single precision.
     """
     generator = np.random.default_rng(seed)
+    dtype = _SINGLE_PRECISION[propagator.dtype] if single_precision else propagator.dtype
     spins, sectors = propagator.spins, sector_count(propagator.length)
     coefficients = np.zeros((2 * sectors - 1,) * (2 * components - 1))
     numbers = [sector_numbers(propagator.length, parity) for parity in (0, 1)]
-    magnetisations = [_magnetisation(propagator, parity) for parity in (0, 1)]
+    magnetisations = [_magnetisation(propagator, parity).astype(dtype) for parity in (0, 1)]
     for flips in with_progress(range(spins // 2 + 1), "sectors"):
         sector, parity = divmod(flips, 2)
         probes = probes_on(numbers[parity] == sector, spins, generator)
         if only is not None and flips not in only:
             continue
-        states = zeros(len(probes), propagator.length, propagator.dtype)
+        states = zeros(len(probes), propagator.length, dtype)
         states[:] = probes
         if components == 2:
             propagator.backward(states, parity)
