@@ -1,6 +1,7 @@
 """Time the fit of one kernel to 30, 100 and 300 runs, and measure its memory. Both should grow in proportion.
 
-Every run has a gain, drift and shift of its own, and every fifth has one weak FID.
+Every run has a gain, drift and shift of its own, and every fifth has one weak FID. To time another
+release, start this file with the `run` of that release's checkout.
 """
 
 import sys
@@ -11,7 +12,9 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+import spinkernel
+
+sys.path.insert(0, str(Path(spinkernel.__file__).parents[2] / "tests"))
 
 from acquisitions import fitted, grid, ingested, largest_error, record, schedule_of, wave_kernel
 

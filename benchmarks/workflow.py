@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from peers import best_seconds, qulacs_seconds
+from workflow_timing import parser_with_release, projects
 
 from spinkernel import SpinKernel, read_fids
 from spinkernel.hamiltonian import random_couplings
@@ -14,8 +15,6 @@ from spinkernel.schedules.schedule import read_schedule
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from acquisitions import write_acquisition
-from scratch_project import ScratchProject, default_config
-from workflow_timing import timed
 
 
 def acquire(project, parts, numbers):
@@ -27,10 +26,19 @@ def acquire(project, parts, numbers):
         write_acquisition(project.raw_data / f"run {number}", measured, schedule, "bruker")
 
 
+def run_all(name, *targets):
+    timings = {checkout: project.run(*targets) for checkout, project in compared.items()}
+    print(f"{name}:", "; ".join(f"{checkout} {timing}" for checkout, timing in timings.items()), flush=True)
+    return timings["this checkout"].seconds
+
+
+release = parser_with_release(__doc__).parse_args().release
 with tempfile.TemporaryDirectory() as folder:
-    ScratchProject(Path(folder, "compile"), default_config()).run("simulation")
-    project = ScratchProject(Path(folder, "project"), default_config())
-    whole = timed("from an empty results/", project)
+    # Compiling the engine is not part of a run's time.
+    for project in projects(Path(folder, "compile"), release).values():
+        project.run("simulation")
+    compared = projects(folder, release)
+    whole = run_all("from an empty results/")
     qulacs = qulacs_seconds(random_couplings(20), 0.001, 120)
     print(
         f"Qulacs, one state at τ = 0.12: {qulacs:.1f} s; the workflow takes {whole / qulacs:.2f} times that"
@@ -38,11 +46,14 @@ with tempfile.TemporaryDirectory() as folder:
     # Our own engine on Qulacs splits each pair's gate into three that Qulacs runs faster.
     tuned = best_seconds(lambda: SpinKernel(random_couplings(20), 0.12, 0.001, engine="qulacs").series(1), 1)
     print(f"With engine='qulacs': {tuned:.1f} s; the workflow takes {whole / tuned:.2f} times that")
-    print(f"nothing to do: {best_seconds(project.run, 3):.1f} s")
-    folders = sorted(project.results.glob("virtual/acquisitions/*/*"))
+    run_all("nothing to do")
+    folders = sorted(compared["this checkout"].results.glob("virtual/acquisitions/*/*"))
     parts = [(read_fids(part), read_schedule(part / "schedule.csv")) for part in folders]
-    acquire(project, parts, range(len(parts)))
-    timed("a measured campaign arrives", project)
-    for number, kind in ((len(parts), "1-D"), (2 * len(parts) - 1, "2-D")):
-        acquire(project, parts, [number])
-        timed(f"one new {kind} acquisition", project)
+    for name, numbers in (
+        ("a measured campaign arrives", range(len(parts))),
+        ("one new 1-D acquisition", [len(parts)]),
+        ("one new 2-D acquisition", [2 * len(parts) - 1]),
+    ):
+        for project in compared.values():
+            acquire(project, parts, numbers)
+        run_all(name)
