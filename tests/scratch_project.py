@@ -1,10 +1,14 @@
 """A project folder in which tests run the real workflow."""
 
 import copy
+import json
+import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +40,13 @@ def small_config():
     return read_configs(PROJECT.glob("tests/small_configs/*.yaml"))
 
 
+@cache
+def snakemake_server():
+    """One for each process of pytest. It ends when that does, since its input is then closed."""
+    command = [sys.executable, PROJECT / "tests/snakemake_server.py"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
 class ScratchProject:
     """Starts from the small config, with `changes` on top."""
 
@@ -61,23 +72,26 @@ class ScratchProject:
         list(create_project(self.folder))
         self.snakefile.write_text(f"{self.snakefile.read_text()}\n{text}")
 
-    def command(self, *arguments):
+    def arguments(self, *arguments):
         # In place of the profile's setting, so that every job is listed.
-        options = ["--quiet", "host", "--cores", "2", "--snakefile", str(self.snakefile)]
-        return [sys.executable, "-m", "snakemake", *arguments, *options]
+        return [*arguments, "--quiet", "host", "--cores", "2", "--snakefile", str(self.snakefile)]
+
+    def command(self, *arguments):
+        return [sys.executable, "-m", "snakemake", *self.arguments(*arguments)]
 
     def run(self, *arguments, succeeds=True):
         """Returns all that the run printed."""
-        result = subprocess.run(
-            self.command(*arguments),
-            cwd=self.folder,
-            env=self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        assert (result.returncode == 0) == succeeds, result.stdout[-6000:]
-        return result.stdout
+        with tempfile.NamedTemporaryFile("r") as log:
+            status, output = self.exit_status(arguments, log.name), log.read()
+        assert (status == 0) == succeeds, output[-6000:]
+        return output
+
+    def exit_status(self, arguments, log):
+        request = {"arguments": self.arguments(*arguments), "folder": str(self.folder), "log": log}
+        server = snakemake_server()
+        request["environment"] = dict(self.environment or os.environ)
+        print(json.dumps(request), file=server.stdin, flush=True)
+        return int(server.stdout.readline())
 
 
 def jobs_in(output):

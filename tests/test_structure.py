@@ -1,7 +1,9 @@
 """The library's names and its public face. `lint-imports` holds the tiers."""
 
+import re
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,23 @@ def test_planning_imports_nothing_slow():
     imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
     assert "spinkernel.planning.ingest_plan" in imported
     assert not {"numba", "scipy", "pandas", "sklearn", "matplotlib"} & set(imported)
+
+
+def test_every_package_that_the_library_imports_is_declared():
+    sources = "\n".join(
+        path.read_text(encoding="utf-8") for path in Path(spinkernel.__file__).parent.rglob("*.py")
+    )
+    imported = set(re.findall(r"(?m)^ *(?:from (?=[\w.]+ import )|import )(\w+)", sources))
+    providers = metadata.packages_distributions()
+    needed = {
+        providers[name][0].lower().replace("_", "-")
+        for name in imported - {*sys.stdlib_module_names, "spinkernel"}
+    }
+    declared = {
+        re.match(r"[\w-]+", each)[0] for each in metadata.requires("spinkernel") if "extra" not in each
+    }
+    assert "scikit-learn" in needed
+    assert needed <= declared
 
 
 def test_a_type_checker_sees_the_public_names(tmp_path):

@@ -15,14 +15,17 @@ from spinkernel import load_kernel
 LAB = os.environ.get("SPINKERNEL_LAB")
 # That of the spectrum which the script gives all its cases of one component.
 CLUSTER_SIZE = 100
+# One for each way through the rules. tests/ingest/test_laboratory.py fits all of the script's cases.
+CASES = ["all-together", "shifted-half-sweep", "scrambled-schedule", "two-magnets", "one-weak-fid-2d"]
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(not LAB, reason="SPINKERNEL_LAB names no folder")
-def test_every_case_ends_as_its_truth_says(tmp_path):
+def test_each_case_ends_as_its_truth_says(tmp_path):
     """Each case is a sample of one project, which costs a fraction of a project for each."""
     script = runpy.run_path(str(Path(LAB, "imperfect.py")))
-    cases = script["cases"]()
+    cases = {name: case for name, case in script["cases"]().items() if name in CASES}
+    assert len(cases) == len(CASES)
     project = ScratchProject(tmp_path, {"ingest": {"samples": {name: [name] for name in cases}}})
     for name, case in cases.items():
         script["write"](project.raw_data / name, case)

@@ -66,6 +66,16 @@ def test_the_published_sweeps_have_verdicts_of_their_own_which_name_what_differs
     assert set(pd.read_csv(project.results / "figures/fig3.csv").source) == {"virtual", "simulated"}
 
 
+def test_snakemakes_report_has_every_figure_and_table_with_the_caption_of_ours(project, tmp_path):
+    project.run(REPORT, "--report", str(tmp_path / "snakemake.html"))
+    theirs, ours = (tmp_path / "snakemake.html").read_text(), (project.folder / REPORT).read_text()
+    made = [*project.results.glob("figures/*.png"), *project.results.glob("tables/*.csv")]
+    made += project.results.glob("quality/acquisitions/*.png")
+    assert len(made) > 20 and [path.name for path in made if f'"{path.name}"' not in theirs] == []
+    for title in ("Learning the sinc function", "Hinge losses with the virtual kernels"):
+        assert title in theirs and title in ours
+
+
 def test_no_number_in_the_text_is_left_as_python_prints_it(project):
     page = (project.folder / REPORT).read_text().partition("<body>")[2].partition('id="provenance"')[0]
     text = re.sub("<[^>]*>", " ", page)

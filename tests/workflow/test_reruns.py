@@ -9,12 +9,16 @@ import subprocess
 import time
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from acquisitions import NEGATIVE, grid, record, schedule_of, wave_kernel, write_acquisition
 from scratch_project import PROJECT, ScratchProject, jobs_in
 
+from spinkernel.report.sections import load_section
+
 pytestmark = pytest.mark.slow
 
+REPORT = "results/report.html"
 SIMULATION = {"simulate_kernel", "check_engines"}
 KERNEL_MAKERS = SIMULATION | {"ingest_acquisition", "fit_kernel", "accept_kernel", "acquire_virtually"}
 SUMMARIES = {"judge_claims", "write_report", "summarise_run", "all"}
@@ -209,13 +213,53 @@ def test_one_more_tau_simulates_one_kernel(project):
     assert not jobs.keys() & {*KERNEL_MAKERS - {"simulate_kernel"}, "generate_datasets", "fit_svm"}
 
 
-def test_dataset_and_svm_settings_make_no_kernel(project):
-    project.configure(
-        {"datasets": {"regression": {"held_out_points": 30}}, "svm": {"other_penalties": [3.0]}}
-    )
+def test_an_svm_setting_runs_only_what_uses_it(project):
+    project.configure({"svm": {"penalty": 10.0}})
+    users = {"fit_svm", "plot_decision_maps", "plot_penalty_sweep", "tabulate_hinge_losses"}
+    assert planned(project).keys() == users | SUMMARIES
+
+
+def test_a_dataset_setting_runs_only_what_uses_it(project):
+    project.configure({"datasets": {"regression": {"period_deg": 40}}})
     jobs = planned(project)
-    assert (jobs["generate_datasets"], jobs["fit_svm"]) == (1, 2)
-    assert not jobs.keys() & KERNEL_MAKERS
+    assert jobs["generate_datasets"] == 1
+    assert jobs.keys() - SUMMARIES == {
+        *("generate_datasets", "assemble_grams", "fit_regression"),
+        *("plot_regression_curves", "plot_regression_errors"),
+        *("check_published_aliasing", "compare_published_sweeps"),
+    }
+
+
+def test_the_default_target_runs_no_study_and_shows_those_that_are_up_to_date(project):
+    project.run("results/studies/lattice_sweeps.json")
+    title, report = (
+        load_section(project.results / "studies/lattice_sweeps.json").title,
+        project.folder / REPORT,
+    )
+    assert jobs_in(project.run()).keys() == SUMMARIES - {"judge_claims"}
+    assert title in report.read_text(encoding="utf-8")
+    edit(project, "scripts/compare_lattice_with_sweeps.py")
+    assert jobs_in(project.run()).keys() == SUMMARIES - {"judge_claims"}
+    assert title not in report.read_text(encoding="utf-8")
+
+
+def test_a_third_task_and_a_further_figure_work_as_the_manual_says(project):
+    manual = (PROJECT / "docs/methods.md").read_text().partition("## Adding a task")[2]
+    task, script, rule, caption = re.findall(r"(?ms)^```\w+\n(.*?)^```", manual)
+    datasets = project.checkout / "src/spinkernel/paper/datasets.py"
+    datasets.write_text(f"{datasets.read_text()}\n\n{task}")
+    edit(project, "workflow/rules/figures.smk", "rule figures:", f"{rule}\n\nrule figures:")
+    (project.checkout / "scripts/plot_held_out_errors.py").write_text(script)
+    (project.checkout / "workflow/report/held_out_errors.rst").write_text(caption)
+
+    figures = ["fig3", "fig2_parabola", "held_out_errors"]
+    project.run(*(f"results/figures/{name}.png" for name in figures))
+    errors, curves, further = (pd.read_csv(project.results / f"figures/{name}.csv") for name in figures)
+    assert set(errors.task) == set(further.task) == {"sin", "sinc", "parabola"}
+    truth = curves[curves.series == "true function"]
+    assert list(truth.y) == pytest.approx(list((truth.x_deg / 50) ** 2))
+    report_job = project.run(REPORT, "--dry-run").partition("rule write_report:")[2]
+    assert all(f"results/figures/{name}.png" in report_job for name in figures)
 
 
 def test_other_angles_change_only_the_pulse_programs(project):

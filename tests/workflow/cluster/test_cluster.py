@@ -29,9 +29,11 @@ CHEAP = "results/pulse_programs/D1_N1/part01/schedule.csv"
 
 
 class SlurmProject(ScratchProject):
-    def command(self, *arguments):
+    def exit_status(self, arguments, log):
         launcher = [sys.executable, str(Path(__file__).with_name("one_node_slurm.py")), str(self.folder)]
-        return [*NAMESPACES, *launcher, *super().command(*arguments)]
+        with Path(log).open("a") as output:
+            command = [*NAMESPACES, *launcher, *self.command(*arguments)]
+            return subprocess.run(command, cwd=self.folder, stdout=output, stderr=output).returncode
 
 
 @pytest.fixture(scope="module")
