@@ -47,7 +47,7 @@ def thermal_series(
         single_precision: whether the probes are evolved in single precision.
     """
     generator = np.random.default_rng(seed)
-    dtype = _SINGLE_PRECISION[propagator.dtype] if single_precision else propagator.dtype
+    dtype: DTypeLike = _SINGLE_PRECISION[propagator.dtype] if single_precision else propagator.dtype
     spins, sectors = propagator.spins, sector_count(propagator.length)
     coefficients = np.zeros((2 * sectors - 1,) * (2 * components - 1))
     numbers = [sector_numbers(propagator.length, parity) for parity in (0, 1)]
