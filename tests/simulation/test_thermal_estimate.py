@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from dense import clusters_gram, uncoupled_clusters
 
-from spinkernel import FourierKernel, SpinKernel
+from spinkernel import SpinKernel
 from spinkernel.hamiltonian import random_couplings
+from spinkernel.kernels.series import FourierKernel
 from spinkernel.simulation.spin_kernel import propagator_of
 from spinkernel.simulation.spin_model import SpinModel
 from spinkernel.simulation.thermal import thermal_series
