@@ -169,6 +169,9 @@ def _schedule(arguments: argparse.Namespace) -> None:
         print(
             "An odd number of phases often holds both ends. If yours does, write it again with --include-end."
         )
-    in_place = path.name == "schedule.csv" and "raw_data" in path.absolute().parts
-    move = "" if in_place else "put it beside the data, as raw_data/FOLDER/schedule.csv, and "
-    print(f"Next: {move}run snakemake --cores all ingest")
+    if path.name != "schedule.csv":
+        print("Next: put it beside the data, as schedule.csv")
+    elif "raw_data" in path.absolute().parts:
+        print("Next: run snakemake --cores all ingest")
+    else:
+        print("Next: with the data beside it, give its folder to count_spins, or copy that into raw_data/")

@@ -97,9 +97,14 @@ def test_a_wrong_sweep_is_refused_and_writes_nothing(command, tmp_path, capsys, 
 
 
 @pytest.mark.parametrize(
-    ("output", "must_move"), [("raw_data/a", False), ("raw_data/a/b.csv", True), (".", True)]
+    ("output", "advice"),
+    [
+        ("raw_data/a", "run snakemake"),
+        ("raw_data/a/b.csv", "as schedule.csv"),
+        (".", "copy that into raw_data/"),
+    ],
 )
-def test_only_a_schedule_that_ingest_would_miss_is_to_be_moved(command, tmp_path, capsys, output, must_move):
+def test_the_next_step_depends_on_where_the_schedule_is(command, tmp_path, capsys, output, advice):
     (tmp_path / "raw_data/a").mkdir(parents=True)
     command(f"--cycles 1 --steps 8 --span-deg 180 -o {output}")
-    assert ("put it beside the data" in capsys.readouterr().out) == must_move
+    assert advice in capsys.readouterr().out
