@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
-from scipy.linalg import LinAlgError, cho_factor, cho_solve, eigh, lu_factor, lu_solve
+from scipy.linalg import LinAlgError, cho_factor, cho_solve, eigh, lu_factor, lu_solve, solve_triangular
 from scipy.special import ndtri
 from sklearn import config_context
 from sklearn.linear_model import GammaRegressor, RidgeCV
@@ -169,9 +169,11 @@ class _RidgeSystem:
         gram += 1
         gram[np.diag_indices_from(gram)] += noise
         try:
-            self._solve = partial(cho_solve, cho_factor(gram.T), check_finite=False)
+            self._upper, _ = cho_factor(gram.T)
+            self._solve = partial(cho_solve, (self._upper, False), check_finite=False)
         except LinAlgError:
             # At a tiny λ, rounding can leave A slightly indefinite.
+            self._upper = None
             self._solve = partial(lu_solve, lu_factor(gram.T), check_finite=False)
         self._u, solved = self._solve(np.c_[np.ones(len(gram)), targets - targets.mean()]).T
         offset = solved.sum() / self._u.sum()
@@ -185,7 +187,12 @@ class _RidgeSystem:
     def variances(self, cross: np.ndarray, diagonal: np.ndarray) -> np.ndarray:
         """Return the posterior variance of f, k(x, x) − kᵀA⁻¹k + (1 − uᵀk)² / Σu, as in ordinary kriging."""
         cross = cross + 1
-        explained = np.vecdot(cross, self._solve(cross.T).T)
+        if self._upper is None:
+            explained = np.vecdot(cross, self._solve(cross.T).T)
+        else:
+            # With A = UᵀU it is |U⁻ᵀk|², which takes half the work.
+            half = solve_triangular(self._upper, cross.T, trans="T", check_finite=False).T
+            explained = np.vecdot(half, half)
         return np.maximum(diagonal + 1 - explained + (1 - cross @ self._u) ** 2 / self._u.sum(), 0)
 
     def precision(self) -> np.ndarray:
