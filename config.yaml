@@ -268,8 +268,8 @@ tuning:
 studies:
   # The times that the search for a best τ sweeps.
   taus: [0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56]
-  # The largest error of the thermal kernels of two components in the study of shortcuts, which are the
-  # studies' longest job. Time goes as its inverse square, down to one random vector for each sector.
+  # The largest error of the thermal kernels of two components in the study of shortcuts.
+  # Time goes as its inverse square, down to one random vector for each sector.
   thermal_tolerance_2d: 0.01
   # The tasks on which kernels are compared, each drawn anew `datasets.draws` times.
   synthetic_data:

@@ -135,8 +135,8 @@ class StudySettings:
     )  # fmt: skip
     """The times that the search for a best τ sweeps."""
     thermal_tolerance_2d: Annotated[float, Interval(ge=0.001, le=0.1)] = 0.01
-    """The largest error of the thermal kernels of two components in the study of shortcuts, which are the
-    studies' longest job. Time goes as its inverse square, down to one random vector for each sector."""
+    """The largest error of the thermal kernels of two components in the study of shortcuts.
+    Time goes as its inverse square, down to one random vector for each sector."""
     synthetic_data: SyntheticDataSettings = SyntheticDataSettings()
     real_data: RealDataSettings = RealDataSettings()
     pulse_response: ResponseSettings = ResponseSettings()
